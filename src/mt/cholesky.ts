@@ -1,0 +1,37 @@
+/**
+ * Factors a symmetric positive definite n × n matrix (row-major; only the lower triangle is read) in place.
+ * The inversions and fits call this thousands of times on small systems, so it works on flat typed arrays.
+ */
+export function cholesky(matrix: Float64Array, n: number): Float64Array {
+  for (let i = 0; i < n; i++) {
+    for (let j = 0; j <= i; j++) {
+      let value = matrix[i * n + j]!;
+      for (let k = 0; k < j; k++) value -= matrix[i * n + k]! * matrix[j * n + k]!;
+      matrix[i * n + j] = i === j ? Math.sqrt(Math.max(value, 1e-30)) : value / matrix[j * n + j]!;
+    }
+  }
+  return matrix;
+}
+
+/** Solves L Lᵀ x = b for a factor from `cholesky`. */
+export function solveFactored(factor: Float64Array, b: ArrayLike<number>): Float64Array {
+  const n = b.length;
+  const x = Float64Array.from(b);
+  for (let i = 0; i < n; i++) {
+    let value = x[i]!;
+    for (let k = 0; k < i; k++) value -= factor[i * n + k]! * x[k]!;
+    x[i] = value / factor[i * n + i]!;
+  }
+  for (let i = n - 1; i >= 0; i--) {
+    let value = x[i]!;
+    for (let k = i + 1; k < n; k++) value -= factor[k * n + i]! * x[k]!;
+    x[i] = value / factor[i * n + i]!;
+  }
+  return x;
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i]! * b[i]!;
+  return total;
+}

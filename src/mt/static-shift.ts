@@ -1,0 +1,101 @@
+import { DataError } from './data-error';
+import { soundingCurve, type SoundingPoint } from './impedance';
+import { along, layoutOf } from './layout';
+import { IDENTITY, multiply, nearestOwnAxes, rotateTo, rotationMatrix, transform, transpose } from './rotation';
+import { filterShifts, type SpatialFilter } from './shift-filters';
+import { krigeShifts, type ModeShifts } from './shift-kriging';
+import { hasFullTensor, inPeriodRange, MODES, type Mode, type PeriodRange, type Station, type Survey } from './station';
+import { significant } from './statistics';
+import { surfaceLevelEstimator } from './surface-level';
+
+export const SHIFT_METHODS = ['kriging', 'ama', 'loess', 'refmedian', 'bilateral'] as const;
+
+/** The factors by which a station's apparent resistivities are too high, in axes turned `axes` degrees east of north. */
+export interface ShiftFactors {
+  station: string;
+  xy: number | null;
+  yx: number | null;
+  axes: number;
+  /** Standard deviations of log10 of the factors. The survey's mean shift is unknowable, and is not in them. */
+  xyLog10Error: number | null;
+  yxLog10Error: number | null;
+}
+
+export interface ShiftOptions {
+  method: 'kriging' | SpatialFilter;
+  halfWindow: number;
+  axesDeg: number;
+  periodRange?: PeriodRange;
+}
+
+const MIN_STATIONS = 3;
+
+/** The station in the wanted axes, or in its own nearest to them where it has no diagonal elements to rotate with. */
+export const inAxes = (station: Station, axesDeg: number): Station =>
+  hasFullTensor(station) ? rotateTo(station, axesDeg) : nearestOwnAxes(station, axesDeg).station;
+
+type ModeCurves = Record<Mode, SoundingPoint[]>;
+
+/** The spatial filters compare the top decade unless told otherwise, for that is where geology varies least. */
+function modeCurves(station: Station, { periodRange, method }: ShiftOptions): ModeCurves {
+  const [xy, yx] = MODES.map((mode) => {
+    const curve = soundingCurve(station, mode);
+    if (periodRange) return curve.filter((point) => inPeriodRange(point.frequency, periodRange));
+    return method === 'kriging' ? curve : curve.filter((point) => point.frequency >= curve[0]!.frequency / 10);
+  });
+  return { xy: xy!, yx: yx! };
+}
+
+/** Factors for every station that has a position and an impedance. */
+export function estimateShifts(survey: Survey, options: ShiftOptions): ShiftFactors[] {
+  const layout = layoutOf(survey);
+  const levelOf = surfaceLevelEstimator();
+  const stations = layout.placed
+    .map((point) => {
+      const station = inAxes(point.station, options.axesDeg);
+      const curves = modeCurves(station, options);
+      const offsetM = layout.isProfile ? along(point, layout.azimuthDeg) : null;
+      return { ...point, station, curves, offsetM, xy: levelOf(curves.xy), yx: levelOf(curves.yx) };
+    })
+    .filter(({ xy, yx }) => xy ?? yx);
+  if (stations.length < MIN_STATIONS) {
+    throw new DataError(
+      `Static shift needs ${MIN_STATIONS} stations with a position and a usable impedance, and there are ${stations.length}.`,
+      'Give positions with load.coordinates, or measured factors with static_shift.factors.',
+    );
+  }
+
+  let shifts: ModeShifts[];
+  if (options.method === 'kriging') shifts = krigeShifts(stations);
+  else {
+    const { method, halfWindow } = options;
+    const [xy, yx] = MODES.map((mode) => filterShifts(stations.map((s) => ({ ...s, curve: s.curves[mode] })), method, halfWindow));
+    shifts = stations.map((_, i) => ({ xy: xy![i] ?? null, yx: yx![i] ?? null }));
+  }
+  return stations.flatMap(({ station }, i) => {
+    const { xy, yx } = shifts[i]!;
+    if (!xy && !yx) return [];
+    return {
+      station: station.name,
+      xy: xy && significant(10 ** xy.value, 6),
+      yx: yx && significant(10 ** yx.value, 6),
+      axes: station.rotation[0]!,
+      xyLog10Error: xy && significant(Math.sqrt(xy.variance), 3),
+      yxLog10Error: yx && significant(Math.sqrt(yx.variance), 3),
+    };
+  });
+}
+
+/** Divides the electric field along each of the factors' axes by √factor. The station stays in its own axes. */
+export function removeShift(station: Station, factors: Pick<ShiftFactors, 'xy' | 'yx' | 'axes'>, source: string): Station {
+  const [xy, yx] = [factors.xy ?? 1, factors.yx ?? 1];
+  const note = `Removed static shift (${source}): resistivity divided by ${xy} (xy) and ${yx} (yx) in axes at ${significant(factors.axes)} degrees.`;
+  return transform(
+    station,
+    (index) => {
+      const toAxes = rotationMatrix(factors.axes - station.rotation[index]!);
+      return [multiply(transpose(toAxes), multiply([xy ** -0.5, 0, 0, yx ** -0.5], toAxes)), IDENTITY];
+    },
+    note,
+  );
+}
