@@ -86,11 +86,15 @@ export function unfoldYxPhase(station: Station): void {
 export const looksConjugated = (station: Station): boolean =>
   shareNear(station.values.xy, -45, 45) >= 0.75 && shareNear(station.values.yx, 135, 45) >= 0.75;
 
+const CONJUGATED = 'Converted from exp(-iwt) to exp(+iwt).';
+
+export const wasConjugated = (station: Station): boolean => station.history.includes(CONJUGATED);
+
 export function conjugated(station: Station): Station {
   return {
     ...station,
     values: curvesOf((component) => station.values[component].map((value) => value && conj(value))),
-    history: [...station.history, 'Converted from exp(-iwt) to exp(+iwt).'],
+    history: [...station.history, CONJUGATED],
   };
 }
 

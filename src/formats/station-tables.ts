@@ -24,8 +24,11 @@ const MASK_COLUMNS = {
   component: /^(?:comp|component)$/,
 };
 
-/** A user's masks, in the columns of flags.csv. `*` is every station; `frequency_min` and `frequency_max` give a band. */
-export function readMasks(source: TextFile, survey: Survey): Map<Station, Flag[]> {
+/**
+ * A user's masks, in the columns of flags.csv. `*` is every station; `frequency_min` and `frequency_max` give a band.
+ * `whole` is the survey before its periods were limited: a mask outside the limits is no mistake.
+ */
+export function readMasks(source: TextFile, survey: Survey, whole = survey): Map<Station, Flag[]> {
   const file = source.name;
   const table = readTable(source, MASK_COLUMNS, (has) => has('station'));
   if (!table) throw new FormatError(file, null, 'no header row has a station column.', 'Name the columns station, frequency and component.');
@@ -40,9 +43,10 @@ export function readMasks(source: TextFile, survey: Survey): Map<Station, Flag[]
     let found = 0;
     for (const station of row.text('station') === '*' ? survey : [stationOf(row)]) {
       // A typed frequency is rounded, so anything within 1 % is meant.
-      const inBand = station.frequencies.flatMap((f, index) => (f >= (lowest ?? 0) * 0.99 && f <= (highest ?? Infinity) * 1.01 ? [index] : []));
+      const meant = (frequency: number) => frequency >= (lowest ?? 0) * 0.99 && frequency <= (highest ?? Infinity) * 1.01;
+      const inBand = station.frequencies.flatMap((frequency, index) => (meant(frequency) ? [index] : []));
       for (const index of lowest === null && highest === null ? [null] : inBand) masks.get(station)!.push({ index, component, reason: 'user_mask' });
-      found += inBand.length;
+      found += whole[survey.indexOf(station)]!.frequencies.filter(meant).length;
     }
     if (found === 0) throw new FormatError(file, row.line, 'no measured frequency lies there.', 'Give a frequency in Hz to within 1 %, or a band with frequency_min and frequency_max.');
   }

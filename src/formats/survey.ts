@@ -4,7 +4,8 @@ import { COMPONENTS, hasPosition, type Station } from '../mt/station';
 import { groupBy, isPresent } from '../mt/statistics';
 import { FormatError, LIMITS } from './format-error';
 import { joinPositions, readPositions } from './positions';
-import { conjugated, looksConjugated } from './station-draft';
+import type { Selection } from './selection';
+import { conjugated, looksConjugated, wasConjugated } from './station-draft';
 import { naturalOrder, stemOf } from './station-names';
 import { decodeText, listed, type TextFile } from './text';
 import { checkFileSize, readTransferFunction, unrecognised, type FileReading } from './transfer-function';
@@ -23,8 +24,7 @@ export interface SurveyOptions {
   utmZone?: string | number;
   /** The convention of files that state none. */
   signConvention?: '+' | '-';
-  /** Chooses among the stations of a file that holds several. */
-  keeps?: (station: Station) => boolean;
+  selection?: Selection;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -119,49 +119,65 @@ function nothingRead(skipped: readonly Skipped[], strays: readonly string[]): Da
   return new DataError(all + first.error, first.hint);
 }
 
-/** Reads files into one survey. A bad file is skipped with its cause; it is an error if nothing can be read. */
-export async function readSurvey(given: readonly SourceFile[], options: SurveyOptions = {}): Promise<LoadedSurvey> {
+const tooMany = () => new DataError(`The survey has more than the limit of ${LIMITS.stations} stations or files.`, 'Split it, and run the parts with mtflow batch.');
+
+async function readFiles(given: readonly SourceFile[], options: SurveyOptions): Promise<Omit<LoadedSurvey, 'needsReview'>> {
+  const { selection } = options;
   const files = given.toSorted((a, b) => naturalOrder(a.name, b.name));
-  const tooMany = () => new DataError(`The survey has more than the limit of ${LIMITS.stations} stations or files.`, 'Split it, and run the parts with mtflow batch.');
   if (files.length > LIMITS.stations) throw tooMany();
-  let stations: Station[] = [];
+  const stations: Station[] = [];
   const skipped: Skipped[] = [];
   const remarks: [text: string, file: string][] = [];
-  const strays = new Set<SourceFile>();
-  const used = new Set<SourceFile | undefined>();
+  const strays: SourceFile[] = [];
+  const companions = new Set<SourceFile | undefined>();
 
   for (const [done, file] of files.entries()) {
     options.onProgress?.(done, files.length);
+    if (selection?.excludesFile(file.name)) continue;
     const meantAsData = DATA_ENDING.test(file.name) || (file.named && !/\.stn$/i.test(file.name));
     try {
       const source = meantAsData || file.size <= LIMITS.fileBytes || /\.(csv|xml)$/i.test(file.name) ? await textOf(file) : null;
       const reading = source && readTransferFunction(source);
       if (!reading) {
         if (source && meantAsData) throw unrecognised(source);
-        strays.add(file);
+        strays.push(file);
         continue;
       }
-      if (reading.headed !== undefined) used.add(await withStationFile(file, reading, files, options));
-      for (const station of reading.stations) {
-        const stem = stemOf(file.name);
-        const named = { ...station, id: station.id || stem, name: (reading.stations.length > 1 && station.id) || stem };
-        const convert = options.signConvention === '-' && !station.history.some((step) => step.includes('exp(-iwt)'));
-        if (reading.stations.length === 1 || (options.keeps?.(named) ?? true)) stations.push(convert ? conjugated(named) : named);
-      }
-      for (const warning of reading.warnings) remarks.push([warning, file.name]);
+      if (reading.headed !== undefined) companions.add(await withStationFile(file, reading, files, options));
+      const stem = stemOf(file.name);
+      const kept = reading.stations
+        .map((station) => ({ ...station, id: station.id || stem, name: (reading.stations.length > 1 && station.id) || stem }))
+        .filter(({ name, id }) => selection?.keeps(file.name, name, id) ?? true);
+      for (const station of kept) stations.push(options.signConvention === '-' && !wasConjugated(station) ? conjugated(station) : station);
+      for (const warning of kept.length > 0 ? reading.warnings : []) remarks.push([warning, file.name]);
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
-      skipped.push({ file: file.name, error: error.message, hint: error.hint });
+      if (selection?.keeps(file.name) ?? true) skipped.push({ file: file.name, error: error.message, hint: error.hint });
     }
     if (stations.length > LIMITS.stations) throw tooMany();
   }
-  const strayNames = [...strays].filter((file) => !used.has(file) && stemOf(file.name) !== stemOf(options.coordinates?.name ?? '')).map(({ name }) => name);
-  if (stations.length === 0) throw nothingRead(skipped, strayNames);
 
+  const strayNames = strays.filter((file) => !companions.has(file) && stemOf(file.name) !== stemOf(options.coordinates?.name ?? '')).map(({ name }) => name);
+  if (stations.length === 0 && (skipped.length > 0 || strays.length === files.length)) throw nothingRead(skipped, strayNames);
   const warnings = [...groupBy(remarks, ([text]) => text)].map(([text, found]) => `${listed(found.map(([, file]) => file))}: ${text}`);
   if (strayNames.length > 0) warnings.push(`Not transfer functions, and so not read: ${listed(strayNames)}.`);
   nameUniquely(stations, warnings);
-  let needsReview = skipped.length > 0;
+  return { stations, skipped, warnings };
+}
+
+/** Reads files into one survey, or takes one that is already read. A bad file is skipped with its cause; it is an error if nothing is left. */
+export async function readSurvey(source: readonly SourceFile[] | { stations: readonly Station[] }, options: SurveyOptions = {}): Promise<LoadedSurvey> {
+  const { selection } = options;
+  const read =
+    'stations' in source
+      ? { stations: source.stations.filter(({ file, name, id }) => selection?.keeps(file, name, id) ?? true), skipped: [], warnings: [] as string[] }
+      : await readFiles(source, options);
+  const { skipped, warnings } = read;
+  let { stations } = read;
+  if (stations.length === 0) throw new DataError('include and exclude leave no station.', 'mtflow inspect lists the names that they can match.');
+  const unmatched = selection?.unmatched() ?? [];
+  if (unmatched.length > 0) warnings.push(`No station or file matches ${listed(unmatched)}.`);
+  let needsReview = skipped.length > 0 || unmatched.length > 0;
   if (options.coordinates) {
     const { name } = options.coordinates;
     const table = readPositions(await textOf(options.coordinates), options.utmZone);

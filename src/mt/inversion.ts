@@ -1,5 +1,7 @@
-import { argDeg, scale, type Complex } from './complex';
+import { argDeg, DEG, scale, type Complex } from './complex';
 import { apparentResistivity, depthOfInvestigationM } from './impedance';
+import { invert, multiply, type Matrix } from './rotation';
+import { IMPEDANCE } from './station';
 import { groupBy, rms } from './statistics';
 
 /**
@@ -97,4 +99,19 @@ export function investigationDepthsM({ stations, fit }: Inversion): (number | nu
     const depths = curves.map((curve) => depthOfInvestigationM(curve.map(({ frequency, observed }) => ({ frequency, ...observed }))));
     return depths.length > 0 ? Math.min(...depths) : null;
   });
+}
+
+/**
+ * ‖Φobs − Φpred‖ / ‖Φobs‖ in per cent, for one station and frequency (after Heise et al. 2008, GJI 173, 740). Null
+ * unless the rows hold a full tensor, or both phases of a 2-D one.
+ */
+export function residualPhaseTensor(rows: readonly FitRow[]): number | null {
+  const [observed, predicted] = (['observed', 'predicted'] as const).map((side): Matrix | null => {
+    const value = (component: string) => rows.find((row) => row.component === component)?.[side] ?? NaN;
+    const part = (name: string) => IMPEDANCE.map((element) => value(`${element}_${name}`)) as unknown as Matrix;
+    const inverse = invert(part('re'));
+    const phi: Matrix = inverse ? multiply(inverse, part('im')) : [Math.tan(value('tm_phase') * DEG), 0, 0, Math.tan(value('te_phase') * DEG)];
+    return phi.some(Number.isNaN) ? null : phi;
+  });
+  return observed && predicted ? (100 * Math.hypot(...observed.map((value, k) => value - predicted[k]!))) / Math.hypot(...observed) : null;
 }

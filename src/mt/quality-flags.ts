@@ -154,7 +154,7 @@ export function isJunk(station: Station): boolean {
   return verdicts.length > 0 && verdicts.every(Boolean);
 }
 
-const isScalar = (station: Station): boolean => has(station, 'xy') !== has(station, 'yx');
+export const isScalar = (station: Station): boolean => has(station, 'xy') !== has(station, 'yx');
 
 /** Everything wrong with one station's values. A value is flagged once, for the most specific reason. */
 export function flagStation(station: Station, options: FlagOptions): Flag[] {

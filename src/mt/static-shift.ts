@@ -1,4 +1,3 @@
-import { DataError } from './data-error';
 import { soundingCurve, type SoundingPoint } from './impedance';
 import { along, layoutOf } from './layout';
 import { IDENTITY, multiply, nearestOwnAxes, rotateTo, rotationMatrix, transform, transpose } from './rotation';
@@ -6,6 +5,7 @@ import { filterShifts, type SpatialFilter } from './shift-filters';
 import { krigeShifts, type ModeShifts } from './shift-kriging';
 import { hasFullTensor, inPeriodRange, MODES, type Mode, type PeriodRange, type Station, type Survey } from './station';
 import { significant } from './statistics';
+import { isWellDetermined, surveyStrike } from './strike';
 import { surfaceLevelEstimator } from './surface-level';
 
 export const SHIFT_METHODS = ['kriging', 'ama', 'loess', 'refmedian', 'bilateral'] as const;
@@ -28,7 +28,7 @@ export interface ShiftOptions {
   periodRange?: PeriodRange;
 }
 
-const MIN_STATIONS = 3;
+export const MIN_STATIONS = 3;
 
 /** The station in the wanted axes, or in its own nearest to them where it has no diagonal elements to rotate with. */
 export const inAxes = (station: Station, axesDeg: number): Station =>
@@ -46,7 +46,16 @@ function modeCurves(station: Station, { periodRange, method }: ShiftOptions): Mo
   return { xy: xy!, yx: yx! };
 }
 
-/** Factors for every station that has a position and an impedance. */
+/** The axes in which the modes shift separately. They depend on the data alone, never on how the files were saved. */
+export function shiftAxes(survey: Survey): { axesDeg: number; basis: string } {
+  const strike = surveyStrike(survey);
+  if (strike && isWellDetermined(strike)) return { axesDeg: significant(strike.strikeDeg, 5), basis: 'strike axes' };
+  const layout = layoutOf(survey);
+  if (layout.isProfile && !survey.some(hasFullTensor)) return { axesDeg: layout.azimuthDeg, basis: "the stations' own axes nearest to the line" };
+  return { axesDeg: 0, basis: 'geographic axes, for want of a clear strike' };
+}
+
+/** Factors for every station that has a position and an impedance; none if there are too few to compare. */
 export function estimateShifts(survey: Survey, options: ShiftOptions): ShiftFactors[] {
   const layout = layoutOf(survey);
   const levelOf = surfaceLevelEstimator();
@@ -58,12 +67,7 @@ export function estimateShifts(survey: Survey, options: ShiftOptions): ShiftFact
       return { ...point, station, curves, offsetM, xy: levelOf(curves.xy), yx: levelOf(curves.yx) };
     })
     .filter(({ xy, yx }) => xy ?? yx);
-  if (stations.length < MIN_STATIONS) {
-    throw new DataError(
-      `Static shift needs ${MIN_STATIONS} stations with a position and a usable impedance, and there are ${stations.length}.`,
-      'Give positions with load.coordinates, or measured factors with static_shift.factors.',
-    );
-  }
+  if (stations.length < MIN_STATIONS) return [];
 
   let shifts: ModeShifts[];
   if (options.method === 'kriging') shifts = krigeShifts(stations);

@@ -65,6 +65,8 @@ export function strikeAxis(groups: readonly (readonly PhaseTensor[])[]): StrikeA
   };
 }
 
+export const isWellDetermined = ({ uncertaintyDeg }: StrikeAxis): boolean => uncertaintyDeg <= 15;
+
 /** The direction along which real induction arrows line up, if they clearly do. In 2-D it is across strike. */
 function arrowAxisDeg(survey: Survey): number | null {
   const arrows = survey

@@ -1,0 +1,23 @@
+/** Every built-in agent. A line here puts it in plans, `mtflow agents`, the library and the assistant's tools. */
+export { ContextInputAgent } from './context-input';
+export { MTLoaderAgent } from './loader';
+export { DataQCAgent } from './qc';
+export { StaticShiftAgent } from './static-shift';
+export { PhaseAnalysisAgent } from './phase';
+export { TensorRotationAgent } from './rotation';
+export { TipperAnalysisAgent } from './tipper';
+export { DenoisingAgent } from './denoising';
+export { FrequencyDecimationAgent } from './decimation';
+export { SensitivityAgent } from './sensitivity';
+export { ForwardModelAgent } from './forward-model';
+export { Occam1DAgent } from './occam1d';
+export { Occam2DAgent } from './occam2d';
+export { ModEMAgent } from './modem';
+export { Mare2DEMAgent } from './mare2dem';
+export { SolverAgent } from './solver';
+export { InversionEvaluationAgent } from './evaluation';
+export { InversionComparisonAgent } from './comparison';
+export { InterpretationAgent } from './interpretation';
+export { ResistivityMapAgent } from './resistivity-map';
+export { EDIExportAgent } from './edi-export';
+export { ReportAgent } from './report';

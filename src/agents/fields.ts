@@ -1,0 +1,31 @@
+/** Inputs and outputs that several agents share. */
+import * as z from 'zod';
+import { artifactSchema } from '../plan/schema';
+
+export const sites = artifactSchema('survey').describe('A survey from an earlier step.');
+export const deck = artifactSchema('deck').describe("A solver's input files.");
+export const inversion = artifactSchema('inversion').describe('A model with its fit to the data.');
+
+const periods = z.tuple([z.number().positive(), z.number().positive()]).refine(([shortest, longest]) => shortest <= longest, 'the shorter period comes first');
+
+export const periodRange = periods.optional().describe('The shortest and longest period to use, in seconds.');
+
+export const strike = z.number().min(-360).max(360).optional();
+
+export const figurePaths = z.array(z.string()).optional();
+
+export const count = z.int().nonnegative();
+
+/** A list, which may also be written `a,b`. */
+export const listOf = <const Choice extends string>(choices: readonly [Choice, ...Choice[]]) =>
+  z
+    .union([z.array(z.enum(choices)), z.string()])
+    .transform((value) => (typeof value === 'string' ? value.split(',').map((word) => word.trim()) : value))
+    .pipe(z.array(z.enum(choices)).min(1));
+
+export const targetRms = z.number().positive().default(1).describe('The misfit to aim for.');
+
+export const startingResistivity = z.number().positive().optional().describe("Of the starting half-space, in ohm·m. The default is the data's median.");
+
+/** The keys of a row's schema, as a table's columns. */
+export const columnsOf = <Shape extends z.ZodRawShape>(row: z.ZodObject<Shape>) => Object.keys(row.shape) as (keyof Shape & string)[];

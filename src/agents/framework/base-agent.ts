@@ -1,0 +1,152 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import * as z from 'zod';
+import { Account } from '../../llm/account';
+import type { Query } from '../../llm/claude';
+import { extractJson } from '../../llm/json';
+import { resolveLlm, type LlmOptions } from '../../llm/settings';
+import { isRecord } from '../../plan/artifact';
+import { assembleInput, keysOf, type AgentDescription, type FileInput, type JsonSchema, type Wiring } from '../../plan/description';
+import { PlanError } from '../../plan/plan-error';
+import type { AgentResult } from '../../plan/result';
+import { Store } from '../../store/store';
+import { AgentContext } from './context';
+import type { Hooks, Job, JobOutcome } from './job';
+import { perform, type Outcome } from './perform';
+import { executeAlone, type ExecuteOptions } from './standalone';
+
+/** `llm` switches on a model-written interpretation, and may give this agent its own key and model. */
+export type AgentOptions<Input> = Partial<Input> & { llm?: boolean | LlmOptions };
+
+export type RunReturn<Data> = Outcome<Data> | AgentResult<Data>;
+
+/** What is known of a step before the run starts. `sources` names the agent behind each input that is a reference. */
+export interface Readiness {
+  input: Record<string, unknown>;
+  sources: Record<string, string>;
+}
+
+const current = new AsyncLocalStorage<AgentContext>();
+
+export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
+  abstract readonly input: Input;
+  abstract readonly output: Output;
+  readonly name: string = this.constructor.name;
+  readonly description: string = '';
+  /** Raise it when the same input would give another result, so that no older result is reused. */
+  readonly version: string = '1';
+  /** The inputs that name files. Their content is fingerprinted, checked against the worker's roots, and uploaded if need be. */
+  readonly fileInputs: Record<string, FileInput> = {};
+  /** Lets the assistant use the agent. */
+  readonly wiring: Wiring | null = null;
+  /** Built-in agents run in a thread unless they mostly wait. */
+  readonly mostlyWaits: boolean = false;
+  readonly options: Record<string, unknown>;
+  readonly #llm: boolean | LlmOptions;
+  #description?: AgentDescription;
+
+  /** The options are defaults for the input. */
+  constructor({ llm = false, ...options }: AgentOptions<z.input<Input>> = {} as AgentOptions<z.input<Input>>) {
+    this.options = options;
+    this.#llm = llm;
+  }
+
+  abstract run(input: z.output<Input>, context: AgentContext): RunReturn<z.input<Output>> | Promise<RunReturn<z.input<Output>>>;
+
+  /** The `llm` option. It may hold a key, so it is no property that logging the agent would show. */
+  llmOption(): boolean | LlmOptions {
+    return this.#llm;
+  }
+
+  /** The code whose change makes a custom agent's older results stale. */
+  sourceCode(): string {
+    return this.constructor.toString();
+  }
+
+  /** Whether the agent itself asks the model, which the preview shows and the fingerprint takes in. */
+  usesLlm(): boolean {
+    return /queryLlm|\.llm\.query/.test(this.sourceCode());
+  }
+
+  /** Throws, before step one, if the worker lacks something that the step will need. */
+  checkReady?(step: Readiness): Promise<void>;
+
+  /** Whatever else the result depends on, as labelled hashes. */
+  ingredients?(input: Record<string, unknown>, store: Store): Promise<Record<string, string>>;
+
+  describe(): AgentDescription {
+    // An agent written in plain JavaScript may declare no schema, and then takes and gives anything.
+    const json = (schema: z.ZodType | undefined) => (schema ? (z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as JsonSchema) : {});
+    const { name, description, fileInputs, wiring } = this;
+    return (this.#description ??= { name, description, input: json(this.input), output: json(this.output), fileInputs, usesLlm: this.usesLlm(), wiring });
+  }
+
+  /** Runs the agent here and now, with no Temporal. */
+  execute(input: Partial<z.input<Input>> & { outputDir?: string } = {}, options: ExecuteOptions = {}): Promise<AgentResult<z.output<Output>>> {
+    const description = this.describe();
+    const { outputDir, ...rest } = { ...this.options, ...input } as { outputDir?: string };
+    const mapped = keysOf(description.input).includes('outputDir') ? { ...rest, outputDir } : rest;
+    const call = { input: assembleInput({ input: {} }, mapped, description.input), narrate: this.#llm !== false, llm: {} };
+    const result = executeAlone(description, call, { outputDir, ...options }, (job, hooks) => this.perform(job, hooks));
+    return result as Promise<AgentResult<z.output<Output>>>;
+  }
+
+  /** What a worker calls. */
+  async perform(job: Job, hooks: Hooks): Promise<JobOutcome> {
+    const context = new AgentContext({ ...job, llm: { ...job.llm, ...(isRecord(this.#llm) && this.#llm) } }, await Store.open(job.storeLocation), hooks);
+    const anything = z.looseObject({});
+    const performer = {
+      description: this.describe(),
+      version: this.version,
+      input: (this.input as Input | undefined) ?? anything,
+      output: (this.output as Output | undefined) ?? anything,
+      run: async (input: unknown) => this.run(input as z.output<Input>, context),
+    };
+    return current.run(context, () => perform(performer, job, context));
+  }
+
+  /** The model's reply; null at once without a key, and null with a warning if there is no whole reply. The cost is booked to the step. */
+  async queryLlm(prompt: string, options: Omit<Query, 'prompt' | 'tools'> = {}): Promise<string | null> {
+    const account = current.getStore()?.llm ?? new Account(resolveLlm(isRecord(this.#llm) ? this.#llm : {}));
+    return (await account.query({ ...options, prompt }))?.text ?? null;
+  }
+
+  /** The first JSON object or array in a reply, or null. */
+  extractJson(reply: string | null): unknown {
+    return extractJson(reply);
+  }
+
+  /** Fails the step unless `value` is an object with all of these keys. */
+  requireKeys<Key extends string>(value: unknown, ...keys: (Key | readonly Key[])[]): Record<Key, unknown> {
+    const missing = (keys.flat() as Key[]).filter((key) => !isRecord(value) || value[key] === undefined);
+    if (missing.length > 0) throw new PlanError(`${this.name} lacks the key(s) ${missing.join(', ')}.`, "Check the step's input, or the prompt that asked for them.");
+    return value as Record<Key, unknown>;
+  }
+}
+
+export interface AgentDefinition<Input extends z.ZodType, Output extends z.ZodType>
+  extends Partial<Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring'>> {
+  name: string;
+  input: Input;
+  output: Output;
+  run(this: BaseAgent<Input, Output>, input: z.output<Input>, context: AgentContext): ReturnType<BaseAgent<Input, Output>['run']>;
+}
+
+/** An agent without a class. In `run`, `this` is the agent. */
+export function defineAgent<Input extends z.ZodType, Output extends z.ZodType>(
+  definition: AgentDefinition<Input, Output>,
+  options?: AgentOptions<z.input<Input>>,
+): BaseAgent<Input, Output> {
+  class Defined extends BaseAgent<Input, Output> {
+    readonly input = definition.input;
+    readonly output = definition.output;
+
+    run(input: z.output<Input>, context: AgentContext) {
+      return definition.run.call(this, input, context);
+    }
+
+    override sourceCode(): string {
+      return definition.run.toString();
+    }
+  }
+  return Object.assign(new Defined(options), definition);
+}

@@ -1,0 +1,36 @@
+import type { LlmOptions } from '../../llm/settings';
+import type { Progress, Question } from '../../plan/messages';
+import type { AgentResult } from '../../plan/result';
+import type { InputFile } from '../../store/input-files';
+
+/** One call of an agent, as plain data, so that it can be handed to a thread. */
+export interface Job {
+  input: Record<string, unknown>;
+  files: Record<string, InputFile[]>;
+  storeLocation: string;
+  png: boolean;
+  /** Whether to ask the model for an interpretation. */
+  narrate: boolean;
+  llm: LlmOptions;
+  /** Absent when the agent is called alone. */
+  run?: {
+    workflowId: string;
+    step: string;
+    fingerprint: string;
+    budgetId: string;
+    budgetUsd?: number;
+    /** Whether paid replies and solver progress from earlier runs may be used. */
+    reuseEarlier: boolean;
+    attended: boolean;
+    answers: Record<string, string>;
+    inlineBytes: number;
+  };
+}
+
+export interface Hooks {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** A result, or a question that a person must answer first. */
+export type JobOutcome = { result: AgentResult } | { asks: Question };

@@ -1,0 +1,64 @@
+import type { Step } from './schema';
+
+export interface JsonSchema {
+  type?: string | string[];
+  description?: string;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  additionalProperties?: unknown;
+  items?: JsonSchema;
+  prefixItems?: JsonSchema[];
+  anyOf?: JsonSchema[];
+  enum?: unknown[];
+  const?: unknown;
+  default?: unknown;
+}
+
+/** How an input that names files is read. A `table` is one file, whose name is no part of the fingerprint. */
+export type FileInput = 'table' | 'survey' | 'folder';
+
+/** How the assistant chains an agent. A product is a named thing, such as `survey` or `deck`. */
+export interface Wiring {
+  /** The usual name of the agent's step. */
+  step: string;
+  /** Input key → product that must exist. */
+  requires?: Record<string, string>;
+  /** Input key → product that is passed if it exists. */
+  uses?: Record<string, string>;
+  /** Product → output key. */
+  produces?: Record<string, string>;
+}
+
+/** An agent as plain data: what plans are checked against, without loading the agent's code. */
+export interface AgentDescription {
+  name: string;
+  description: string;
+  input: JsonSchema;
+  output: JsonSchema;
+  fileInputs: Record<string, FileInput>;
+  usesLlm: boolean;
+  wiring: Wiring | null;
+}
+
+export const keysOf = (schema: JsonSchema): string[] => Object.keys(schema.properties ?? {});
+
+/** Whether a schema takes keys that it does not name. */
+export const isOpen = (schema: JsonSchema): boolean => !schema.properties || Boolean(schema.additionalProperties);
+
+const allowsNull = (schema: JsonSchema | undefined): boolean =>
+  !!schema && ([schema.type].flat().includes('null') || (schema.anyOf ? schema.anyOf.some(allowsNull) : !schema.type && !schema.enum));
+
+/**
+ * An agent's whole input: its defaults, then the mapping's value, then what was set for the step. A step without a
+ * mapping gets those keys of the config that its agent knows. Null leaves a key unset, unless the agent takes null.
+ */
+export function assembleInput(step: Pick<Step, 'options' | 'set' | 'input' | 'inputFn'>, mapped: Record<string, unknown>, schema: JsonSchema): Record<string, unknown> {
+  const takesAll = step.input !== undefined || step.inputFn || isOpen(schema);
+  const given = Object.entries(mapped).filter(([key]) => takesAll || keysOf(schema).includes(key));
+  const isSet = ([key, value]: [string, unknown]) => value !== undefined && (value !== null || isOpen(schema) || allowsNull(schema.properties?.[key]));
+  const merged = { ...step.options, ...Object.fromEntries(given.filter(isSet)), ...step.set };
+  return Object.fromEntries(Object.entries(merged).filter(isSet));
+}
+
+/** Larger files are listed but never read or hashed, so that time series beside a survey cost nothing. */
+export const inputBytesLimit = (kind: FileInput): number => (kind === 'folder' ? 256 : 32) * 2 ** 20;

@@ -1,0 +1,36 @@
+export interface Entry {
+  key: string;
+  bytes: number;
+  modifiedMs: number;
+}
+
+/** Named bytes in a folder or under an S3 prefix. Keys use `/`. A reader sees the whole of a write or none of it. */
+export interface Bucket {
+  /** The folder's path, or `s3://bucket/prefix`. */
+  readonly location: string;
+  read(key: string): Promise<Buffer | null>;
+  stat(key: string): Promise<Entry | null>;
+  write(key: string, content: Uint8Array | string): Promise<void>;
+  /** Writes only if the key is free, and says whether it was. */
+  create(key: string, content: string): Promise<boolean>;
+  /** Makes the key count as just written. False if it is not there. */
+  touch(key: string): Promise<boolean>;
+  /** Everything below a folder-like prefix. */
+  list(prefix: string): Promise<Entry[]>;
+  remove(key: string): Promise<void>;
+}
+
+export const isS3 = (location: string): boolean => location.startsWith('s3://');
+
+/** Maps with a bounded number of operations under way, so that thousands of files do not use up the descriptors. */
+export async function mapBounded<T, R>(items: readonly T[], map: (item: T) => Promise<R>, most = 16): Promise<R[]> {
+  const results: R[] = [];
+  let next = 0;
+  const lane = async () => {
+    for (let i = next++; i < items.length; i = next++) results[i] = await map(items[i]!);
+  };
+  // All lanes end before a failure is reported, so that nothing is still writing when the caller goes on.
+  const failed = (await Promise.allSettled(Array.from({ length: Math.min(most, items.length) }, lane))).find((lane) => lane.status === 'rejected');
+  if (failed) throw failed.reason;
+  return results;
+}

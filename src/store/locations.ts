@@ -1,0 +1,33 @@
+import envPaths from 'env-paths';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isS3, type Bucket } from './bucket';
+import { FolderBucket } from './folder-bucket';
+
+const paths = envPaths('mtflow', { suffix: '' });
+
+/** Where the embedded server keeps its state. */
+export const mtflowHome = (): string => path.resolve(process.env.MTFLOW_HOME || paths.data);
+
+/** The Temporal binary is large, so one copy serves every home. */
+export const mtflowCache = (): string => paths.cache;
+
+export function storeLocation(): string {
+  const location = process.env.MTFLOW_STORE || path.join(mtflowHome(), 'store');
+  return isS3(location) ? location.replace(/\/+$/, '') : path.resolve(location);
+}
+
+/** A file of the installed package, wherever the code that asks has been bundled to. */
+export function packageFile(...parts: string[]): string {
+  let folder = path.dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(path.join(folder, 'presets')) && folder !== path.dirname(folder)) folder = path.dirname(folder);
+  return path.join(folder, ...parts);
+}
+
+/** `guarded` is for output folders: see `FolderBucket`. The AWS SDK loads only when it is needed. */
+export async function openBucket(location: string, guarded = false): Promise<Bucket> {
+  return isS3(location) ? new (await import('./s3-bucket')).S3Bucket(location) : new FolderBucket(location, guarded);
+}
+
+export const joinLocation = (base: string, key: string): string => (isS3(base) ? `${base}/${key}` : path.resolve(base, key));

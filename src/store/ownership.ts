@@ -1,0 +1,53 @@
+import { hostname } from 'node:os';
+import type { Bucket } from './bucket';
+import { PARTIAL } from './folder-bucket';
+import { codeOf, StoreError } from './store-error';
+
+/** The run that may write in an output folder. */
+export interface Owner {
+  workflowId: string;
+  /** Tells Temporal servers apart, which may each have a run of the same id. */
+  server: string;
+}
+
+interface Claim extends Owner {
+  host: string;
+  pid: number;
+}
+
+const FOLDER = '.mtflow/owner';
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** Claims are numbered and never rewritten, so of two runs that find the same stale claim only one can make the next. */
+async function latest(bucket: Bucket): Promise<{ number: number; claim: Claim | null }> {
+  const number = Math.max(0, ...(await bucket.list(FOLDER)).map(({ key }) => Number(key.slice(FOLDER.length + 1)) || 0));
+  const bytes = number > 0 ? await bucket.read(`${FOLDER}/${number}`) : null;
+  return { number, claim: bytes?.length ? (JSON.parse(bytes.toString()) as Claim) : null };
+}
+
+const same = (a: Owner | null, b: Owner): boolean => a?.workflowId === b.workflowId && a.server === b.server;
+
+/** Makes sure that `owner` holds the folder, taking it from a run that has ended. `isOpen` asks the owner's server. */
+export async function claimFolder(bucket: Bucket, owner: Owner, isOpen: (workflowId: string) => Promise<boolean>): Promise<void> {
+  for (;;) {
+    const { number, claim } = await latest(bucket);
+    if (same(claim, owner)) return;
+    if (claim && (claim.server === owner.server ? await isOpen(claim.workflowId) : claim.host === hostname() && isRunning(claim.pid))) {
+      throw new StoreError(`Run ${claim.workflowId} is still writing to ${bucket.location}.`, `Wait for it, stop it with mtflow cancel ${claim.workflowId}, or choose another output folder.`);
+    }
+    await bucket.create(`${FOLDER}/${number + 1}`, JSON.stringify({ ...owner, host: hostname(), pid: process.pid } satisfies Claim));
+  }
+}
+
+/** Also clears away what a crash left half written. */
+export async function releaseFolder(bucket: Bucket, owner: Owner): Promise<void> {
+  if (!same((await latest(bucket)).claim, owner)) return;
+  for (const { key } of [...(await bucket.list(PARTIAL)), ...(await bucket.list(FOLDER))]) await bucket.remove(key);
+}
