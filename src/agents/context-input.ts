@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseRequest, requestConfigSchema } from '../plan/request';
+import { readRequest, requestConfigSchema } from '../plan/request';
 import { BaseAgent } from './framework/base-agent';
 import type { AgentContext } from './framework/context';
 
@@ -42,7 +42,7 @@ export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
   }
 
   async run({ request }: z.output<typeof input>, context: AgentContext) {
-    const byPatterns = parseRequest(request);
+    const byPatterns = readRequest(request);
     const byModel = await this.askModel(request, context);
     const { notUnderstood, ...config } = byModel ?? { ...byPatterns.config, notUnderstood: byPatterns.unread };
     const doubts = [...notUnderstood.map((part) => `Not understood: "${part}".`), ...(config.dataPath ? [] : ['The request names no data. Give a path, in quotes if it has spaces.'])];

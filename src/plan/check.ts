@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isArtifact } from './artifact';
+import type { Profile } from './assistant';
 import { assembleInput, isOpen, keysOf, type AgentDescription } from './description';
 import { LIMITS } from './limits';
 import { didYouMean, nearMiss, PlanError } from './plan-error';
@@ -70,13 +71,19 @@ export function staticInput(step: Step, config: Plan['config'], agent: AgentDesc
 
 function checkInput(step: Step, plan: Plan, agent: AgentDescription): void {
   const subject = `Step '${step.name}' (${agent.name})`;
-  const hint = `mtflow agents ${agent.name} lists its inputs.`;
   const known = staticInput(step, plan.config, agent);
   const given = Object.keys({ ...known, ...step.input });
   if (!isOpen(agent.input)) checkKeys(given, keysOf(agent.input), subject);
   const missing = step.inputFn ? undefined : agent.input.required?.find((key) => !given.includes(key));
-  if (missing) throw new PlanError(`${subject}: ${missing} is missing.`, `Give it under the step's input. ${hint}`);
-  for (const [key, value] of Object.entries(known)) {
+  if (missing) throw new PlanError(`${subject}: ${missing} is missing.`, `Give it under the step's input. mtflow agents ${agent.name} lists them.`);
+  checkValues(known, agent, subject);
+}
+
+/** Checks each value by itself, against the agent's schema as plain data. */
+export function checkValues(values: Record<string, unknown>, agent: AgentDescription, subject: string): void {
+  const hint = `mtflow agents ${agent.name} lists its inputs.`;
+  if (!isOpen(agent.input)) checkKeys(Object.keys(values), keysOf(agent.input), subject);
+  for (const [key, value] of Object.entries(values)) {
     const schema = agent.input.properties?.[key];
     // A schema that refers to its own definitions is checked whole, when the step runs.
     if (!schema || isArtifact(value) || JSON.stringify(schema).includes('"$ref"')) continue;
@@ -130,4 +137,11 @@ export function checkedPlan(request: { plan: unknown; config?: Record<string, un
 export function checkStepName(name: string, plan: Plan, purpose: string): void {
   const names = plan.steps.map((step) => step.name);
   if (!names.includes(name)) throw new PlanError(`There is no step '${name}' to ${purpose}.`, didYouMean(name, names));
+}
+
+/** What the package ships, as the build writes it to dist/catalogue.json. */
+export interface Shipped {
+  agents: AgentDescription[];
+  presets: Record<string, unknown>;
+  profiles: Profile[];
 }

@@ -11,7 +11,7 @@ export const FAILURE = { refused: 'PlanRefused', step: 'StepFailed' } as const;
 /** What every step of a run shares. */
 export interface RunSettings extends Pick<RunRequest, 'baseDir' | 'uploads' | 'budgetUsd'> {
   name: string;
-  /** Null where the client downloads the files. */
+  /** Null where the files stay in the store. */
   outputDir: string | null;
   checkpointDir: string | null;
   resume: boolean;
@@ -54,8 +54,8 @@ export interface Question {
 }
 
 export type StepReply =
-  | { kind: 'done'; record: StepRecord; decision: Decision }
-  | { kind: 'approval'; fingerprint: string; options: Record<string, unknown>; figures: string[]; problem?: string }
+  | { kind: 'done'; record: StepRecord; decision: Decision; notices: string[] }
+  | { kind: 'approval'; fingerprint: string; options: Record<string, unknown>; problem?: string }
   | ({ kind: 'question' } & Question);
 
 export interface Progress {
@@ -116,5 +116,27 @@ export interface RunEnding {
   settings: RunSettings;
   stepNames: string[];
   result: AgentResult<unknown>;
+  records: StepRecord[];
   acceptance: string[];
+}
+
+/** One survey of a batch, or of a request that the assistant split. */
+export interface SurveyOutcome {
+  survey: string;
+  status: Status;
+  stepsRun: number;
+  stepsReused: number;
+  elapsedSeconds: number;
+  costEstimateUsd: number | null;
+  note: string;
+  hasReport: boolean;
+}
+
+export interface Batch {
+  /** The batch's own run, whose one step writes the summary. */
+  run: Run;
+  /** What every child is started with, less its own path and output folder. */
+  child: RunRequest;
+  surveys: { name: string; path: string }[];
+  concurrency: number;
 }

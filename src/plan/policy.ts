@@ -27,6 +27,6 @@ export function conclude(plan: Plan, results: Readonly<Record<string, StepResult
 
 /** A result small enough for a parent workflow to hold thousands of. */
 export function briefly<Result extends AgentResult<Record<string, StepResult>>>(result: Result): Result {
-  const data = Object.entries(result.data).map(([name, step]) => [name, { status: step.status, reused: step.reused, provenance: step.provenance }]);
+  const data = Object.entries(result.data).map(([name, step]) => [name, { status: step.status, reused: step.reused }]);
   return { ...result, warnings: result.warnings.slice(0, 3).map((warning) => warning.slice(0, 200)), data: Object.fromEntries(data) as Result['data'] };
 }

@@ -13,8 +13,6 @@ export interface PreviewStep extends Partial<Pick<Decision, 'action' | 'reason'>
 
 export type Preview = AgentResult<{ steps: PreviewStep[]; plan: string }>;
 
-export const NO_LLM = 'no-LLM';
-
 export function previewOf(plan: Plan, llmOf: (step: Step) => string, decisions?: ReadonlyMap<string, Decision>): Preview {
   const steps = plan.steps.map((step): PreviewStep => {
     const { name, agent, required } = step;

@@ -56,7 +56,7 @@ function workflowOf(take: (pattern: RegExp) => RegExpMatchArray | null): Request
 }
 
 /** Reads a request by patterns. Whatever no pattern takes, and is more than filler, comes back as `unread`. */
-export function parseRequest(request: string): { config: RequestConfig; unread: string[] } {
+export function readRequest(request: string): { config: RequestConfig; unread: string[] } {
   let rest = request;
   const take = (pattern: RegExp) => {
     const match = pattern.exec(rest);

@@ -19,7 +19,8 @@ export interface AgentResult<Data = Record<string, unknown>> {
   provenance?: ArtifactRef<'provenance'>;
 }
 
-export type StepResult<Data = Record<string, unknown>> = AgentResult<Data> & { reused: boolean };
+/** On a resume, `reason` says why the step ran again or was reused. */
+export type StepResult<Data = Record<string, unknown>> = AgentResult<Data> & { reused: boolean; reason?: string };
 
 export type RunResult<Steps = Record<string, StepResult>> = AgentResult<Steps> & { workflowId: string; runId: string };
 

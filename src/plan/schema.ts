@@ -97,7 +97,11 @@ export const runRequestSchema = z.strictObject({
   /** The keys below are set by mtflow's own clients and workflows. */
   baseDir: z.string().optional(),
   previousRun: runPointer.optional(),
-  /** Input files that the client put in the store, by the JSON of the value that names them. Then the worker writes no output folder. */
+  /** Records from a workflow_state.json that the worker cannot see. */
+  records: artifactSchema('records').optional(),
+  /** Leave the files in the store, and write no output folder. */
+  storeOnly: z.boolean().default(false),
+  /** Input files that the client put in the store, by the JSON of the value that names them. */
   uploads: z.record(z.string(), artifactSchema('files')).optional(),
   /** The run whose budget this one draws on. */
   budgetId: z.string().regex(/^[\w-]+$/).optional(),
@@ -108,10 +112,33 @@ export const runRequestSchema = z.strictObject({
 export type RunRequest = z.input<typeof runRequestSchema>;
 export type RunPointer = z.output<typeof runPointer>;
 
-export function parseRunRequest(value: unknown): z.output<typeof runRequestSchema> {
-  return parseOrExplain(runRequestSchema, value, {
+/** What the `batch` workflow is started with. Each survey's files go to a folder of its name within `config.outputDir`. */
+export const batchRequestSchema = runRequestSchema.extend({
+  surveys: z
+    .array(z.strictObject({ name: z.string().regex(/^(?!summary$|checkpoints$)[\p{L}\p{N}_][\p{L}\p{N}_ .+-]{0,79}$/iu, 'expected a plain folder name'), path: z.string().min(1) }))
+    .min(1)
+    .max(LIMITS.surveysInBatch),
+  concurrency: z.int().min(1).max(200).default(4),
+});
+
+/** What the `assist` workflow is started with. */
+export const assistRequestSchema = runRequestSchema.omit({ plan: true }).extend({
+  request: z.string().min(1).max(10_000),
+  /** The default is the one named after the workflow that the request asks for. */
+  profile: z.string().optional(),
+  /** Guidance in Markdown, beside the profile's own. */
+  skills: z.array(z.string().max(20_000)).max(10).default([]),
+  maxToolCalls: z.int().min(1).max(100).default(8),
+  maxRecoveries: z.int().min(0).max(20).default(1),
+});
+
+export type BatchRequest = z.input<typeof batchRequestSchema>;
+export type AssistRequest = z.input<typeof assistRequestSchema>;
+
+export function parseRequest<Schema extends z.ZodObject>(schema: Schema, value: unknown): z.output<Schema> {
+  return parseOrExplain(schema, value, {
     name: "The workflow's input",
     hint: 'Start it with one JSON object, such as {"plan":"occam2d","config":{"path":"/data/line1","outputDir":"/data/out"}}.',
-    keysAt: () => Object.keys(runRequestSchema.shape),
+    keysAt: () => Object.keys(schema.shape),
   });
 }

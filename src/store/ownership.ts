@@ -6,7 +6,8 @@ import { codeOf, StoreError } from './store-error';
 /** The run that may write in an output folder. */
 export interface Owner {
   workflowId: string;
-  /** Tells Temporal servers apart, which may each have a run of the same id. */
+  runId: string;
+  /** Only this server can say whether the run is still open. Elsewhere, the process that made the claim speaks for it. */
   server: string;
 }
 
@@ -32,22 +33,27 @@ async function latest(bucket: Bucket): Promise<{ number: number; claim: Claim | 
   return { number, claim: bytes?.length ? (JSON.parse(bytes.toString()) as Claim) : null };
 }
 
-const same = (a: Owner | null, b: Owner): boolean => a?.workflowId === b.workflowId && a.server === b.server;
+const same = (a: Owner | null, b: Owner): boolean => a?.runId === b.runId;
 
 /** Makes sure that `owner` holds the folder, taking it from a run that has ended. `isOpen` asks the owner's server. */
-export async function claimFolder(bucket: Bucket, owner: Owner, isOpen: (workflowId: string) => Promise<boolean>): Promise<void> {
+export async function claimFolder(bucket: Bucket, owner: Owner, isOpen: (other: Owner) => Promise<boolean>): Promise<void> {
   for (;;) {
     const { number, claim } = await latest(bucket);
     if (same(claim, owner)) return;
-    if (claim && (claim.server === owner.server ? await isOpen(claim.workflowId) : claim.host === hostname() && isRunning(claim.pid))) {
+    if (claim && (claim.server === owner.server ? await isOpen(claim) : claim.host === hostname() && isRunning(claim.pid))) {
       throw new StoreError(`Run ${claim.workflowId} is still writing to ${bucket.location}.`, `Wait for it, stop it with mtflow cancel ${claim.workflowId}, or choose another output folder.`);
     }
     await bucket.create(`${FOLDER}/${number + 1}`, JSON.stringify({ ...owner, host: hostname(), pid: process.pid } satisfies Claim));
   }
 }
 
-/** Also clears away what a crash left half written. */
+/** Removes what a crash left half written, and the hidden folder that held it. */
+export async function clearPartials(bucket: Bucket): Promise<void> {
+  for (const { key } of [...(await bucket.list(PARTIAL)), { key: `${PARTIAL}/none` }]) await bucket.remove(key);
+}
+
 export async function releaseFolder(bucket: Bucket, owner: Owner): Promise<void> {
   if (!same((await latest(bucket)).claim, owner)) return;
-  for (const { key } of [...(await bucket.list(PARTIAL)), ...(await bucket.list(FOLDER))]) await bucket.remove(key);
+  await clearPartials(bucket);
+  for (const { key } of await bucket.list(FOLDER)) await bucket.remove(key);
 }

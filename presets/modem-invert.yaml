@@ -1,0 +1,53 @@
+version: 1
+name: modem-invert
+description: A 3-D model. Needs MTFLOW_MODEM.
+config:
+  periodRange: null # [shortest, longest] in seconds; null is all
+  coordinates: null # a table of positions, for files that lack them
+steps:
+  - name: load
+    agent: MTLoaderAgent
+    description: Read the field files.
+    input:
+      path: '${{ config.path }}'
+      coordinates: '${{ config.coordinates }}'
+  - name: qc
+    agent: DataQCAgent
+    description: Flag and mask bad values.
+    input:
+      sites: '${{ steps.load.data.sites }}'
+      periodRange: '${{ config.periodRange }}'
+      mask: [outlier, high_error, dead_band, near_field, junk_station, reversed_polarity] # in 3-D a phase may leave its quadrant
+  - name: phase
+    agent: PhaseAnalysisAgent
+    description: Find dimensionality and strike.
+    input:
+      sites: '${{ steps.qc.data.cleanSites }}'
+  - name: decimate
+    agent: FrequencyDecimationAgent
+    description: Thin the periods.
+    input:
+      sites: '${{ steps.qc.data.cleanSites }}'
+      nPerDecade: 3
+  - name: modem
+    agent: ModEMAgent
+    description: Write the ModEM deck.
+    input:
+      sites: '${{ steps.decimate.data.decimatedSites }}'
+  - name: invert
+    agent: SolverAgent
+    description: Run the solver.
+    retry: 20 # each lost worker costs an attempt, and an inversion runs for hours
+    input:
+      deck: '${{ steps.modem.data.deck }}'
+  - name: evaluate
+    agent: InversionEvaluationAgent
+    description: Show the model and its fit.
+    input:
+      inversion: '${{ steps.invert.data.inversion }}'
+  - name: report
+    agent: ReportAgent
+    description: Write the report.
+    required: false
+    input:
+      results: '${{ steps }}'

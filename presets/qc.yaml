@@ -1,0 +1,40 @@
+version: 1
+name: qc
+description: Checked, corrected EDI files and a report.
+config:
+  periodRange: null # [shortest, longest] in seconds; null is all
+  coordinates: null # a table of positions, for files that lack them
+steps:
+  - name: load
+    agent: MTLoaderAgent
+    description: Read the field files.
+    input:
+      path: '${{ config.path }}'
+      coordinates: '${{ config.coordinates }}'
+  - name: qc
+    agent: DataQCAgent
+    description: Flag and mask bad values.
+    input:
+      sites: '${{ steps.load.data.sites }}'
+      periodRange: '${{ config.periodRange }}'
+  - name: static_shift
+    agent: StaticShiftAgent
+    description: Correct static shift.
+    input:
+      sites: '${{ steps.qc.data.cleanSites }}'
+  - name: phase
+    agent: PhaseAnalysisAgent
+    description: Find dimensionality and strike.
+    input:
+      sites: '${{ steps.static_shift.data.correctedSites }}'
+  - name: export_edi
+    agent: EDIExportAgent
+    description: Write the corrected EDI files.
+    input:
+      sites: '${{ steps.static_shift.data.correctedSites }}'
+  - name: report
+    agent: ReportAgent
+    description: Write the report.
+    required: false
+    input:
+      results: '${{ steps }}'

@@ -1,0 +1,86 @@
+// Builds dist/. With --no-types it skips the type declarations, which take longest.
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { build, transform } from 'esbuild';
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { parse } from 'yaml';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const require = createRequire(import.meta.url);
+const read = (file) => readFileSync(file, 'utf8');
+
+// Pure JavaScript is bundled, because Node loads one file much faster than hundreds. These find files or native code of their own.
+const external = ['@temporalio/worker', '@temporalio/activity', '@anthropic-ai/sdk', '@aws-sdk/client-s3', '@resvg/resvg-js', 'piscina'];
+const common = { bundle: true, platform: 'node', target: 'node20', minifyWhitespace: true, minifySyntax: true, legalComments: 'external', logLevel: 'warning', outdir: 'dist' };
+
+const programs = () =>
+  build({
+    ...common,
+    external,
+    format: 'esm',
+    splitting: true,
+    outExtension: { '.js': '.mjs' },
+    banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      keeper: 'src/host/keeper.ts',
+      'embedded-worker': 'src/host/embedded-worker.ts',
+      'agent-thread': 'activities/agent-thread.ts',
+      'pulse-thread': 'activities/pulse-thread.ts',
+      tether: 'src/agents/framework/tether.ts',
+    },
+  });
+
+/** The library is CommonJS with an ESM face, so that a process has one copy however it is imported. */
+async function library() {
+  const entryPoints = { index: 'src/index.ts', contract: 'src/plan/contract.ts', serverless: 'worker/serverless.ts' };
+  await build({
+    ...common,
+    entryPoints,
+    external: [...external, 'zod', '@temporalio/*'],
+    format: 'cjs',
+    define: { 'import.meta.url': '__fileUrl' },
+    banner: { js: "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" },
+  });
+  for (const [name, source] of Object.entries(entryPoints)) {
+    const names = Object.keys(require(`../dist/${name}.js`)).join(', ');
+    writeFileSync(`dist/${name}.mjs`, `import library from './${name}.js';\nexport const { ${names} } = library;\n`);
+    for (const ending of ['d.ts', 'd.mts']) writeFileSync(`dist/${name}.${ending}`, `export * from './types/${source.replace(/ts$/, 'js')}';\n`);
+  }
+}
+
+/** What plans are checked against and `mtflow agents` prints, as data, so that neither loads an agent. */
+function catalogue() {
+  const { BaseAgent, ...exported } = require('../dist/index.js');
+  const agents = Object.values(exported).flatMap((Agent) => (Agent.prototype instanceof BaseAgent ? new Agent().describe() : []));
+  const presets = Object.fromEntries(readdirSync('presets').map((file) => [file.replace('.yaml', ''), parse(read(`presets/${file}`))]));
+  const profiles = parse(read('skills/profiles.yaml')).map((profile) => ({ ...profile, skills: profile.skills.map((name) => read(`skills/${name}.md`)) }));
+  writeFileSync('dist/catalogue.json', JSON.stringify({ agents, presets, profiles }));
+
+  const { plan } = require('../dist/contract.js').jsonSchemas;
+  const step = plan.properties.steps.items;
+  step.properties.agent.examples = agents.map(({ name }) => name);
+  const orReference = (field) => ({ description: field.description, anyOf: [field, { type: 'string', pattern: '^\\$\\{\\{.*\\}\\}$' }, { type: 'null' }] });
+  step.allOf = agents.map(({ name, input }) => ({
+    if: { properties: { agent: { const: name } } },
+    then: { properties: { input: { additionalProperties: false, properties: Object.fromEntries(Object.entries(input.properties).map(([key, field]) => [key, orReference(field)])) } } },
+  }));
+  writeFileSync('dist/plan.schema.json', JSON.stringify(plan));
+}
+
+/** A worker parses the bundle and its source map at every start, so both are made small. */
+async function workflows() {
+  const { code } = await bundleWorkflowCode({ workflowsPath: require.resolve('../workflows/index.ts'), logger: new DefaultLogger('ERROR') });
+  const bare = code.replace(/^\/\/# sourceMappingURL=.*$/m, '');
+  const small = await transform(bare, { minifyWhitespace: true, minifySyntax: true, lineLimit: 200 });
+  const map = Buffer.from(JSON.stringify({ version: 3, file: 'workflow-bundle.js', sources: [], names: [], mappings: '' })).toString('base64');
+  writeFileSync('dist/workflow-bundle.js', `${small.code}\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,${map}`);
+}
+
+const types = () => promisify(execFile)(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck']).catch((error) => Promise.reject(new Error(error.stdout)));
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([process.argv.includes('--no-types') || types(), programs(), library().then(catalogue), workflows()]);

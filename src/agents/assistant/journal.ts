@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import type { Turn } from '../../plan/assistant';
+import { FORMAT_VERSION } from '../../plan/limits';
+import type { Block } from '../../report/document';
+import { renderMarkdown } from '../../report/markdown';
+import { BaseAgent } from '../framework/base-agent';
+import type { AgentContext } from '../framework/context';
+
+const input = z.object({
+  request: z.string(),
+  profile: z.string(),
+  complete: z.boolean(),
+  ending: z.string(),
+  routeAhead: z.array(z.string()),
+  turns: z.array(z.custom<Turn>()),
+  plan: z.looseObject({ steps: z.array(z.unknown()) }),
+});
+
+const output = input.pick({ complete: true, ending: true, routeAhead: true, turns: true }).extend({ files: z.array(z.string()) });
+
+const actionOf = ({ choice }: Turn): string =>
+  choice.kind === 'tool' ? `${choice.tool} ${JSON.stringify(choice.options)}` : choice.kind === 'question' ? `asked: ${choice.question}` : choice.kind;
+
+/** The assistant's last step. It words nothing itself: it sets down what was decided and observed. */
+export class AssistantJournalAgent extends BaseAgent<typeof input, typeof output> {
+  override readonly name = 'AssistantJournalAgent';
+  readonly input = input;
+  readonly output = output;
+
+  run({ plan, ...journal }: z.output<typeof input>, context: AgentContext) {
+    const { complete, ending, routeAhead, turns } = journal;
+    const verdict = `${complete ? 'Complete' : 'Incomplete'}: ${ending}`;
+    const blocks: Block[] = [
+      { kind: 'paragraph', content: [{ strong: verdict }] },
+      { kind: 'paragraph', content: [`Request: ${journal.request}`] },
+      { kind: 'paragraph', content: [`Profile: ${journal.profile}. Still ahead: ${routeAhead.join(', ') || 'nothing'}.`] },
+      {
+        kind: 'table',
+        caption: ['Decisions. Reasons that come from the model are model-written.'],
+        columns: ['By', 'Action', 'Reason', 'Notes seen', 'Outcome', 'Observation'],
+        rows: turns.map((turn) => [turn.by, actionOf(turn), turn.reason, turn.notes.join(' '), turn.observation?.status ?? null, turn.observation?.summary ?? null]),
+      },
+    ];
+    const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
+    const files = [
+      context.writeFile('report.md', renderMarkdown({ title: 'What the assistant did', blocks })),
+      context.writeFile('journal.json', json({ formatVersion: FORMAT_VERSION, ...journal })),
+      ...(plan.steps.length > 0 ? [context.writeFile('plan.json', json(plan))] : []),
+    ];
+    return { summary: verdict, data: { complete, ending, routeAhead, turns, files }, needsReview: !complete };
+  }
+}

@@ -1,0 +1,31 @@
+/** The library's public surface. */
+export * as z from 'zod';
+
+export * from './agents/catalogue';
+export { readSurvey, saveSurvey } from './agents/framework/artifacts';
+export { BaseAgent, defineAgent, type AgentDefinition, type AgentOptions } from './agents/framework/base-agent';
+export type { AgentContext } from './agents/framework/context';
+export type { Outcome } from './agents/framework/perform';
+export { sites as sitesSchema } from './agents/fields';
+
+export { AgentCoordinator, type CoordinatorOptions, type ExecuteOptions, type StepOptions } from './client/coordinator';
+export { amendPacket, dispatch, packetState } from './client/dispatch';
+export { runAssistant, runBatch, runPlan, type RunOptions } from './client/run-plan';
+export type { Plugin } from './host';
+
+export { configureAgents, type LlmOptions } from './llm/settings';
+export type { Price } from './llm/prices';
+
+export { apparentResistivity, skinDepthM, soundingCurve } from './mt/impedance';
+export { phaseTensors } from './mt/phase-tensor';
+export { rotateTo } from './mt/rotation';
+export type { Station, Survey } from './mt/station';
+
+export type { ArtifactRef } from './plan/artifact';
+export type { Profile } from './plan/assistant';
+export type { Envelope, Receipt } from './plan/contract';
+export type { Answer, Approval, RunStatus, Waiting } from './plan/messages';
+export { PlanError } from './plan/plan-error';
+export type { Preview } from './plan/preview';
+export { AgentResult, type RunResult, type StepResult } from './plan/result';
+export type { PlanInput as Plan } from './plan/schema';

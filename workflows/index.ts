@@ -1,0 +1,3 @@
+export { assist } from './assist';
+export { batch } from './batch';
+export { coordinate } from './coordinate';
