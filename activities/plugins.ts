@@ -57,6 +57,10 @@ function agentIn(value: unknown): BaseAgent[] {
   return hasMethod(value, 'perform') ? [value as BaseAgent] : [];
 }
 
+// The library's build turns import() into require(), which cannot load every ES module. This keeps a real one.
+// eslint-disable-next-line @typescript-eslint/no-implied-eval
+const importModule = new Function('url', 'return import(url)') as (url: string) => Promise<Record<string, unknown>>;
+
 function locate(source: string): string {
   const resolve = createRequire(path.resolve('package.json')).resolve;
   const isPath = /^[./\\]|^[a-z]:|\.[cm]?[jt]s$/i.test(source);
@@ -66,7 +70,7 @@ function locate(source: string): string {
 /** Loads a file or an installed package. One that fails comes back with its error, so that it takes no other down. */
 export async function loadPlugin(source: string): Promise<LoadedPlugin> {
   try {
-    const module = (await import(locate(source))) as Record<string, unknown>;
+    const module = await importModule(locate(source));
     const exported = [...new Set([...Object.values(module), ...(isRecord(module.default) ? Object.values(module.default) : [])])];
     const declared = (isRecord(module.default) && !hasMethod(module.default, 'execute') ? module.default : module) as Plugin;
     const agents = [...new Set([...(declared.agents ?? []), ...exported])].flatMap(agentIn);

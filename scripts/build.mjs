@@ -42,6 +42,8 @@ async function library() {
     entryPoints,
     external: [...external, 'zod', '@temporalio/*'],
     format: 'cjs',
+    // Jest and older bundlers cannot follow import() in CommonJS.
+    supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__fileUrl' },
     banner: { js: "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" },
   });

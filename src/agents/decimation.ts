@@ -4,7 +4,7 @@ import { listed } from '../formats/text';
 import { DataError } from '../mt/data-error';
 import { chooseFrequencies, commonFrequencies, resample } from '../mt/decimation';
 import { inProfileOrder } from '../mt/layout';
-import { COMPONENTS, hasData, hasImpedance, limitToPeriods } from '../mt/station';
+import { hasData, hasImpedance, limitToPeriods, measuredAt } from '../mt/station';
 import { columnsOf, count, figurePaths, periodRange, sites } from './fields';
 import { BaseAgent } from './framework/base-agent';
 import type { AgentContext } from './framework/context';
@@ -45,7 +45,7 @@ export class FrequencyDecimationAgent extends BaseAgent<typeof input, typeof out
     if (empty.length > 0) context.warn(`Left out, having no usable value at the chosen periods: ${listed(empty)}.`);
 
     const coverage = frequencies.map((frequency, i) => {
-      const nStations = decimated.filter((station) => COMPONENTS.some((component) => station.values[component][i])).length;
+      const nStations = decimated.filter((station) => measuredAt(station, i)).length;
       return { periodS: 1 / frequency, nStations, deadBand: nStations < decimated.length / 2 };
     });
     if (decimated.some(hasImpedance)) context.saveFigure(soundingSections('decimated', 'The data at the chosen periods.', inProfileOrder(decimated)));

@@ -5,9 +5,10 @@ import { beforeAndAfter } from '../figures/pseudosection';
 import { readShiftFactors } from '../formats/station-tables';
 import { listed } from '../formats/text';
 import { inProfileOrder } from '../mt/layout';
+import { countValues } from '../mt/quality-scores';
 import { estimateShifts, inAxes, MIN_STATIONS, removeShift, SHIFT_METHODS, shiftAxes, type ShiftFactors } from '../mt/static-shift';
 import { edited, hasImpedance, MODES, type Station } from '../mt/station';
-import { isPresent, medianOrNull, rms } from '../mt/statistics';
+import { isPresent, medianOrNull, rms, sum } from '../mt/statistics';
 import { columnsOf, figurePaths, periodRange, sites, strike } from './fields';
 import { BaseAgent } from './framework/base-agent';
 import type { AgentContext } from './framework/context';
@@ -86,6 +87,8 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
     const uncorrectedStations = survey.filter((station) => hasImpedance(station) && !factorsOf.has(station.name)).map(({ name }) => name);
     const why = table ? `${table.name} has no row for them` : `that needs ${MIN_STATIONS} or more stations with a position (load.coordinates) and phases in quadrant`;
     if (uncorrectedStations.length > 0) context.warn(`Static shift was NOT corrected at ${listed(uncorrectedStations)}: ${why}.`);
+    const lost = sum([...corrected].map(([before, after]) => countValues(before) - countValues(after)));
+    if (lost > 0) context.warn(`${lost} more values are masked, because correcting each needs an element that is missing.`);
     const uncertainty = medianOrNull(shiftFactors.flatMap((factors) => [factors.xyLog10Error, factors.yxLog10Error])) ?? 0;
     if (uncertainty > DOUBTFUL_LOG10) context.warn(`The factors are uncertain by about ${(10 ** uncertainty).toFixed(1)} times: the data cannot tell shift from geology well. Measured factors would be better.`);
 

@@ -51,7 +51,7 @@ function surveyMap(name: string, caption: string, layout: Layout, overlay: (pane
 
 export function stationMap(layout: Layout): Figure {
   const end = (sign: number): Point => [sign * layout.lengthM * Math.sin(layout.azimuthDeg * DEG), sign * layout.lengthM * Math.cos(layout.azimuthDeg * DEG)];
-  const caption = layout.isProfile ? `Stations, and the profile at ${layout.azimuthDeg.toFixed(0)}° east of north.` : 'Stations.';
+  const caption = layout.isProfile ? `Stations, and the profile at ${Math.round(layout.azimuthDeg + 180) % 180}° east of north.` : 'Stations.';
   return surveyMap('station_map', caption, layout, (panel) => (layout.isProfile ? [panel.line([end(-1), end(1)], '#999', { 'stroke-dasharray': '6 4' })] : []));
 }
 

@@ -45,7 +45,7 @@ export function sectionFigure<T extends { name: string }>(name: string, caption:
   const sections = sectionsOf(drawn);
   const height = sections.length > 2 ? 150 : sections.length > 1 ? 200 : 280;
   const x = stationAxis(drawn.map((station) => station.name), PAGE.panelWidth);
-  const y = periodAxis(sections.flatMap(({ columns }) => columns.flatMap((column) => column.map(({ frequency }) => frequency))));
+  const y = periodAxis(sections.flatMap(({ columns }) => columns.flatMap((column) => column.flatMap(({ frequency, value }) => (value === null ? [] : frequency)))));
   const parts = sections.flatMap(({ title, columns, colours }, k) => {
     const area = { left: PAGE.left, top: 28 + k * (height + 32), width: PAGE.panelWidth, height };
     const panel = new Panel(area, k === sections.length - 1 ? x : withoutLabels(x), y);

@@ -1,6 +1,6 @@
 import { dimensionalityOf, type DimensionalityLimits } from '../mt/phase-tensor';
 import type { Flag, FlagReason } from '../mt/quality-flags';
-import { COMPONENTS, type Station } from '../mt/station';
+import { measuredAt, type Station } from '../mt/station';
 import { amountColours, categoryColours, GREY, PALETTE } from './colours';
 import { sectionFigure } from './pseudosection';
 import type { Figure } from './svg';
@@ -9,17 +9,15 @@ import type { StationTensors } from './tensors';
 /** Where a frequency has several flags, the last in this list shows. */
 const SHOWN: [FlagReason, string, string][] = [
   ['rho_phase_inconsistent', 'ρ–phase mismatch', PALETTE[7]],
+  ['reversed_polarity', 'reversed', PALETTE[4]],
   ['phase_out_of_quadrant', 'out of quadrant', PALETTE[3]],
   ['high_error', 'high error', PALETTE[5]],
   ['outlier', 'outlier', PALETTE[1]],
   ['dead_band', 'dead band', PALETTE[0]],
   ['near_field', 'near field', PALETTE[2]],
-  ['reversed_polarity', 'reversed', PALETTE[4]],
   ['junk_station', 'junk', PALETTE[6]],
   ['user_mask', "user's mask", '#777'],
 ];
-
-const measuredAt = (station: Station, index: number): boolean => COMPONENTS.some((component) => station.values[component][index]);
 
 export function flagGrid(stations: readonly { name: string; raw: Station; flags: readonly Flag[] }[]): Figure {
   const rank = (flag: Flag) => 1 + SHOWN.findIndex(([reason]) => reason === flag.reason);

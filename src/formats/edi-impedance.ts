@@ -86,6 +86,14 @@ function readResistivities(section: Section, station: Station): void {
   unfoldYxPhase(station);
 }
 
+/** Converters from the J format turn its missing period, −999, into a frequency of 999 Hz, and may leave stray values in that row. */
+function dropPlaceholderRows(station: Station, warnings: string[]): void {
+  const rows = station.frequencies.flatMap((frequency, i) => (frequency === 999 && IMPEDANCE.every((c) => !station.values[c][i]) ? i : []));
+  if (rows.length === 0 || station.frequencies.some((frequency) => frequency !== 999 && frequency > 100)) return;
+  for (const i of rows) for (const component of TIPPER) station.values[component][i] = null;
+  warnings.push('999 Hz stands for a missing frequency, so those rows have no values.');
+}
+
 /** A station from impedance blocks, or from resistivity and phase where it has none. Missing frequencies are NaN. */
 export function stationFromImpedances(id: string, blocks: readonly Block[], sensorAzimuthDeg: number, style: NumberStyle, warnings: string[]): Station {
   const section = new Section(blocks, style);
@@ -102,6 +110,7 @@ export function stationFromImpedances(id: string, blocks: readonly Block[], sens
     angles = section.rotation(['RHOXY', 'RHOYX'], 'RHOROT') ?? angles;
   }
   for (const component of TIPPER) readComplex(section, station, component, component.toUpperCase());
+  dropPlaceholderRows(station, warnings);
   const tipperAngles = section.rotation(['TXR', 'TYR'], 'TROT');
 
   // With no angles of their own the data are in the sensors' axes, and a tipper is in the impedance's.

@@ -1,4 +1,4 @@
-import type { FitRow, Inversion } from '../mt/inversion';
+import { rmsOf, type FitRow, type Inversion } from '../mt/inversion';
 import { brickOfCells, type Mesh2D } from '../mt/mesh2d';
 import type { DataType, Datum } from '../mt/profile';
 import { cellAt, edgesOf, range, sum } from '../mt/statistics';
@@ -13,8 +13,6 @@ const TYPE_OF = new Map(Object.entries(TYPE_CODES).map(([type, code]) => [code, 
 export interface OccamIteration {
   modelFile: string;
   dataFile: string;
-  iteration: number;
-  rms: number;
   parameters: number[];
 }
 
@@ -30,8 +28,6 @@ export function readOccamIteration(source: TextFile): OccamIteration {
   return {
     modelFile: setting('model file') ?? cursor.fail('it names no Model File.'),
     dataFile: setting('data file') ?? cursor.fail('it names no Data File.'),
-    iteration: cursor.count('Iteration', setting('iteration') ?? ''),
-    rms: parseNumber(setting('misfit value', 'tobt') ?? '') ?? cursor.fail('its Misfit Value is not a number.'),
     parameters: cursor.numbers(cursor.count('Param Count', setting('param count', 'no. parms')), 'the parameters'),
   };
 }
@@ -146,6 +142,7 @@ export function readOccamRun(files: Files): Inversion | null {
     },
     stations: deck.names.map((name, i) => ({ name, xM: 0, yM: deck.offsetsM[i]! })),
     fit: readOccamResponse(fileFrom(files, last.response), deck),
-    history: outputs.map(({ iteration, model }) => ({ iteration, rms: readOccamIteration(fileFrom(files, model)).rms })),
+    // The first iteration file only repeats the startup file's misfit, so each is taken from its response.
+    history: outputs.map(({ iteration, response }) => ({ iteration, rms: rmsOf(readOccamResponse(fileFrom(files, response), deck)) })),
   };
 }

@@ -1,6 +1,6 @@
 import { DataError } from '../mt/data-error';
 import { layoutOf } from '../mt/layout';
-import { COMPONENTS, hasPosition, type Station } from '../mt/station';
+import { COMPONENTS, hasPosition, measuredAt, type Station } from '../mt/station';
 import { groupBy, isPresent } from '../mt/statistics';
 import { FormatError, LIMITS } from './format-error';
 import { joinPositions, readPositions } from './positions';
@@ -104,7 +104,7 @@ function findings(stations: readonly Station[]): { text: string; serious: boolea
     ...those((s) => atOnePlace && hasPosition(s), 'All stations are at one place (%), so their positions are not used. Give real ones with the coordinates option.', true),
     ...those(looksConjugated, 'The phases of % suggest the exp(-iwt) convention. If that is right, set signConvention to "-".', true),
     ...those((s) => ids.get(s.id)!.length > 1, 'Some files share an identifier; their stations are told apart by name: %.', false),
-    ...those((s) => new Set(s.frequencies).size < s.frequencies.length, 'A frequency is listed twice at %; both values are kept.', false),
+    ...those((s) => s.frequencies.some((f, i) => f === s.frequencies[i - 1] && measuredAt(s, i) && measuredAt(s, i - 1)), 'A frequency is listed twice at %; both values are kept.', false),
     ...those(hasPlaceholderErrors, 'Every error of % is the same number, which looks like a placeholder.', false),
     ...those((s) => COMPONENTS.every((c) => !s.errors[c].some(isPresent)), 'No error estimates for %; error floors will stand in.', false),
   ];

@@ -1,7 +1,7 @@
 import { localFitCoefficients } from './local-fit';
 import { rotateTo } from './rotation';
 import {
-  COMPONENTS, emptyCurves, FREQUENCY_TOLERANCE, hasFullTensor, isTipper, relativeError,
+  COMPONENTS, emptyCurves, FREQUENCY_TOLERANCE, hasFullTensor, isTipper, measuredAt, relativeError,
   type Component, type Station, type Survey,
 } from './station';
 import { differences, groupBy, median, medianOrNull, range, significant, sum } from './statistics';
@@ -16,7 +16,7 @@ export interface DecimationOptions {
 const SAME = Math.log10(1 + FREQUENCY_TOLERANCE);
 
 const measuredIndices = (station: Station): number[] =>
-  range(station.frequencies.length).filter((i) => COMPONENTS.some((component) => station.values[component][i]));
+  range(station.frequencies.length).filter((i) => measuredAt(station, i));
 
 /** The survey's frequencies, falling, with those that differ only by rounding merged, and how many stations have each. */
 export function commonFrequencies(survey: Survey): { frequency: number; count: number }[] {

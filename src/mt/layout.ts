@@ -1,5 +1,5 @@
 import Flatbush from 'flatbush';
-import { DEG } from './complex';
+import { DEG, wrap } from './complex';
 import { centreOf, localProjection, type Geographic, type MapPoint } from './projection';
 import { hasPosition, type Station, type Survey } from './station';
 import { extent, mean, median } from './statistics';
@@ -15,7 +15,7 @@ export interface Layout {
   unplaced: Station[];
   /** Null where positions are on a grid of unknown projection. */
   centre: Geographic | null;
-  /** The long axis, in [0, 180) degrees east of north. */
+  /** The long axis, in [−45, 135) degrees east of north: lines are drawn from west to east, or from south to north. */
   azimuthDeg: number;
   lengthM: number;
   isProfile: boolean;
@@ -66,13 +66,14 @@ export function layoutOf(survey: Survey): Layout {
   }
   const middle = { northM: mean(placed.map((p) => p.northM)), eastM: mean(placed.map((p) => p.eastM)) };
   const axis = principalAxis(placed.map((p) => ({ northM: p.northM - middle.northM, eastM: p.eastM - middle.eastM })));
-  const [first, last] = extent(placed.map((point) => along(point, axis.azimuthDeg)));
+  const azimuthDeg = wrap(axis.azimuthDeg - 45, 180) + 45;
+  const [first, last] = extent(placed.map((point) => along(point, azimuthDeg)));
   const known = new Set(placed.map(({ station }) => station));
   return {
-    placed: placed.sort((a, b) => along(a, axis.azimuthDeg) - along(b, axis.azimuthDeg)),
+    placed: placed.sort((a, b) => along(a, azimuthDeg) - along(b, azimuthDeg)),
     unplaced: survey.filter((station) => !known.has(station)),
     centre,
-    azimuthDeg: axis.azimuthDeg,
+    azimuthDeg,
     lengthM: last - first,
     isProfile: placed.length > 1 && axis.minor <= PROFILE_ASPECT ** 2 * axis.major,
   };

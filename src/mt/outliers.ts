@@ -10,7 +10,7 @@ const RAYLEIGH_MEDIAN = 1.1774;
  * No value is taken to be better than this fraction of the tensor's size. Field error bars are often far smaller, but
  * curves bend more than a quadratic can follow, and a departure of a few per cent is within any inversion's error floor.
  */
-const ERROR_FLOOR = 0.015;
+const ERROR_FLOOR = 0.02;
 
 export interface CurveCheck {
   outliers: CurvePoint[];
@@ -51,8 +51,15 @@ export function checkCurve(curve: readonly CurvePoint[], threshold: number): Cur
     judged.splice(worst, 1);
     for (let k = Math.max(0, worst - 2 * half); k < Math.min(points.length, worst + 2 * half); k++) judged[k] = judge(k);
   }
-  const inflation = median([...judged, ...suspects].map(({ score }) => score)) / RAYLEIGH_MEDIAN;
-  // Up to 1.5 is what a few dozen honest error bars give by chance.
-  const limit = threshold * (inflation > 1.5 ? inflation : 1);
-  return { outliers: suspects.filter(({ score }) => score >= limit).map(({ point }) => point), scatter };
+  const scored = [...judged.map(({ score }, k) => ({ point: points[k]!, score })), ...suspects].sort((a, b) => a.point.index - b.point.index);
+  /** How far the error bars understate the scatter. Up to `byChance` is what that many honest ones give. */
+  const inflation = (among: typeof scored, byChance: number) => {
+    const ratio = median(among.map(({ score }) => score)) / RAYLEIGH_MEDIAN;
+    return ratio > byChance ? ratio : 1;
+  };
+  const overall = inflation(scored, 1.5);
+  // Noise is seldom even across the band, and in a noisy stretch no one value is an outlier.
+  const stands = (suspect: (typeof scored)[number]) =>
+    suspect.score >= threshold * Math.max(overall, inflation(windowAround(scored, scored.indexOf(suspect), 5), 1.9));
+  return { outliers: suspects.filter(stands).map(({ point }) => point), scatter };
 }

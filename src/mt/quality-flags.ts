@@ -92,18 +92,17 @@ function inconsistent(curve: readonly SoundingPoint[]): SoundingPoint[] {
 
 /**
  * Near a transmitter resistivity rises as 1/f and the phase falls to 0 (Zonge and Hughes 1991, Electromagnetic Methods
- * in Applied Geophysics 2, 713). Gives the longest run of lowest frequencies in which most points look so.
+ * in Applied Geophysics 2, 713). Gives the lowest frequencies, up to where the curve first flattens into the transition.
  */
 function nearField(curve: readonly SoundingPoint[]): SoundingPoint[] {
   if (curve.length < 4) return [];
   const slope = slopes(curve, 1);
-  let [score, best, start] = [0, 0, curve.length];
-  for (let k = curve.length - 1; k >= 0; k--) {
-    const flat = Math.abs(wrap(curve[k]!.phaseDeg, 180)) < 15;
-    score += slope[k]! > 0.75 || (flat && slope[k]! > 0.4) ? 1 : -1;
-    if (score > best) [best, start] = [score, k];
-  }
-  return best >= 2 ? curve.slice(start) : [];
+  // The very lowest frequencies are the noisiest, so they cannot end the run.
+  const flattens = slope.findLastIndex((value, k) => value < 0.6 && k < curve.length - 3);
+  const start = slope.findIndex((value, k) => k > flattens && value > 0.75);
+  const run = start < 0 ? [] : curve.slice(start);
+  const looksNear = run.length >= 3 && median(slope.slice(start)) > 0.75 && median(run.map(({ phaseDeg }) => phaseDeg)) < 20;
+  return looksNear ? run : [];
 }
 
 const mostlyOpposite = (phasesDeg: readonly number[]): boolean =>
@@ -176,7 +175,7 @@ export function flagStation(station: Station, options: FlagOptions): Flag[] {
   };
   if (reversed.length > 0) flags.push({ index: null, component: reversed.length === 1 ? reversed[0]! : null, reason: 'reversed_polarity' });
   if (controlled) for (const [mode, curve] of curves) record(flagsAt(nearField(curve), mode, 'near_field'));
-  record(deadBands(station));
+  record(deadBands(station).filter(({ index }) => !MODES.some((mode) => isFlagged(index, mode))));
   record(highErrors(station, options.maxRelativeError));
   for (const [component, { outliers }] of curveChecks(station, options.outlierThreshold)) {
     record(flagsAt(outliers, component, 'outlier'));

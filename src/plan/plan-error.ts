@@ -24,7 +24,7 @@ export function nearMiss(word: string, choices: readonly string[]): string | und
   const plain = (text: string) => text.toLowerCase().replace(/[_-]|agent$/g, '');
   const candidates = choices.map(plain);
   const nearest = choices.length > 0 ? closest(plain(word), candidates) : '';
-  const close = distance(plain(word), nearest) <= Math.max(1, Math.ceil(word.length / 4));
+  const close = distance(plain(word), nearest) <= (word.length < 4 ? 1 : Math.max(2, Math.ceil(word.length / 4)));
   return close ? choices[candidates.indexOf(nearest)] : undefined;
 }
 

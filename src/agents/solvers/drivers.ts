@@ -51,8 +51,7 @@ const occam2d: Driver = {
   read(deck, iteration, written) {
     const [model, response] = Object.keys(written) as [string, string];
     const run = readOccamDeck({ ...deck, ...written }, model);
-    readOccamResponse(fileFrom(written, response), run);
-    return { iteration, rms: run.startup.rms, files: written };
+    return { iteration, rms: rmsOf(readOccamResponse(fileFrom(written, response), run)), files: written };
   },
   assemble: readOccamRun,
 };

@@ -1,0 +1,79 @@
+import * as mtflow from 'mtflow';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { modemFit, readModemData, readModemModel } from '../../src/formats/modem-reader';
+import { writeModemModel } from '../../src/formats/modem-writer';
+import { readOccamDeck, readOccamResponse } from '../../src/formats/occam2d-reader';
+import { brickOfCells } from '../../src/mt/mesh2d';
+import { differences, edgesOf, midpoints } from '../../src/mt/statistics';
+import { dataOf, describeIf, synthetic, truthOf } from '../support/data';
+import { filesIn, start } from '../support/drive.cjs';
+import { profileSites, survey, trueResistivity } from '../support/earths.cjs';
+
+jest.setTimeout(900_000);
+
+const { REAL_OCCAM2D, REAL_MODEM } = process.env;
+const truth = truthOf('profile-clean');
+const texts = (folder) => Object.fromEntries(filesIn(folder).map((name) => [name, readFileSync(path.join(folder, name), 'utf8')]));
+const rmsOf = (rows) => Math.hypot(...rows.map((row) => (row.observed - row.predicted) / row.error)) / Math.sqrt(rows.length);
+
+/** Noise-free data over the two blocks, at three frequencies. */
+async function blockSurvey(change = (station) => station) {
+  const { stations } = survey(profileSites(truth), truth.frequencies_hz, { strike: 30, noise: 0 });
+  const sites = await mtflow.saveSurvey(stations.map(change));
+  return (await dataOf(new mtflow.FrequencyDecimationAgent(), { sites, nPerDecade: 1, periodRange: [0.009, 1.1], method: 'pick' })).decimatedSites;
+}
+
+describeIf(REAL_OCCAM2D)('the real Occam2D (needs MTFLOW_OCCAM2D)', () => {
+  test("its response to the true model is the deck's data: TE, TM, offsets and the tipper's sign are right", async () => {
+    const { files } = await dataOf(new mtflow.Occam2DAgent({ modes: 'te,tm,tipper', cellsPerSpacing: 8, layerGrowth: 1.12 }), { sites: await blockSurvey() });
+    const cwd = path.dirname(files[0]);
+    const deck = readOccamDeck(texts(cwd), 'OccamStartup');
+    const [ys, zs] = [midpoints(edgesOf(deck.mesh.widthsM, deck.mesh.leftM - deck.offsetsM[0] + truth.stations[0].y_m)), midpoints(edgesOf(deck.mesh.heightsM))];
+    const model = [];
+    brickOfCells(deck.mesh).cells.forEach((brick, cell) => (model[brick] = Math.log10(trueResistivity(truth, ys[cell % ys.length], zs[Math.floor(cell / ys.length)]))));
+    writeFileSync(path.join(cwd, 'True'), texts(cwd).OccamStartup.replace(/(?<=Param Count.*\n)[^]*/, `${model.join('\n')}\n`));
+    await start(REAL_OCCAM2D, ['-F', 'True'], { cwd }).done;
+    const fit = readOccamResponse({ name: 'response', text: Object.entries(texts(cwd)).find(([name]) => /\.(fwd|resp)$/i.test(name))[1] }, deck);
+    const misfits = ['te_', 'tm_', 'tipper_re', 'tipper_im'].map((kind) => rmsOf(fit.filter(({ component }) => component.startsWith(kind))));
+    expect(misfits.filter((misfit) => !(misfit < 1.5))).toEqual([]);
+  });
+
+  test('it lowers the misfit of a deck with topography, tipper and free shifts', async () => {
+    process.env.MTFLOW_OCCAM2D = REAL_OCCAM2D;
+    const sites = await blockSurvey((station, i) => ({ ...station, elevation: 100 + 30 * Math.sin(i / 4) }));
+    const { deck } = await dataOf(new mtflow.Occam2DAgent({ modes: 'te,tm,tipper', topography: true, freeStatics: true }), { sites });
+    const { rms, startRms } = await dataOf(new mtflow.SolverAgent({ maxIterations: 2 }), { deck });
+    expect(rms).toBeLessThan(startRms / 3);
+  });
+});
+
+describeIf(REAL_MODEM)('the real ModEM (needs MTFLOW_MODEM)', () => {
+  /** Runs a deck forward on the true earth, and gives each predicted value beside the deck's. */
+  async function forward(options, sites, resistivityAt) {
+    const cwd = path.dirname((await dataOf(new mtflow.ModEMAgent(options), { sites })).files[0]);
+    const { xEdgesM, yEdgesM, zEdgesM } = readModemModel({ name: 'model', text: texts(cwd)['ModEM_Model.rho'] });
+    const observed = readModemData({ name: 'data', text: texts(cwd)['ModEM_Data.dat'] });
+    const mesh = { xWidthsM: differences(xEdgesM), yWidthsM: differences(yEdgesM), heightsM: differences(zEdgesM), cornerM: [xEdgesM[0], yEdgesM[0]], rotationDeg: options.strike ?? 0 };
+    // A cell that straddles a boundary gets the mean conductivity.
+    const inCell = (_, iy, iz) => 20 / Array.from({ length: 20 }, (_, k) => 1 / resistivityAt(midpoints(yEdgesM)[iy] - observed.stations[0].yM, zEdgesM[iz] + ((k + 0.5) / 20) * mesh.heightsM[iz])).reduce((a, b) => a + b);
+    writeFileSync(path.join(cwd, 'true.rho'), writeModemModel(mesh, inCell));
+    await start(REAL_MODEM, ['-F', 'true.rho', 'ModEM_Data.dat', 'true.dat'], { cwd }).done;
+    return modemFit(observed.data, { name: 'response', text: texts(cwd)['true.dat'] });
+  }
+
+  test("its response to the true layers is the deck's data within 5 %: signs and units are right", async () => {
+    const { sites } = await dataOf(new mtflow.MTLoaderAgent(), { path: synthetic('layered') });
+    const { decimatedSites } = await dataOf(new mtflow.FrequencyDecimationAgent(), { sites, nPerDecade: 1, periodRange: [0.01, 100], method: 'pick' });
+    const fit = await forward({ impedance: 'off_diagonal', tipper: false, layerGrowth: 1.15 }, decimatedSites, (_, depth) => trueResistivity(truthOf('layered'), 0, depth));
+    const worst = Math.max(...fit.map((row) => Math.abs(row.predicted / row.observed - 1)));
+    console.info(`ModEM on the layered earth differs by at most ${(100 * worst).toFixed(1)} %.`);
+    expect(worst).toBeLessThan(0.05);
+  });
+
+  test('on a mesh turned to strike it reproduces the 2-D tensor and tipper', async () => {
+    const fit = await forward({ strike: 30, cellSizeM: 400, paddingGrowth: 2 }, await blockSurvey(), (y, depth) => trueResistivity(truth, y + truth.stations[0].y_m, depth));
+    const misfits = ['xx', 'xy', 'yx', 'tippery'].map((kind) => rmsOf(fit.filter(({ component }) => component.startsWith(kind))));
+    expect(misfits.filter((misfit, i) => !(misfit < (i === 0 ? 0.3 : 2.5)))).toEqual([]);
+  });
+});
