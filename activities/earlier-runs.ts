@@ -1,7 +1,14 @@
 import { getClient } from '@temporalio/activity';
 import type { ArtifactRef } from '../src/plan/artifact';
 import { hintOf } from '../src/plan/plan-error';
-import { latestRecords, readHistory, readStateFile, STATE_FILE, type Records, type RunHistory } from '../src/plan/records';
+import {
+  latestRecords,
+  readHistory,
+  readStateFile,
+  STATE_FILE,
+  type Records,
+  type RunHistory,
+} from '../src/plan/records';
 import type { RunPointer } from '../src/plan/schema';
 import { joinLocation, openBucket } from '../src/store/locations';
 import { isNotFound, thisRun, type Environment } from './environment';
@@ -21,14 +28,20 @@ async function historyOf({ workflowId, runId }: RunPointer): Promise<RunHistory 
 /** The run of this workflow id that came before this one. The server's index lags a little, so a client names it if it can. */
 async function precedingRun(): Promise<RunPointer | undefined> {
   const { workflowId, runId } = thisRun();
-  for await (const run of getClient().workflow.list({ query: `WorkflowId = ${JSON.stringify(workflowId)}`, pageSize: 3 })) {
+  for await (const run of getClient().workflow.list({
+    query: `WorkflowId = ${JSON.stringify(workflowId)}`,
+    pageSize: 3,
+  })) {
     if (run.runId !== runId) return { workflowId, runId: run.runId };
   }
   return undefined;
 }
 
 /** workflow_state.json. A fresh run only carries its records forward, so there damage is no obstacle; a newer format always is. */
-export async function storedState(checkpointDir: string | null, resume: boolean): Promise<ReturnType<typeof readStateFile> | null> {
+export async function storedState(
+  checkpointDir: string | null,
+  resume: boolean,
+): Promise<ReturnType<typeof readStateFile> | null> {
   const bytes = checkpointDir === null ? null : await (await openBucket(checkpointDir, true)).read(STATE_FILE);
   try {
     return bytes && readStateFile(bytes.toString(), joinLocation(checkpointDir!, STATE_FILE));
@@ -55,5 +68,9 @@ export async function earlierRecords(
     const seen = new Set(found.map(({ record }) => record.step));
     pointer = stepNames.every((name) => seen.has(name)) ? undefined : history?.request?.previousRun;
   }
-  return latestRecords([...Object.values(state?.steps ?? {}), ...Object.values(uploaded), ...found.map(({ record }) => record)]);
+  return latestRecords([
+    ...Object.values(state?.steps ?? {}),
+    ...Object.values(uploaded),
+    ...found.map(({ record }) => record),
+  ]);
 }

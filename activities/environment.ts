@@ -29,7 +29,8 @@ export function thisRun(): RunPointer {
   return { workflowId, runId };
 }
 
-export const isNotFound = (error: unknown): boolean => (error as Error).name === 'WorkflowNotFoundError' || (error as { cause?: { code?: number } }).cause?.code === 5;
+export const isNotFound = (error: unknown): boolean =>
+  (error as Error).name === 'WorkflowNotFoundError' || (error as { cause?: { code?: number } }).cause?.code === 5;
 
 export const ownerIn = ({ server }: Environment): Owner => ({ ...thisRun(), server });
 
@@ -43,9 +44,15 @@ async function isOpen({ workflowId, runId }: Owner): Promise<boolean> {
 }
 
 /** The run's output and checkpoint folders, checked against this worker's roots and held by this run. Null if it writes none. */
-export async function openOutput(settings: RunSettings, env: Environment): Promise<{ files: OutputFolder; checkpoints: OutputFolder['bucket'] } | null> {
+export async function openOutput(
+  settings: RunSettings,
+  env: Environment,
+): Promise<{ files: OutputFolder; checkpoints: OutputFolder['bucket'] } | null> {
   if (settings.outputDir === null || settings.checkpointDir === null) return null;
-  const [files, checkpoints] = [await OutputFolder.open(await env.roots.check(settings.outputDir)), await OutputFolder.open(await env.roots.check(settings.checkpointDir))];
+  const [files, checkpoints] = [
+    await OutputFolder.open(await env.roots.check(settings.outputDir)),
+    await OutputFolder.open(await env.roots.check(settings.checkpointDir)),
+  ];
   await claimFolder(files.bucket, ownerIn(env), isOpen);
   return { files, checkpoints: checkpoints.bucket };
 }
@@ -65,6 +72,12 @@ export async function classified<T>(type: string, work: () => Promise<T>): Promi
     // Node reports a lost connection of fetch as a TypeError with the cause beneath.
     const isMistake = (MISTAKES.includes(error?.name) && !error.cause?.code) || error?.code === 'ENOENT';
     if (hintOf(error) === undefined && !isMistake) throw thrown;
-    throw finalFailure(error.name === 'PlanError' ? type : FAILURE.step, AgentResult.failed(messageOf(error), { hint: hintOf(error) ?? `This looks like a fault in the code: ${error.stack?.split('\n')[1]?.trim() ?? error.name}.` }));
+    throw finalFailure(
+      error.name === 'PlanError' ? type : FAILURE.step,
+      AgentResult.failed(messageOf(error), {
+        hint:
+          hintOf(error) ?? `This looks like a fault in the code: ${error.stack?.split('\n')[1]?.trim() ?? error.name}.`,
+      }),
+    );
   }
 }

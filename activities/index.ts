@@ -17,8 +17,10 @@ export function createActivities(env: Environment) {
     beginAssist: (request: unknown) => classified(FAILURE.refused, () => beginAssist(request, env)),
     mapInput: (settings: RunSettings, step: string) => mapInput(settings, step, env),
     runStep: (request: StepRequest) => runStep(request, env),
-    chooseAction: (settings: RunSettings, situation: Situation) => classified(FAILURE.step, () => chooseAction(settings, situation, env)),
-    recordFailure: (settings: RunSettings, record: StepRecord) => classified(FAILURE.step, () => publishStep(settings, record, env)),
+    chooseAction: (settings: RunSettings, situation: Situation) =>
+      classified(FAILURE.step, () => chooseAction(settings, situation, env)),
+    recordFailure: (settings: RunSettings, record: StepRecord) =>
+      classified(FAILURE.step, () => publishStep(settings, record, env)),
     finish: (ending: RunEnding) => classified(FAILURE.step, () => finish(ending, env)),
   };
 }

@@ -14,10 +14,21 @@ export interface Mapped {
 }
 
 /** Calls a step's closure. `onRead` hears of each result that it looks at. */
-export async function callClosure(settings: RunSettings, step: string, scope: { steps: Record<string, AgentResult>; config: Record<string, unknown> }, env: Environment, onRead: (name: string) => void) {
+export async function callClosure(
+  settings: RunSettings,
+  step: string,
+  scope: { steps: Record<string, AgentResult>; config: Record<string, unknown> },
+  env: Environment,
+  onRead: (name: string) => void,
+) {
   const closure = env.registry.closure(settings.name, step);
   // A result whose artifact is lost is the closure's concern only if it reads that one.
-  const loaded = await Promise.all(Object.entries(scope.steps).map(async ([name, result]) => [name, await hydrate(env.store, result).catch((error: unknown) => error as Error)] as const));
+  const loaded = await Promise.all(
+    Object.entries(scope.steps).map(
+      async ([name, result]) =>
+        [name, await hydrate(env.store, result).catch((error: unknown) => error as Error)] as const,
+    ),
+  );
   const results = new Proxy(Object.fromEntries(loaded), {
     get(target, name: string) {
       if (Object.hasOwn(target, name)) onRead(name);
@@ -30,7 +41,10 @@ export async function callClosure(settings: RunSettings, step: string, scope: { 
     if (!isRecord(input)) throw new Error('it returned no object');
     return await offload(env.store, JSON.parse(JSON.stringify(input)) as Record<string, unknown>, settings.inlineBytes);
   } catch (error) {
-    throw new PlanError(`The inputFn of step '${step}' threw: ${messageOf(error)}`, hintOf(error) ?? 'It receives the results of the earlier steps, by name; a failed step has no data.');
+    throw new PlanError(
+      `The inputFn of step '${step}' threw: ${messageOf(error)}`,
+      hintOf(error) ?? 'It receives the results of the earlier steps, by name; a failed step has no data.',
+    );
   }
 }
 
@@ -39,7 +53,9 @@ export function mapInput(settings: RunSettings, step: string, env: Environment):
   return withHeartbeats(() =>
     classified(FAILURE.step, async () => {
       const { workflowId, runId } = thisRun();
-      const scope = await getClient().workflow.getHandle(workflowId, runId).query<Parameters<typeof callClosure>[2]>('results');
+      const scope = await getClient()
+        .workflow.getHandle(workflowId, runId)
+        .query<Parameters<typeof callClosure>[2]>('results');
       const read = new Set<string>();
       return { input: await callClosure(settings, step, scope, env, (name) => read.add(name)), read: [...read] };
     }),

@@ -24,14 +24,25 @@ export class Performers {
 
   /** The pool, started with one thread. Call it early to have that thread ready for the first step. */
   threads(): Piscina<ThreadTask, JobOutcome> {
-    return (this.pool ??= new Piscina({ filename: packageFile('dist', 'agent-thread.mjs'), minThreads: 1, maxThreads: availableParallelism(), idleTimeout: 30_000, atomics: 'disabled', execArgv: [] }));
+    return (this.pool ??= new Piscina({
+      filename: packageFile('dist', 'agent-thread.mjs'),
+      minThreads: 1,
+      maxThreads: availableParallelism(),
+      idleTimeout: 30_000,
+      atomics: 'disabled',
+      env: { ...process.env } as Record<string, string>,
+      execArgv: [],
+    }));
   }
 
   async inThread(agent: BaseAgent, job: Job, { signal, onProgress }: Hooks): Promise<JobOutcome> {
     const { port1, port2 } = new MessageChannel();
     port1.on('message', (progress: Progress) => onProgress?.(progress));
     try {
-      return await this.threads().run({ agent: agent.name, job, progress: port2 }, { signal, transferList: [port2] as never });
+      return await this.threads().run(
+        { agent: agent.name, job, progress: port2 },
+        { signal, transferList: [port2] as never },
+      );
     } finally {
       port1.close();
     }
@@ -39,7 +50,9 @@ export class Performers {
 
   async here(agent: BaseAgent, job: Job, hooks: Hooks): Promise<JobOutcome> {
     const abandoned = new Promise<never>((_, reject) => {
-      hooks.signal?.addEventListener('abort', () => setTimeout(() => reject(hooks.signal!.reason as Error), GRACE_MS).unref());
+      hooks.signal?.addEventListener('abort', () =>
+        setTimeout(() => reject(hooks.signal!.reason as Error), GRACE_MS).unref(),
+      );
     });
     abandoned.catch(() => null);
     return Promise.race([agent.perform(job, hooks), abandoned]);
@@ -49,7 +62,10 @@ export class Performers {
   async watched<T>(work: () => Promise<T>): Promise<T> {
     if (!this.pulse) {
       const ticks = new Int32Array(new SharedArrayBuffer(4));
-      const thread = new Thread(packageFile('dist', 'pulse-thread.mjs'), { workerData: { ...this.server, ticks } satisfies PulseData, execArgv: [] });
+      const thread = new Thread(packageFile('dist', 'pulse-thread.mjs'), {
+        workerData: { ...this.server, ticks } satisfies PulseData,
+        execArgv: [],
+      });
       this.pulse = { thread, ticker: setInterval(() => Atomics.add(ticks, 0, 1), 250).unref() };
     }
     const { thread } = this.pulse;

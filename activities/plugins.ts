@@ -47,13 +47,19 @@ const profileSchema = z.strictObject({
 });
 
 export const parseProfile = (value: unknown): Profile =>
-  parseOrExplain(profileSchema, value, { name: 'An assistant', hint: 'An assistant has a name, examples, inputRoles, tools and a finalProduct.', keysAt: () => Object.keys(profileSchema.shape) });
+  parseOrExplain(profileSchema, value, {
+    name: 'An assistant',
+    hint: 'An assistant has a name, examples, inputRoles, tools and a finalProduct.',
+    keysAt: () => Object.keys(profileSchema.shape),
+  });
 
 // A plug-in brings its own copy of the library, so what it exports is known by shape and not by class.
-const hasMethod = (value: unknown, method: string): boolean => typeof (value as Record<string, unknown> | null | undefined)?.[method] === 'function';
+const hasMethod = (value: unknown, method: string): boolean =>
+  typeof (value as Record<string, unknown> | null | undefined)?.[method] === 'function';
 
 function agentIn(value: unknown): BaseAgent[] {
-  if (typeof value === 'function' && hasMethod(value.prototype, 'perform')) return hasMethod(value.prototype, 'run') ? [new (value as new () => BaseAgent)()] : [];
+  if (typeof value === 'function' && hasMethod(value.prototype, 'perform'))
+    return hasMethod(value.prototype, 'run') ? [new (value as new () => BaseAgent)()] : [];
   return hasMethod(value, 'perform') ? [value as BaseAgent] : [];
 }
 
@@ -71,17 +77,31 @@ function locate(source: string): string {
 export async function loadPlugin(source: string): Promise<LoadedPlugin> {
   try {
     const module = await importModule(locate(source));
-    const exported = [...new Set([...Object.values(module), ...(isRecord(module.default) ? Object.values(module.default) : [])])];
-    const declared = (isRecord(module.default) && !hasMethod(module.default, 'execute') ? module.default : module) as Plugin;
+    const exported = [
+      ...new Set([...Object.values(module), ...(isRecord(module.default) ? Object.values(module.default) : [])]),
+    ];
+    const declared = (
+      isRecord(module.default) && !hasMethod(module.default, 'execute') ? module.default : module
+    ) as Plugin;
     const agents = [...new Set([...(declared.agents ?? []), ...exported])].flatMap(agentIn);
-    const scripts = exported.filter((value) => hasMethod(value, 'script')).map((value) => (value as { script(): Script }).script());
+    const scripts = exported
+      .filter((value) => hasMethod(value, 'script'))
+      .map((value) => (value as { script(): Script }).script());
     const presets = { ...declared.presets, ...Object.fromEntries(scripts.map(({ plan }) => [plan.name, plan])) };
     for (const agent of agents) agent.describe();
     for (const [name, plan] of Object.entries(presets)) parsePlan(plan, `Preset '${name}'`);
     const profiles = (declared.assistants ?? []).map(parseProfile);
-    if (agents.length + Object.keys(presets).length + profiles.length === 0) throw new PlanError('It exports no agent, coordinator, preset or assistant.', 'See docs/writing-agents.md.');
+    if (agents.length + Object.keys(presets).length + profiles.length === 0)
+      throw new PlanError('It exports no agent, coordinator, preset or assistant.', 'See docs/writing-agents.md.');
     return { source, agents, presets, profiles, scripts };
   } catch (error) {
-    return { source, agents: [], presets: {}, profiles: [], scripts: [], error: `${messageOf(error).split('\n')[0]} ${hintOf(error) ?? ''}`.trim() };
+    return {
+      source,
+      agents: [],
+      presets: {},
+      profiles: [],
+      scripts: [],
+      error: `${messageOf(error).split('\n')[0]} ${hintOf(error) ?? ''}`.trim(),
+    };
   }
 }

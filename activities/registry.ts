@@ -14,7 +14,10 @@ type StepName = Pick<Step, 'name' | 'agent'>;
 /** A built-in agent with no key or prices of its own. The plan holds its options, so any worker's copy can stand for it. */
 function isPlainBuiltIn(agent: BaseAgent): boolean {
   const llm = agent.llmOption();
-  return agent.constructor === builtInAgents.get(agent.name)?.constructor && !(typeof llm === 'object' && (llm.apiKey ?? llm.prices));
+  return (
+    agent.constructor === builtInAgents.get(agent.name)?.constructor &&
+    !(typeof llm === 'object' && (llm.apiKey ?? llm.prices))
+  );
 }
 
 /** The agents, presets and assistants that one worker has. */
@@ -40,7 +43,9 @@ export class Registry {
     const taken = [
       ...plugin.agents.map(({ name }) => name).filter((name) => this.agents.has(name)),
       ...Object.keys(plugin.presets).filter((name) => name in this.presets),
-      ...plugin.profiles.map(({ name }) => name).filter((name) => this.profiles.some((profile) => profile.name === name)),
+      ...plugin.profiles
+        .map(({ name }) => name)
+        .filter((name) => this.profiles.some((profile) => profile.name === name)),
     ];
     if (taken.length > 0) return { ...plugin, error: `The name '${taken[0]}' is already in use. Choose another.` };
     for (const agent of plugin.agents) {
@@ -65,31 +70,45 @@ export class Registry {
   agent(planName: string, step: StepName): BaseAgent {
     const agent = this.find(planName, step);
     if (agent) return agent;
-    throw new PlanError(`This worker has no agent '${step.agent}'.`, `Start it with --plugin for the agent's module. ${didYouMean(step.agent, [...this.descriptions.keys()])}`);
+    throw new PlanError(
+      `This worker has no agent '${step.agent}'.`,
+      `Start it with --plugin for the agent's module. ${didYouMean(step.agent, [...this.descriptions.keys()])}`,
+    );
   }
 
   /** Whether a plan needs something that only this process has: a custom agent, a closure, or `configureAgents`. */
   needsThisProcess(planName: string): boolean {
     const { agents = {}, closures = {} } = this.scripts.get(planName) ?? {};
-    return this.plugins.length > 0 || Object.keys({ ...closures, ...configuredLlm() }).length > 0 || !Object.values(agents).every(isPlainBuiltIn);
+    return (
+      this.plugins.length > 0 ||
+      Object.keys({ ...closures, ...configuredLlm() }).length > 0 ||
+      !Object.values(agents).every(isPlainBuiltIn)
+    );
   }
 
   /** The code of a plan's custom agents and closures. */
   codeOf(planName: string, steps: readonly StepName[]): string[] {
     const custom = steps.flatMap((step) => this.find(planName, step) ?? []).filter((agent) => !this.isBuiltIn(agent));
-    return [...custom.map((agent) => agent.sourceCode()), ...Object.values(this.scripts.get(planName)?.closures ?? {}).map(String)];
+    return [
+      ...custom.map((agent) => agent.sourceCode()),
+      ...Object.values(this.scripts.get(planName)?.closures ?? {}).map(String),
+    ];
   }
 
   isScript = (planName: string): boolean => this.scripts.has(planName);
 
   isBuiltIn = (agent: BaseAgent): boolean => builtInAgents.get(agent.name) === agent;
 
-  describe = (agent: BaseAgent): AgentDescription => (this.isBuiltIn(agent) && this.descriptions.get(agent.name)) || agent.describe();
+  describe = (agent: BaseAgent): AgentDescription =>
+    (this.isBuiltIn(agent) && this.descriptions.get(agent.name)) || agent.describe();
 
   closure(planName: string, step: string): InputFn {
     const closure = this.scripts.get(planName)?.closures[step];
     if (closure) return closure;
-    throw new PlanError(`Step '${step}' has an inputFn, which this worker does not have.`, 'Run the script itself, or start the worker with --plugin for it.');
+    throw new PlanError(
+      `Step '${step}' has an inputFn, which this worker does not have.`,
+      'Run the script itself, or start the worker with --plugin for it.',
+    );
   }
 
   catalogue(planName: string): Catalogue {
@@ -102,7 +121,10 @@ export class Registry {
 
   modelUse(planName: string, step: StepName & Pick<Step, 'llm'>, runLlm: Step['llm']): ModelUse {
     const agent = this.find(planName, step);
-    return modelUse(step.llm, runLlm, { usesLlm: agent ? this.describe(agent).usesLlm : false, own: agent?.llmOption() });
+    return modelUse(step.llm, runLlm, {
+      usesLlm: agent ? this.describe(agent).usesLlm : false,
+      own: agent?.llmOption(),
+    });
   }
 }
 

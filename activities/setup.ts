@@ -16,7 +16,10 @@ export interface ActivityOptions {
 }
 
 /** A worker's activities, and what they hold open. `server.name` stays the same when the address does not. */
-export async function openActivities(options: ActivityOptions, { name, ...server }: Omit<PulseData, 'ticks'> & { name: string }) {
+export async function openActivities(
+  options: ActivityOptions,
+  { name, ...server }: Omit<PulseData, 'ticks'> & { name: string },
+) {
   const performers = new Performers(server);
   if (!options.script) performers.threads();
   const registry = await openRegistry(options.plugins, options.script);
@@ -25,7 +28,10 @@ export async function openActivities(options: ActivityOptions, { name, ...server
     roots: new Roots(options.roots, storeLocation()),
     registry,
     server: name,
-    perform: (agent, job, hooks) => (registry.isBuiltIn(agent) && !agent.mostlyWaits ? performers.inThread(agent, job, hooks) : performers.here(agent, job, hooks)),
+    perform: (agent, job, hooks) =>
+      registry.isBuiltIn(agent) && !agent.mostlyWaits
+        ? performers.inThread(agent, job, hooks)
+        : performers.here(agent, job, hooks),
   };
   const plain = createActivities(env);
   const hasCustomCode = options.script !== undefined || registry.plugins.length > 0;

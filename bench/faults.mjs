@@ -6,10 +6,17 @@ export default async function faults() {
   const [first, count] = [Number(process.env.BENCH_SEED ?? 0), Number(process.env.BENCH_ROUNDS ?? 200)];
   const undisturbed = await reference({});
   const rounds = [];
-  for (let seed = first; seed < first + count; seed++) {
-    rounds.push(await round(seed, undisturbed));
-    console.error(`seed ${seed}: ${JSON.stringify(rounds.at(-1))}`);
-  }
+  let next = first;
+  // A round mostly waits, so several can overlap. They then share the processors, which lengthens recovery.
+  const lane = async () => {
+    for (let seed = next++; seed < first + count; seed = next++) {
+      rounds.push(
+        await round(seed, undisturbed).catch((cause) => Promise.reject(new Error(`Seed ${seed} failed.`, { cause }))),
+      );
+      console.error(`seed ${seed}: ${JSON.stringify(rounds.at(-1))}`);
+    }
+  };
+  await Promise.all(Array.from({ length: Number(process.env.BENCH_LANES ?? 1) }, lane));
   const rows = [...new Set(rounds.map(({ victims }) => victims))].map((victims) => {
     const own = rounds.filter((one) => one.victims === victims);
     const seconds = own.filter(({ hit }) => hit).map(({ recoveryMs }) => recoveryMs / 1000);

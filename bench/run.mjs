@@ -10,8 +10,14 @@ const names = process.argv.length > 2 ? process.argv.slice(2) : QUICK;
 if (!names.every((name) => ALL.includes(name))) throw new Error(`Choose from: ${ALL.join(', ')}.`);
 
 const root = mkdtempSync(path.join(tmpdir(), 'mtflow-bench-'));
-for (const name of Object.keys(process.env)) if (/^(ANTHROPIC_|TEMPORAL_|MTFLOW_STORE)/.test(name)) delete process.env[name];
-Object.assign(process.env, { TEST_ROOT: root, MTFLOW_HOME: path.join(root, 'home'), MTFLOW_LINGER: '0', TEMPORAL_CONFIG_FILE: path.join(root, 'none.toml') });
+for (const name of Object.keys(process.env))
+  if (/^(ANTHROPIC_|TEMPORAL_|MTFLOW_STORE)/.test(name)) delete process.env[name];
+Object.assign(process.env, {
+  TEST_ROOT: root,
+  MTFLOW_HOME: path.join(root, 'home'),
+  MTFLOW_LINGER: '0',
+  TEMPORAL_CONFIG_FILE: path.join(root, 'none.toml'),
+});
 console.log(`Machine: ${machine()}`);
 for (const name of names) await (await import(`./${name}.mjs`)).default();
 if (!process.env.BENCH_KEEP) rmSync(root, { recursive: true, force: true });

@@ -13,8 +13,24 @@ const require = createRequire(import.meta.url);
 const read = (file) => readFileSync(file, 'utf8');
 
 // Pure JavaScript is bundled, because Node loads one file much faster than hundreds. These find files or native code of their own.
-const external = ['@temporalio/worker', '@temporalio/activity', '@anthropic-ai/sdk', '@aws-sdk/client-s3', '@resvg/resvg-js', 'piscina'];
-const common = { bundle: true, platform: 'node', target: 'node20', minifyWhitespace: true, minifySyntax: true, legalComments: 'external', logLevel: 'warning', outdir: 'dist' };
+const external = [
+  '@temporalio/worker',
+  '@temporalio/activity',
+  '@anthropic-ai/sdk',
+  '@aws-sdk/client-s3',
+  '@resvg/resvg-js',
+  'piscina',
+];
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'external',
+  logLevel: 'warning',
+  outdir: 'dist',
+};
 
 const programs = () =>
   build({
@@ -23,7 +39,9 @@ const programs = () =>
     format: 'esm',
     splitting: true,
     outExtension: { '.js': '.mjs' },
-    banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
     entryPoints: {
       cli: 'src/cli/main.ts',
       keeper: 'src/host/keeper.ts',
@@ -50,39 +68,70 @@ async function library() {
   for (const [name, source] of Object.entries(entryPoints)) {
     const names = Object.keys(require(`../dist/${name}.js`)).join(', ');
     writeFileSync(`dist/${name}.mjs`, `import library from './${name}.js';\nexport const { ${names} } = library;\n`);
-    for (const ending of ['d.ts', 'd.mts']) writeFileSync(`dist/${name}.${ending}`, `export * from './types/${source.replace(/ts$/, 'js')}';\n`);
+    for (const ending of ['d.ts', 'd.mts'])
+      writeFileSync(`dist/${name}.${ending}`, `export * from './types/${source.replace(/ts$/, 'js')}';\n`);
   }
 }
 
 /** What plans are checked against and `mtflow agents` prints, as data, so that neither loads an agent. */
 function catalogue() {
   const { BaseAgent, ...exported } = require('../dist/index.js');
-  const agents = Object.values(exported).flatMap((Agent) => (Agent.prototype instanceof BaseAgent ? new Agent().describe() : []));
-  const presets = Object.fromEntries(readdirSync('presets').map((file) => [file.replace('.yaml', ''), parse(read(`presets/${file}`))]));
-  const profiles = parse(read('skills/profiles.yaml')).map((profile) => ({ ...profile, skills: profile.skills.map((name) => read(`skills/${name}.md`)) }));
+  const agents = Object.values(exported).flatMap((Agent) =>
+    Agent.prototype instanceof BaseAgent ? new Agent().describe() : [],
+  );
+  const presets = Object.fromEntries(
+    readdirSync('presets').map((file) => [file.replace('.yaml', ''), parse(read(`presets/${file}`))]),
+  );
+  const profiles = parse(read('skills/profiles.yaml')).map((profile) => ({
+    ...profile,
+    skills: profile.skills.map((name) => read(`skills/${name}.md`)),
+  }));
   writeFileSync('dist/catalogue.json', JSON.stringify({ agents, presets, profiles }));
 
   const { plan } = require('../dist/contract.js').jsonSchemas;
   const step = plan.properties.steps.items;
   step.properties.agent.examples = agents.map(({ name }) => name);
-  const orReference = (field) => ({ description: field.description, anyOf: [field, { type: 'string', pattern: '^\\$\\{\\{.*\\}\\}$' }, { type: 'null' }] });
+  const orReference = (field) => ({
+    description: field.description,
+    anyOf: [field, { type: 'string', pattern: '^\\$\\{\\{.*\\}\\}$' }, { type: 'null' }],
+  });
   step.allOf = agents.map(({ name, input }) => ({
     if: { properties: { agent: { const: name } } },
-    then: { properties: { input: { additionalProperties: false, properties: Object.fromEntries(Object.entries(input.properties).map(([key, field]) => [key, orReference(field)])) } } },
+    then: {
+      properties: {
+        input: {
+          additionalProperties: false,
+          properties: Object.fromEntries(
+            Object.entries(input.properties).map(([key, field]) => [key, orReference(field)]),
+          ),
+        },
+      },
+    },
   }));
   writeFileSync('dist/plan.schema.json', JSON.stringify(plan));
 }
 
 /** A worker parses the bundle and its source map at every start, so both are made small. */
 async function workflows() {
-  const { code } = await bundleWorkflowCode({ workflowsPath: require.resolve('../workflows/index.ts'), logger: new DefaultLogger('ERROR') });
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: require.resolve('../workflows/index.ts'),
+    logger: new DefaultLogger('ERROR'),
+  });
   const bare = code.replace(/^\/\/# sourceMappingURL=.*$/m, '');
   const small = await transform(bare, { minifyWhitespace: true, minifySyntax: true, lineLimit: 200 });
-  const map = Buffer.from(JSON.stringify({ version: 3, file: 'workflow-bundle.js', sources: [], names: [], mappings: '' })).toString('base64');
-  writeFileSync('dist/workflow-bundle.js', `${small.code}\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,${map}`);
+  const map = Buffer.from(
+    JSON.stringify({ version: 3, file: 'workflow-bundle.js', sources: [], names: [], mappings: '' }),
+  ).toString('base64');
+  writeFileSync(
+    'dist/workflow-bundle.js',
+    `${small.code}\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,${map}`,
+  );
 }
 
-const types = () => promisify(execFile)(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck']).catch((error) => Promise.reject(new Error(error.stdout)));
+const types = () =>
+  promisify(execFile)(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck']).catch((error) =>
+    Promise.reject(new Error(error.stdout)),
+  );
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([process.argv.includes('--no-types') || types(), programs(), library().then(catalogue), workflows()]);

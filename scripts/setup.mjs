@@ -8,6 +8,12 @@ const changed = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 
 const run = (command) => execSync(command, { stdio: 'inherit' });
 
 if (changed('node_modules/.package-lock.json') < changed('package-lock.json')) run('npm ci');
-const sources = ['src', 'workflows', 'activities', 'worker', 'presets', 'skills'].flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`));
-const built = Math.min(changed('dist/types/src/index.d.ts'), changed('dist/workflow-bundle.js'), changed('dist/catalogue.json'));
+const sources = ['src', 'workflows', 'activities', 'worker', 'presets', 'skills'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
+);
+const built = Math.min(
+  changed('dist/types/src/index.d.ts'),
+  changed('dist/workflow-bundle.js'),
+  changed('dist/catalogue.json'),
+);
 if ([...sources, 'package.json', 'scripts/build.mjs'].some((file) => changed(file) > built)) run('npm run build');

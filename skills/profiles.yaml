@@ -3,7 +3,19 @@
   description: Checks and corrects a survey, and writes EDI files and a report.
   examples: ['QC the files in ./edi between 0.001 and 10 s']
   inputRoles: &survey { path: the folder of field files. }
-  tools: [MTLoaderAgent, DataQCAgent, StaticShiftAgent, PhaseAnalysisAgent, DenoisingAgent, TensorRotationAgent, TipperAnalysisAgent, SensitivityAgent, EDIExportAgent, ReportAgent]
+  tools:
+    [
+      MTLoaderAgent,
+      DataQCAgent,
+      StaticShiftAgent,
+      PhaseAnalysisAgent,
+      DenoisingAgent,
+      TensorRotationAgent,
+      TipperAnalysisAgent,
+      SensitivityAgent,
+      EDIExportAgent,
+      ReportAgent,
+    ]
   route: [checked, corrected, strike, edi_files, report]
   finalProduct: report
   skills: [processing]
@@ -11,7 +23,17 @@
   description: Inverts each station in 1-D.
   examples: ['Invert ./edi in 1-D']
   inputRoles: *survey
-  tools: [MTLoaderAgent, DataQCAgent, StaticShiftAgent, PhaseAnalysisAgent, Occam1DAgent, InterpretationAgent, ResistivityMapAgent, ReportAgent]
+  tools:
+    [
+      MTLoaderAgent,
+      DataQCAgent,
+      StaticShiftAgent,
+      PhaseAnalysisAgent,
+      Occam1DAgent,
+      InterpretationAgent,
+      ResistivityMapAgent,
+      ReportAgent,
+    ]
   route: [checked, corrected, strike, models_1d, report]
   finalProduct: models_1d
   skills: &both [processing, inversion]
@@ -19,7 +41,16 @@
   description: Prepares a deck for Occam2D.
   examples: ['Prepare Occam2D inputs from ./edi, TM only']
   inputRoles: *survey
-  tools: [MTLoaderAgent, DataQCAgent, StaticShiftAgent, PhaseAnalysisAgent, FrequencyDecimationAgent, Occam2DAgent, ReportAgent]
+  tools:
+    [
+      MTLoaderAgent,
+      DataQCAgent,
+      StaticShiftAgent,
+      PhaseAnalysisAgent,
+      FrequencyDecimationAgent,
+      Occam2DAgent,
+      ReportAgent,
+    ]
   route: [checked, corrected, strike, decimated, occam2d_deck, report]
   finalProduct: occam2d_deck
   skills: *both
@@ -27,7 +58,16 @@
   description: Prepares a deck for MARE2DEM.
   examples: ['Prepare MARE2DEM inputs from ./edi']
   inputRoles: *survey
-  tools: [MTLoaderAgent, DataQCAgent, StaticShiftAgent, PhaseAnalysisAgent, FrequencyDecimationAgent, Mare2DEMAgent, ReportAgent]
+  tools:
+    [
+      MTLoaderAgent,
+      DataQCAgent,
+      StaticShiftAgent,
+      PhaseAnalysisAgent,
+      FrequencyDecimationAgent,
+      Mare2DEMAgent,
+      ReportAgent,
+    ]
   route: [checked, corrected, strike, decimated, mare2dem_deck, report]
   finalProduct: mare2dem_deck
   skills: *both
@@ -43,7 +83,18 @@
   description: Inverts a line with Occam2D. The deck finds the strike itself, which keeps the route to eight calls.
   examples: ['Invert ./edi with Occam2D']
   inputRoles: *survey
-  tools: [MTLoaderAgent, DataQCAgent, StaticShiftAgent, PhaseAnalysisAgent, FrequencyDecimationAgent, Occam2DAgent, SolverAgent, InversionEvaluationAgent, ReportAgent]
+  tools:
+    [
+      MTLoaderAgent,
+      DataQCAgent,
+      StaticShiftAgent,
+      PhaseAnalysisAgent,
+      FrequencyDecimationAgent,
+      Occam2DAgent,
+      SolverAgent,
+      InversionEvaluationAgent,
+      ReportAgent,
+    ]
   route: [checked, corrected, decimated, inversion, evaluation, report]
   finalProduct: inversion
   skills: *both
@@ -51,7 +102,17 @@
   description: Inverts an array with ModEM.
   examples: ['Invert ./edi with ModEM']
   inputRoles: *survey
-  tools: [MTLoaderAgent, DataQCAgent, PhaseAnalysisAgent, FrequencyDecimationAgent, ModEMAgent, SolverAgent, InversionEvaluationAgent, ReportAgent]
+  tools:
+    [
+      MTLoaderAgent,
+      DataQCAgent,
+      PhaseAnalysisAgent,
+      FrequencyDecimationAgent,
+      ModEMAgent,
+      SolverAgent,
+      InversionEvaluationAgent,
+      ReportAgent,
+    ]
   route: [checked, strike, decimated, inversion, evaluation, report]
   finalProduct: inversion
   skills: *both

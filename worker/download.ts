@@ -7,7 +7,14 @@ export async function downloadTemporal(folder: string): Promise<void> {
   const runtime = Runtime.instance();
   const server = await runtime.createEphemeralServer({
     type: 'dev-server',
-    exe: { type: 'cached-download', downloadDir: folder, version: 'default', ttl: 86_400_000, sdkName: 'sdk-typescript', sdkVersion: '1.24.0' },
+    exe: {
+      type: 'cached-download',
+      downloadDir: folder,
+      version: 'default',
+      ttl: 86_400_000,
+      sdkName: 'sdk-typescript',
+      sdkVersion: '1.24.0',
+    },
     namespace: 'default',
     ip: '127.0.0.1',
     port: null,

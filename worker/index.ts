@@ -31,7 +31,10 @@ async function connect({ connection }: Target, patienceMs: number): Promise<Nati
     } catch (error) {
       if (Date.now() < deadline) continue;
       const hint = 'Check TEMPORAL_ADDRESS, and the TLS and API key settings.';
-      throw Object.assign(new Error(`Cannot reach Temporal at ${connection.address}: ${(error as Error).message}`, { cause: error }), { hint });
+      throw Object.assign(
+        new Error(`Cannot reach Temporal at ${connection.address}: ${(error as Error).message}`, { cause: error }),
+        { hint },
+      );
     }
   }
 }
@@ -41,15 +44,19 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   installRuntime(options);
   const { target, taskQueue } = options;
   const { activities, registry, close } = await openActivities(options, target);
-  const connection = await connect(target, options.patienceMs ?? 0).catch((error: unknown) => close().then(() => Promise.reject(error as Error)));
+  const connection = await connect(target, options.patienceMs ?? 0).catch((error: unknown) =>
+    close().then(() => Promise.reject(error as Error)),
+  );
   let [underWay, lastWorkMs] = [0, Date.now()];
-  const counted = Object.entries(activities as Record<string, (...args: unknown[]) => Promise<unknown>>).map(([name, activity]) => {
-    const run = (...args: unknown[]) => {
-      underWay++;
-      return activity(...args).finally(() => ([underWay, lastWorkMs] = [underWay - 1, Date.now()]));
-    };
-    return [name, run] as const;
-  });
+  const counted = Object.entries(activities as Record<string, (...args: unknown[]) => Promise<unknown>>).map(
+    ([name, activity]) => {
+      const run = (...args: unknown[]) => {
+        underWay++;
+        return activity(...args).finally(() => ([underWay, lastWorkMs] = [underWay - 1, Date.now()]));
+      };
+      return [name, run] as const;
+    },
+  );
   const worker = await Worker.create({
     connection,
     namespace: target.namespace,
@@ -67,7 +74,9 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   lastWorkMs = Date.now();
   return {
     connection,
-    pluginErrors: registry.plugins.flatMap(({ source, error }) => (error ? `The plug-in ${source} did not load: ${error}` : [])),
+    pluginErrors: registry.plugins.flatMap(({ source, error }) =>
+      error ? `The plug-in ${source} did not load: ${error}` : [],
+    ),
     idleMs: () => (underWay > 0 || worker.getStatus().numInFlightWorkflowActivations > 0 ? 0 : Date.now() - lastWorkMs),
     stopped,
     stop() {
@@ -78,7 +87,11 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
 }
 
 /** Stops a worker once it has been idle for `idleMs`, or at `deadlineMs`. Says which. */
-export async function runUntilIdle(worker: RunningWorker, idleMs: number, deadlineMs = Infinity): Promise<'idle' | 'deadline'> {
+export async function runUntilIdle(
+  worker: RunningWorker,
+  idleMs: number,
+  deadlineMs = Infinity,
+): Promise<'idle' | 'deadline'> {
   while (worker.idleMs() < idleMs && Date.now() < deadlineMs) {
     if (await Promise.race([worker.stopped.then(() => true), sleep(50)])) break;
   }

@@ -5,7 +5,9 @@ import type { RunningWorker } from './index';
 export async function hasPendingWork(worker: RunningWorker, namespace: string, taskQueue: string): Promise<boolean> {
   if (worker.idleMs() < 300) return true;
   const client = new Client({ connection: worker.connection, namespace });
-  for await (const { workflowId, runId } of client.workflow.list({ query: `ExecutionStatus = "Running" AND TaskQueue = ${JSON.stringify(taskQueue)}` })) {
+  for await (const { workflowId, runId } of client.workflow.list({
+    query: `ExecutionStatus = "Running" AND TaskQueue = ${JSON.stringify(taskQueue)}`,
+  })) {
     const { raw } = await client.workflow.getHandle(workflowId, runId).describe();
     if (raw.pendingWorkflowTask ?? raw.pendingActivities?.length) return true;
   }
@@ -18,5 +20,8 @@ export async function keepHistoriesFor(worker: RunningWorker, namespace: string,
   const seconds = days * 86_400;
   const { config } = await workflowService.describeNamespace({ namespace });
   if (Number(config?.workflowExecutionRetentionTtl?.seconds ?? 0) >= seconds) return;
-  await workflowService.updateNamespace({ namespace, config: { workflowExecutionRetentionTtl: { seconds: seconds as never } } });
+  await workflowService.updateNamespace({
+    namespace,
+    config: { workflowExecutionRetentionTtl: { seconds: seconds as never } },
+  });
 }

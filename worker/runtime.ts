@@ -9,7 +9,14 @@ export interface Telemetry {
 /** One JSON object a line, on stderr. */
 function writeLog({ level, message, meta, timestampNanos }: LogEntry): void {
   const time = new Date(Number(timestampNanos / 1_000_000n)).toISOString();
-  const readable = (key: string, value: unknown) => (key === 'taskToken' ? undefined : value instanceof Error ? value.message : typeof value === 'bigint' ? String(value) : value);
+  const readable = (key: string, value: unknown) =>
+    key === 'taskToken'
+      ? undefined
+      : value instanceof Error
+        ? value.message
+        : typeof value === 'bigint'
+          ? String(value)
+          : value;
   process.stderr.write(`${JSON.stringify({ time, level, message, ...meta }, readable)}\n`);
 }
 
@@ -21,7 +28,10 @@ export function installRuntime({ logLevel = 'ERROR', metrics }: Telemetry): void
       // Signals are for whoever owns the process to handle.
       shutdownSignals: [],
       telemetryOptions: {
-        logging: { filter: makeTelemetryFilterString({ core: logLevel === 'ERROR' ? 'ERROR' : 'WARN', other: 'ERROR' }), forward: {} },
+        logging: {
+          filter: makeTelemetryFilterString({ core: logLevel === 'ERROR' ? 'ERROR' : 'WARN', other: 'ERROR' }),
+          forward: {},
+        },
         ...(metrics && { metrics: { prometheus: { bindAddress: metrics } } }),
       },
     });

@@ -1,8 +1,6 @@
-import { ActivityCancellationType, proxyActivities, proxyLocalActivities, type ActivityOptions } from '@temporalio/workflow';
+import { ActivityCancellationType, proxyActivities, proxyLocalActivities } from '@temporalio/workflow';
 import type { Activities } from '../activities';
 import type { Step } from '../src/plan/schema';
-
-type Duration = NonNullable<ActivityOptions['startToCloseTimeout']>;
 
 const RETRY = { maximumAttempts: 5, initialInterval: 500, backoffCoefficient: 2, maximumInterval: 30_000 };
 
@@ -10,12 +8,16 @@ const RETRY = { maximumAttempts: 5, initialInterval: 500, backoffCoefficient: 2,
 const HEARTBEAT_TIMEOUT_MS = 8000;
 
 /** Bookkeeping. As local activities these cost no round trip, and the Web UI shows one activity a step. */
-export const local = proxyLocalActivities<Pick<Activities, 'begin' | 'beginBatch' | 'beginAssist' | 'recordFailure' | 'finish'>>({
+export const local = proxyLocalActivities<
+  Pick<Activities, 'begin' | 'beginBatch' | 'beginAssist' | 'recordFailure' | 'finish'>
+>({
   startToCloseTimeout: '30 minutes',
   retry: RETRY,
 });
 
-const duration = (value: string | number | undefined, otherwise: Duration): Duration => (typeof value === 'number' ? 1000 * value : ((value as Duration | undefined) ?? otherwise));
+/** In a plan a bare number is seconds; to Temporal it is milliseconds. */
+const duration = (value: string | number | undefined, otherwise: string | number): string | number =>
+  typeof value === 'number' ? 1000 * value : (value ?? otherwise);
 
 /** The activities as one step calls them. The activity id starts with the step's name, which is how history is read back. */
 export function activitiesFor(step: Pick<Step, 'name' | 'agent' | 'retry' | 'timeout' | 'taskQueue'>, suffix = '') {
@@ -29,7 +31,9 @@ export function activitiesFor(step: Pick<Step, 'name' | 'agent' | 'retry' | 'tim
     cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
     retry: {
       maximumAttempts: retry?.maxAttempts ?? RETRY.maximumAttempts,
-      ...(retry?.initialInterval ? { initialInterval: duration(retry.initialInterval, 0) } : { initialInterval: RETRY.initialInterval, maximumInterval: RETRY.maximumInterval }),
+      ...(retry?.initialInterval
+        ? { initialInterval: duration(retry.initialInterval, 0) }
+        : { initialInterval: RETRY.initialInterval, maximumInterval: RETRY.maximumInterval }),
     },
   });
 }

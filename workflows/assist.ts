@@ -1,4 +1,17 @@
-import { MOST_PARTS, objection, offeredTools, productsOf, routeAhead, stepFor, type Assignment, type Choice, type Choosing, type Observation, type Products, type Turn } from '../src/plan/assistant';
+import {
+  MOST_PARTS,
+  objection,
+  offeredTools,
+  productsOf,
+  routeAhead,
+  stepFor,
+  type Assignment,
+  type Choice,
+  type Choosing,
+  type Observation,
+  type Products,
+  type Turn,
+} from '../src/plan/assistant';
 import type { Answer } from '../src/plan/messages';
 import { addCosts, formatCost, type AgentResult } from '../src/plan/result';
 import type { AssistRequest, Step } from '../src/plan/schema';
@@ -36,8 +49,20 @@ class Session {
     await this.desk.untilUnpaused();
     const notes = this.desk.status.notes.slice(turns.flatMap((turn) => turn.notes).length);
     const { finalProduct, skills = [] } = assignment.profile;
-    const situation = { request: assignment.request, finalProduct, skills, offered: offeredTools(assignment, products, turns), routeAhead: this.route, turns, notes, callsLeft };
-    const decision = await activitiesFor({ name: 'decide', agent: 'assistant' }, `#${turns.length + 1}`).chooseAction(assignment.run.settings, situation);
+    const situation = {
+      request: assignment.request,
+      finalProduct,
+      skills,
+      offered: offeredTools(assignment, products, turns),
+      routeAhead: this.route,
+      turns,
+      notes,
+      callsLeft,
+    };
+    const decision = await activitiesFor({ name: 'decide', agent: 'assistant' }, `#${turns.length + 1}`).chooseAction(
+      assignment.run.settings,
+      situation,
+    );
     this.decisions.push(decision);
     this.warnings.push(...decision.warnings);
     return { choice: decision.choice, reason: decision.reason, by: decision.by, notes };
@@ -57,7 +82,10 @@ class Session {
 
   private async ask({ question, options }: Choice & { kind: 'question' }): Promise<Observation> {
     if (this.assignment.run.settings.attended) {
-      return { status: 'answered', summary: (await this.desk.waitFor<Answer>({ kind: 'question', step: 'assistant', question, options })).answer };
+      return {
+        status: 'answered',
+        summary: (await this.desk.waitFor<Answer>({ kind: 'question', step: 'assistant', question, options })).answer,
+      };
     }
     this.warnings.push(`Nobody was there to answer "${question}", so '${options[0]}' was taken.`);
     return { status: 'answered', summary: options[0]! };
@@ -68,20 +96,31 @@ class Session {
     const { maxToolCalls, maxRecoveries, profile, run } = this.assignment;
     for (;;) {
       const callsLeft = maxToolCalls - run.plan.steps.length;
-      if (callsLeft === 0) return { finished: profile.finalProduct in this.products, ending: `All ${maxToolCalls} tool calls were used.` };
+      if (callsLeft === 0)
+        return { finished: profile.finalProduct in this.products, ending: `All ${maxToolCalls} tool calls were used.` };
       const turn = await this.decide(callsLeft);
       const { choice, reason } = turn;
-      const tooCurious = choice.kind === 'question' && this.count((earlier) => earlier.choice.kind === 'question') >= MOST_QUESTIONS;
-      const objected = tooCurious ? `At most ${MOST_QUESTIONS} questions may be asked.` : objection(choice, this.assignment, this.products, this.turns);
+      const tooCurious =
+        choice.kind === 'question' && this.count((earlier) => earlier.choice.kind === 'question') >= MOST_QUESTIONS;
+      const objected = tooCurious
+        ? `At most ${MOST_QUESTIONS} questions may be asked.`
+        : objection(choice, this.assignment, this.products, this.turns);
       this.turns.push(turn);
       if (objected) {
         turn.observation = { status: 'rejected', summary: objected };
         this.warnings.push(`A decision was rejected: ${objected}`);
       } else if (choice.kind === 'tool') turn.observation = await this.call(choice, reason);
       else if (choice.kind === 'question') turn.observation = await this.ask(choice);
-      else return { finished: choice.kind === 'finish', ending: choice.kind === 'finish' ? `'${profile.finalProduct}' exists.` : reason };
+      else
+        return {
+          finished: choice.kind === 'finish',
+          ending: choice.kind === 'finish' ? `'${profile.finalProduct}' exists.` : reason,
+        };
       if (this.count(({ observation }) => /failed|rejected/.test(observation?.status ?? '')) > maxRecoveries) {
-        return { finished: false, ending: `The limit of ${maxRecoveries} recoveries was passed. ${turn.observation.summary}` };
+        return {
+          finished: false,
+          ending: `The limit of ${maxRecoveries} recoveries was passed. ${turn.observation.summary}`,
+        };
       }
     }
   }
@@ -101,26 +140,52 @@ export async function assist(request: AssistRequest): Promise<AgentResult> {
   async function work(): Promise<void> {
     outcome = await session.work();
     // What succeeded, with the options that it ran with, is a plan that needs no model.
-    const steps = run.plan.steps.filter(({ required }) => required).map((step) => ({ ...step, set: { ...step.set, ...execution.approvedChanges[step.name] } }));
+    const steps = run.plan.steps
+      .filter(({ required }) => required)
+      .map((step) => ({ ...step, set: { ...step.set, ...execution.approvedChanges[step.name] } }));
     const config = Object.entries(run.plan.config).filter(([key]) => key !== 'outputDir' && !key.includes('.'));
     const plan = { version: 1, name: run.plan.name, config: Object.fromEntries(config), steps };
-    const options = { request: assignment.request, profile: assignment.profile.name, complete: outcome.finished, ending: outcome.ending, routeAhead: session.route, turns: session.turns, plan };
-    const journal: Step = { name: 'assistant', agent: 'AssistantJournalAgent', required: true, approval: false, llm: false, input: {}, options };
+    const options = {
+      request: assignment.request,
+      profile: assignment.profile.name,
+      complete: outcome.finished,
+      ending: outcome.ending,
+      routeAhead: session.route,
+      turns: session.turns,
+      plan,
+    };
+    const journal: Step = {
+      name: 'assistant',
+      agent: 'AssistantJournalAgent',
+      required: true,
+      approval: false,
+      llm: false,
+      input: {},
+      options,
+    };
     run.plan.steps.push(journal);
     await execution.perform(journal);
   }
 
   return execution.complete(work, (result) => {
-    const costEstimateUsd = addCosts([result.costEstimateUsd, ...session.decisions.map((decision) => decision.costEstimateUsd)]);
+    const costEstimateUsd = addCosts([
+      result.costEstimateUsd,
+      ...session.decisions.map((decision) => decision.costEstimateUsd),
+    ]);
     const doubtful = session.turns.some(({ observation }) => observation?.status === 'rejected');
     const lastFailure = session.turns.findLast(({ observation }) => observation?.status === 'failed')?.observation;
     return {
       ...result,
       status: !outcome.finished ? 'failed' : doubtful && result.status === 'success' ? 'needs_review' : result.status,
-      summary: result.summary.replace(/\([^(]*\)\.$/, () => `(${formatCost(costEstimateUsd)}).`).replace(' complete: ', outcome.finished ? ' complete: ' : ' incomplete: '),
+      summary: result.summary
+        .replace(/\([^(]*\)\.$/, () => `(${formatCost(costEstimateUsd)}).`)
+        .replace(' complete: ', outcome.finished ? ' complete: ' : ' incomplete: '),
       warnings: [...result.warnings, ...session.warnings],
       costEstimateUsd,
-      ...(!outcome.finished && { error: `Incomplete: ${outcome.ending}`, errorFixHint: lastFailure?.hint ?? 'assistant/report.md says what was done and what is still ahead.' }),
+      ...(!outcome.finished && {
+        error: `Incomplete: ${outcome.ending}`,
+        errorFixHint: lastFailure?.hint ?? 'assistant/report.md says what was done and what is still ahead.',
+      }),
     };
   });
 }

@@ -14,7 +14,14 @@ export async function batch(request: BatchRequest): Promise<AgentResult> {
   const children = surveys.map(({ name, path }) => {
     const own = child.uploads?.[JSON.stringify(path)];
     const uploads = child.uploads && { ...Object.fromEntries(shared), ...(own && { [JSON.stringify(path)]: own }) };
-    return { name, request: { ...child, uploads, config: { ...child.config, path, outputDir: `${String(child.config?.outputDir)}/${name}` } } };
+    return {
+      name,
+      request: {
+        ...child,
+        uploads,
+        config: { ...child.config, path, outputDir: `${String(child.config?.outputDir)}/${name}` },
+      },
+    };
   });
   return runSurveys(run, desk, 'coordinate', children, concurrency);
 }

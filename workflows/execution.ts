@@ -21,7 +21,7 @@ const MOST_HISTORY_BYTES = 45_000_000;
 export class Execution {
   readonly results: Record<string, StepResult> = {};
   /** The options that people changed when they approved a step. */
-  readonly approvedChanges: Record<string, Approval["set"]> = {};
+  readonly approvedChanges: Record<string, Approval['set']> = {};
   private readonly records: StepRecord[] = [];
   /** The steps after which every reader must run again. */
   private readonly changed = new Set<string>();
@@ -34,7 +34,9 @@ export class Execution {
     private readonly run: Run,
     private readonly desk: Desk,
   ) {
-    setHandler(defineQuery('results'), () => ({ steps: this.results, config: run.plan.config }), { description: "The finished steps' results." });
+    setHandler(defineQuery('results'), () => ({ steps: this.results, config: run.plan.config }), {
+      description: "The finished steps' results.",
+    });
   }
 
   /** A step without a mapping receives the run's config. One with a mapping receives exactly what that names. */
@@ -42,7 +44,10 @@ export class Execution {
     const { plan, settings } = this.run;
     if (step.inputFn) return activitiesFor({ ...step, taskQueue: undefined }, '#input').mapInput(settings, step.name);
     if (!step.input) return { input: plan.config, read: [] };
-    const read = stepsReadBy(step.input, plan.steps.slice(0, plan.steps.indexOf(step)).map(({ name }) => name));
+    const read = stepsReadBy(
+      step.input,
+      plan.steps.slice(0, plan.steps.indexOf(step)).map(({ name }) => name),
+    );
     const steps = Object.fromEntries(read.map((name) => [name, this.results[name]!]));
     return { input: resolveMapping(step.input, { config: plan.config, steps }), read };
   }
@@ -61,19 +66,34 @@ export class Execution {
       answers: {},
     };
     if (JSON.stringify(request).length > MOST_INPUT_BYTES || workflowInfo().historySize > MOST_HISTORY_BYTES) {
-      throw new PlanError(`The input of step '${step.name}' is more than the run's history has room for.`, 'Refer to single keys of earlier results, not to all steps.');
+      throw new PlanError(
+        `The input of step '${step.name}' is more than the run's history has room for.`,
+        'Refer to single keys of earlier results, not to all steps.',
+      );
     }
     for (let call = 1; ; call++) {
-      const reply = await activitiesFor(step, call > 1 ? `#${call}` : '').runStep(request).catch((error: unknown) => {
-        // A run that was reset to just after the failure that ended it finds that failure here, and tries again.
-        if (step.required && plan.concurrency === 1 && ![undefined, workflowInfo().runId].includes(failedIn(error) as string)) return null;
-        throw error;
-      });
+      const reply = await activitiesFor(step, call > 1 ? `#${call}` : '')
+        .runStep(request)
+        .catch((error: unknown) => {
+          // A run that was reset to just after the failure that ended it finds that failure here, and tries again.
+          if (
+            step.required &&
+            plan.concurrency === 1 &&
+            ![undefined, workflowInfo().runId].includes(failedIn(error) as string)
+          )
+            return null;
+          throw error;
+        });
       if (reply?.kind === 'done') return reply;
-      if (reply?.kind === 'question') request.answers[reply.question] = (await this.desk.waitFor<Answer>({ ...reply, step: step.name })).answer;
+      if (reply?.kind === 'question')
+        request.answers[reply.question] = (await this.desk.waitFor<Answer>({ ...reply, step: step.name })).answer;
       if (reply?.kind !== 'approval') continue;
       const { approved = true, reason, set } = await this.desk.waitFor<Approval>({ ...reply, step: step.name });
-      if (!approved) throw new PlanError(`Step '${step.name}' was refused${reason ? `: ${reason}` : '.'}`, 'Change the plan or the data, and run again with --resume.');
+      if (!approved)
+        throw new PlanError(
+          `Step '${step.name}' was refused${reason ? `: ${reason}` : '.'}`,
+          'Change the plan or the data, and run again with --resume.',
+        );
       request.approval = { fingerprint: reply.fingerprint, set };
       this.approvedChanges[step.name] = set;
     }
@@ -98,7 +118,14 @@ export class Execution {
     this.notices.push(...notices);
     const reason = this.run.settings.resume ? decision?.reason : undefined;
     if (reason) this.reasons[name] = reason;
-    this.desk.update({ name, state: result.status, summary: result.summary, elapsedSeconds: result.elapsedSeconds, reused, reason });
+    this.desk.update({
+      name,
+      state: result.status,
+      summary: result.summary,
+      elapsedSeconds: result.elapsedSeconds,
+      reused,
+      reason,
+    });
     return this.results[name];
   }
 
@@ -106,17 +133,34 @@ export class Execution {
   async complete(work: () => Promise<void>, adjust = (result: RunOutcome) => result): Promise<RunOutcome> {
     const cancellation = await work().then(
       () => null,
-      (error: unknown) => (isCancellation(error) ? (error as Error) : Promise.reject(failure(FAILURE.step, resultOf(error)))),
+      (error: unknown) =>
+        isCancellation(error) ? (error as Error) : Promise.reject(failure(FAILURE.step, resultOf(error))),
     );
     const { plan, settings, acceptance, brief } = this.run;
-    const explained = Object.entries(this.results).map(([name, result]) => [name, name in this.reasons ? { ...result, reason: this.reasons[name] } : result] as const);
+    const explained = Object.entries(this.results).map(
+      ([name, result]) => [name, name in this.reasons ? { ...result, reason: this.reasons[name] } : result] as const,
+    );
     let result = adjust(conclude(plan, Object.fromEntries(explained), (Date.now() - this.startedMs) / 1000));
-    if (cancellation) result = { ...result, status: 'failed', summary: `Workflow '${plan.name}' was cancelled.`, error: 'The run was cancelled.' };
+    if (cancellation)
+      result = {
+        ...result,
+        status: 'failed',
+        summary: `Workflow '${plan.name}' was cancelled.`,
+        error: 'The run was cancelled.',
+      };
 
-    const ending = { settings, stepNames: plan.steps.map(({ name }) => name), result: { ...result, data: null, warnings: [] }, records: this.records, acceptance };
+    const ending = {
+      settings,
+      stepNames: plan.steps.map(({ name }) => name),
+      result: { ...result, data: null, warnings: [] },
+      records: this.records,
+      acceptance,
+    };
     const verdict = await CancellationScope.nonCancellable(() => local.finish(ending)).catch((error: unknown) => {
       const { status, error: problem, errorFixHint } = resultOf(error);
-      return result.status === 'failed' ? { warnings: [] } : { status, summary: problem!, error: problem, errorFixHint, warnings: [] };
+      return result.status === 'failed'
+        ? { warnings: [] }
+        : { status, summary: problem!, error: problem, errorFixHint, warnings: [] };
     });
     result = { ...result, ...verdict, warnings: [...result.warnings, ...this.notices, ...verdict.warnings] };
     this.desk.close(cancellation ? 'cancelled' : result.status);

@@ -9,7 +9,10 @@ function causes(error: unknown): unknown[] {
 }
 
 const carrier = (error: unknown): ApplicationFailure | undefined =>
-  causes(error).find((cause): cause is ApplicationFailure => cause instanceof ApplicationFailure && Object.values<unknown>(FAILURE).includes(cause.type));
+  causes(error).find(
+    (cause): cause is ApplicationFailure =>
+      cause instanceof ApplicationFailure && Object.values<unknown>(FAILURE).includes(cause.type),
+  );
 
 /** Any failure but a cancellation, as a failed result. */
 export function resultOf(error: unknown): AgentResult {
@@ -18,9 +21,17 @@ export function resultOf(error: unknown): AgentResult {
   if (carried) return carried as AgentResult;
   if (hintOf(error)) return AgentResult.failed(messageOf(error), { hint: hintOf(error) });
   const timeout = causes(error).find((cause) => cause instanceof TimeoutFailure);
-  if (timeout?.timeoutType === 'HEARTBEAT') return AgentResult.failed('The worker was lost on the last attempt.', { hint: "See the worker's log and memory, then run again with --resume." });
-  if (timeout) return AgentResult.failed('The step passed its timeout on the last attempt.', { hint: "Raise the step's timeout, and run again with --resume." });
-  return AgentResult.failed(messageOf(causes(error)[1] ?? error), { hint: 'It was retried and did not pass. Remove the cause, and run again with --resume.' });
+  if (timeout?.timeoutType === 'HEARTBEAT')
+    return AgentResult.failed('The worker was lost on the last attempt.', {
+      hint: "See the worker's log and memory, then run again with --resume.",
+    });
+  if (timeout)
+    return AgentResult.failed('The step passed its timeout on the last attempt.', {
+      hint: "Raise the step's timeout, and run again with --resume.",
+    });
+  return AgentResult.failed(messageOf(causes(error)[1] ?? error), {
+    hint: 'It was retried and did not pass. Remove the cause, and run again with --resume.',
+  });
 }
 
 /** The run in which an activity failed. After `temporal workflow reset` that is not the present one. */

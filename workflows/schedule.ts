@@ -3,7 +3,12 @@ import { stepsReadBy } from '../src/plan/references';
 import type { Plan, Step } from '../src/plan/schema';
 
 /** Starts items in order as room and `ready` allow. After a `stop` or an error nothing more starts, and what runs is waited for. */
-export async function bounded<T>(items: readonly T[], most: number, ready: (item: T) => boolean, work: (item: T) => Promise<'stop' | 'continue'>): Promise<void> {
+export async function bounded<T>(
+  items: readonly T[],
+  most: number,
+  ready: (item: T) => boolean,
+  work: (item: T) => Promise<'stop' | 'continue'>,
+): Promise<void> {
   const waiting = [...items];
   const errors: unknown[] = [];
   let [running, stopped] = [0, false];
@@ -26,7 +31,10 @@ export async function bounded<T>(items: readonly T[], most: number, ready: (item
 }
 
 /** Runs a plan's steps in order, or overlapping up to its `concurrency` where no reference ties them. A closure may read any earlier step. */
-export function inOrder({ steps, concurrency }: Plan, work: (step: Step) => Promise<'stop' | 'continue'>): Promise<void> {
+export function inOrder(
+  { steps, concurrency }: Plan,
+  work: (step: Step) => Promise<'stop' | 'continue'>,
+): Promise<void> {
   const finished = new Set<string>();
   const needs = new Map(
     steps.map((step, i) => {
@@ -34,5 +42,10 @@ export function inOrder({ steps, concurrency }: Plan, work: (step: Step) => Prom
       return [step, step.inputFn ? earlier : stepsReadBy(step.input, earlier)];
     }),
   );
-  return bounded(steps, concurrency, (step) => needs.get(step)!.every((name) => finished.has(name)), (step) => work(step).finally(() => finished.add(step.name)));
+  return bounded(
+    steps,
+    concurrency,
+    (step) => needs.get(step)!.every((name) => finished.has(name)),
+    (step) => work(step).finally(() => finished.add(step.name)),
+  );
 }

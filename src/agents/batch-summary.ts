@@ -21,15 +21,33 @@ export class BatchSummaryAgent extends BaseAgent<typeof input, typeof output> {
     const summary = `${rows.length} surveys: ${counted('success')} succeeded, ${counted('needs_review')} need a review, ${counted('failed')} failed.`;
     const table = rows
       .toSorted((a, b) => RANK[a.status] - RANK[b.status])
-      .map((row) => [row.hasReport ? { text: row.survey, href: `../${row.survey}/report/report.html` } : row.survey, row.status.replace('_', ' '), row.stepsRun, row.stepsReused, row.note]);
+      .map((row) => [
+        row.hasReport ? { text: row.survey, href: `../${row.survey}/report/report.html` } : row.survey,
+        row.status.replace('_', ' '),
+        row.stepsRun,
+        row.stepsReused,
+        row.note,
+      ]);
     const page = renderHtml({
       title,
       blocks: [
         { kind: 'paragraph', content: [summary] },
-        { kind: 'table', caption: ['Those that need attention come first.'], columns: ['Survey', 'Status', 'Steps run', 'Reused', 'Note'], rows: table },
+        {
+          kind: 'table',
+          caption: ['Those that need attention come first.'],
+          columns: ['Survey', 'Status', 'Steps run', 'Reused', 'Note'],
+          rows: table,
+        },
       ],
     });
-    const files = [context.writeFile('summary.html', page), context.saveTable('summary', ['survey', 'status', 'stepsRun', 'stepsReused', 'elapsedSeconds', 'costEstimateUsd', 'note'], rows)];
+    const files = [
+      context.writeFile('summary.html', page),
+      context.saveTable(
+        'summary',
+        ['survey', 'status', 'stepsRun', 'stepsReused', 'elapsedSeconds', 'costEstimateUsd', 'note'],
+        rows,
+      ),
+    ];
     return { summary, data: { surveys: rows, files }, needsReview: counted('success') < rows.length };
   }
 }

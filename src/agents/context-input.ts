@@ -21,7 +21,11 @@ const PROMPT =
 
 /** Structured output takes no numeric or length bounds; the reply is checked against them afterwards. */
 const withoutBounds = (schema: unknown) =>
-  JSON.parse(JSON.stringify(schema, (key, value: unknown) => (/^(\$schema|exclusiveMinimum|minItems|maxItems)$/.test(key) ? undefined : value))) as Record<string, unknown>;
+  JSON.parse(
+    JSON.stringify(schema, (key, value: unknown) =>
+      /^(\$schema|exclusiveMinimum|minItems|maxItems)$/.test(key) ? undefined : value,
+    ),
+  ) as Record<string, unknown>;
 
 export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ContextInputAgent';
@@ -31,13 +35,20 @@ export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   private async askModel(request: string, context: AgentContext): Promise<z.output<typeof replySchema> | null> {
-    const reply = await this.queryLlm(request, { system: PROMPT, jsonSchema: withoutBounds(z.toJSONSchema(replySchema)) });
+    const reply = await this.queryLlm(request, {
+      system: PROMPT,
+      jsonSchema: withoutBounds(z.toJSONSchema(replySchema)),
+    });
     if (reply === null) return null;
     const { data } = replySchema.safeParse(this.extractJson(reply));
-    const named = data ? [data.dataPath, data.outputDir, ...data.otherPaths, ...data.stations, ...data.excludedStations] : [];
+    const named = data
+      ? [data.dataPath, data.outputDir, ...data.otherPaths, ...data.stations, ...data.excludedStations]
+      : [];
     const invented = named.find((text) => text !== null && !request.includes(text));
     if (data && !invented) return { ...data, periodRange: data.periodRange?.toSorted((a, b) => a - b) ?? null };
-    context.warn(`The model's reply ${invented ? `names '${invented}', which the request does not` : 'was no valid config'}, so the request was read by patterns.`);
+    context.warn(
+      `The model's reply ${invented ? `names '${invented}', which the request does not` : 'was no valid config'}, so the request was read by patterns.`,
+    );
     return null;
   }
 
@@ -45,7 +56,10 @@ export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
     const byPatterns = readRequest(request);
     const byModel = await this.askModel(request, context);
     const { notUnderstood, ...config } = byModel ?? { ...byPatterns.config, notUnderstood: byPatterns.unread };
-    const doubts = [...notUnderstood.map((part) => `Not understood: "${part}".`), ...(config.dataPath ? [] : ['The request names no data. Give a path, in quotes if it has spaces.'])];
+    const doubts = [
+      ...notUnderstood.map((part) => `Not understood: "${part}".`),
+      ...(config.dataPath ? [] : ['The request names no data. Give a path, in quotes if it has spaces.']),
+    ];
     return {
       summary: `Read the request as the ${config.workflow} workflow${config.dataPath ? ` on ${config.dataPath}` : ''}.`,
       data: { config, notUnderstood, parsedBy: byModel ? ('model' as const) : ('patterns' as const) },

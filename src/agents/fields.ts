@@ -6,7 +6,9 @@ export const sites = artifactSchema('survey').describe('A survey from an earlier
 export const deck = artifactSchema('deck').describe("A solver's input files.");
 export const inversion = artifactSchema('inversion').describe('A model with its fit to the data.');
 
-const periods = z.tuple([z.number().positive(), z.number().positive()]).refine(([shortest, longest]) => shortest <= longest, 'the shorter period comes first');
+const periods = z
+  .tuple([z.number().positive(), z.number().positive()])
+  .refine(([shortest, longest]) => shortest <= longest, 'the shorter period comes first');
 
 export const periodRange = periods.optional().describe('The shortest and longest period to use, in seconds.');
 
@@ -25,7 +27,12 @@ export const listOf = <const Choice extends string>(choices: readonly [Choice, .
 
 export const targetRms = z.number().positive().default(1).describe('The misfit to aim for.');
 
-export const startingResistivity = z.number().positive().optional().describe("Of the starting half-space, in ohm·m. The default is the data's median.");
+export const startingResistivity = z
+  .number()
+  .positive()
+  .optional()
+  .describe("Of the starting half-space, in ohm·m. The default is the data's median.");
 
 /** The keys of a row's schema, as a table's columns. */
-export const columnsOf = <Shape extends z.ZodRawShape>(row: z.ZodObject<Shape>) => Object.keys(row.shape) as (keyof Shape & string)[];
+export const columnsOf = <Shape extends z.ZodRawShape>(row: z.ZodObject<Shape>) =>
+  Object.keys(row.shape) as (keyof Shape & string)[];

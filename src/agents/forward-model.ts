@@ -20,9 +20,19 @@ const input = z.object({
   errorFloor: positive.default(0.025).describe('Of |Z|, for the misfit.'),
 });
 
-const responseRow = z.object({ frequency: z.number(), resistivity: z.number(), phaseDeg: z.number(), zRe: z.number(), zIm: z.number() });
+const responseRow = z.object({
+  frequency: z.number(),
+  resistivity: z.number(),
+  phaseDeg: z.number(),
+  zRe: z.number(),
+  zIm: z.number(),
+});
 
-const output = z.object({ response: z.array(responseRow), misfits: z.array(z.object({ station: z.string(), rms: z.number() })), figurePaths });
+const output = z.object({
+  response: z.array(responseRow),
+  misfits: z.array(z.object({ station: z.string(), rms: z.number() })),
+  figurePaths,
+});
 
 export class ForwardModelAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ForwardModelAgent';
@@ -34,25 +44,42 @@ export class ForwardModelAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: z.output<typeof input>, context: AgentContext) {
     const { resistivities, thicknessesM } = options;
     if (thicknessesM.length !== resistivities.length - 1) {
-      throw new DataError(`${resistivities.length} resistivities need ${resistivities.length - 1} thicknesses, not ${thicknessesM.length}.`, 'The last layer is a half-space, and has none.');
+      throw new DataError(
+        `${resistivities.length} resistivities need ${resistivities.length - 1} thicknesses, not ${thicknessesM.length}.`,
+        'The last layer is a half-space, and has none.',
+      );
     }
     const responseAt = (frequency: number) => {
       const value = layeredImpedance(options, frequency);
-      return { frequency, resistivity: apparentResistivity(value, frequency), phaseDeg: argDeg(value), zRe: value[0], zIm: value[1] };
+      return {
+        frequency,
+        resistivity: apparentResistivity(value, frequency),
+        phaseDeg: argDeg(value),
+        zRe: value[0],
+        zIm: value[1],
+      };
     };
-    const response = (options.frequencies ?? range(43).map((k) => 10 ** (4 - k / 6))).toSorted((a, b) => b - a).map(responseAt);
+    const response = (options.frequencies ?? range(43).map((k) => 10 ** (4 - k / 6)))
+      .toSorted((a, b) => b - a)
+      .map(responseAt);
     const compared = (options.sites ? await context.readSurvey(options.sites) : []).flatMap((station) => {
       const { curve } = averageCurve(station);
       const residuals = curve.flatMap((point) => {
         const model = responseAt(point.frequency);
-        return [Math.log(point.resistivity / model.resistivity) / 2, (point.phaseDeg - model.phaseDeg) * DEG].map((value) => value / flooredError(point, options.errorFloor));
+        return [Math.log(point.resistivity / model.resistivity) / 2, (point.phaseDeg - model.phaseDeg) * DEG].map(
+          (value) => value / flooredError(point, options.errorFloor),
+        );
       });
       return curve.length > 0 ? { station: station.name, rms: rms(residuals), curve } : [];
     });
     const [best] = compared.toSorted((a, b) => a.rms - b.rms);
 
     const caption = `The layered earth's response (line)${best ? `, and ${best.station}, which it fits best` : ''}.`;
-    context.saveFigure(curvesFigure('response', caption, 'Forward response', [{ name: 'model', values: best?.curve ?? [], model: response }]));
+    context.saveFigure(
+      curvesFigure('response', caption, 'Forward response', [
+        { name: 'model', values: best?.curve ?? [], model: response },
+      ]),
+    );
     context.saveTable('response', columnsOf(responseRow), response);
     const misfits = compared.map(({ station, rms }) => ({ station, rms }));
     if (best) context.saveTable('misfits', ['station', 'rms'], misfits, "Misfit to each station's determinant.");

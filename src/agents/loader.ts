@@ -16,13 +16,19 @@ const pattern = z.union([z.string(), z.number()]);
 const patterns = z.union([pattern, z.array(pattern)]).optional();
 
 const input = z.object({
-  path: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]).optional().describe('A file, a folder, a glob, or a list of them.'),
+  path: z
+    .union([z.string().min(1), z.array(z.string().min(1)).min(1)])
+    .optional()
+    .describe('A file, a folder, a glob, or a list of them.'),
   sites: sites.optional().describe('A survey that is already loaded, in place of path.'),
   include: patterns.describe('Only these stations or files: names or globs.'),
   exclude: patterns.describe('Not these stations or files: names or globs.'),
   coordinates: z.string().min(1).optional().describe('A table of station positions.'),
   matchBy: z.enum(['name', 'order']).default('name').describe("How the table's rows find their stations."),
-  utmZone: z.union([z.string(), z.int()]).optional().describe('For eastings and northings: a zone such as 49N, or an EPSG code.'),
+  utmZone: z
+    .union([z.string(), z.int()])
+    .optional()
+    .describe('For eastings and northings: a zone such as 49N, or an EPSG code.'),
   signConvention: z.enum(['+', '-']).default('+').describe('The sign in exp(±iωt) of files that state none.'),
 });
 
@@ -42,7 +48,9 @@ const output = z.object({
   sites,
   stationNames: z.array(z.string()),
   nStations: count,
-  qualityTable: z.array(qualityRow).describe('What each station holds. qcScore measures completeness, not correctness.'),
+  qualityTable: z
+    .array(qualityRow)
+    .describe('What each station holds. qcScore measures completeness, not correctness.'),
   summaryStats: z.object({
     nStations: count,
     nWithZ: count,
@@ -54,20 +62,26 @@ const output = z.object({
     globalTMinS: z.number(),
     globalTMaxS: z.number(),
   }),
-  skipped: z.array(z.object({ file: z.string(), error: z.string(), hint: z.string() })).describe('Data files that could not be read.'),
+  skipped: z
+    .array(z.object({ file: z.string(), error: z.string(), hint: z.string() }))
+    .describe('Data files that could not be read.'),
   figurePaths,
 });
 
 type Input = z.output<typeof input>;
 
 async function load(options: Input, context: AgentContext): Promise<LoadedSurvey> {
-  if ((options.path === undefined) === (options.sites === undefined)) throw new PlanError('MTLoaderAgent needs either path or sites.', 'Give the folder of field files as path.');
-  return readSurvey(options.sites ? { stations: await context.readSurvey(options.sites) } : context.inputFiles('path'), {
-    ...options,
-    selection: selectStations(options.include, options.exclude),
-    coordinates: context.inputFiles('coordinates')[0],
-    onProgress: (done, total) => context.progress({ done, total, message: 'reading files' }),
-  });
+  if ((options.path === undefined) === (options.sites === undefined))
+    throw new PlanError('MTLoaderAgent needs either path or sites.', 'Give the folder of field files as path.');
+  return readSurvey(
+    options.sites ? { stations: await context.readSurvey(options.sites) } : context.inputFiles('path'),
+    {
+      ...options,
+      selection: selectStations(options.include, options.exclude),
+      coordinates: context.inputFiles('coordinates')[0],
+      onProgress: (done, total) => context.progress({ done, total, message: 'reading files' }),
+    },
+  );
 }
 
 export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
@@ -98,15 +112,32 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
 
     const layout = layoutOf(stations);
     if (layout.placed.length > 0) context.saveFigure(stationMap(layout));
-    if (stations.some(hasImpedance)) context.saveFigure(soundingSections('pseudosection', "The data as read, in each file's own axes.", inProfileOrder(stations)));
-    context.saveTable('quality', columnsOf(qualityRow), qualityTable, 'What each station holds. qcScore measures completeness, not correctness.');
+    if (stations.some(hasImpedance))
+      context.saveFigure(
+        soundingSections('pseudosection', "The data as read, in each file's own axes.", inProfileOrder(stations)),
+      );
+    context.saveTable(
+      'quality',
+      columnsOf(qualityRow),
+      qualityTable,
+      'What each station holds. qcScore measures completeness, not correctness.',
+    );
     context.saveTable('stations', ['name', 'id', 'file', 'latitude', 'longitude', 'elevation'], stations);
-    context.cite('Impedances are in mV/km/nT with time dependence exp(+iωt), x north, y east and z down; apparent resistivity is 0.2 |Z|² / f (Cagniard 1953, Geophysics 18, 605).');
+    context.cite(
+      'Impedances are in mV/km/nT with time dependence exp(+iωt), x north, y east and z down; apparent resistivity is 0.2 |Z|² / f (Cagniard 1953, Geophysics 18, 605).',
+    );
 
     const band = `periods ${significant(globalTMinS, 3)} to ${significant(globalTMaxS, 3)} s`;
     return {
       summary: `Loaded ${stations.length} stations, ${band}, ${summaryStats.nWithTipper} with a tipper${skipped.length > 0 ? `; skipped ${skipped.length} unreadable file(s)` : ''}.`,
-      data: { sites: await context.saveSurvey(stations), stationNames: stations.map(({ name }) => name), nStations: stations.length, qualityTable, summaryStats, skipped },
+      data: {
+        sites: await context.saveSurvey(stations),
+        stationNames: stations.map(({ name }) => name),
+        nStations: stations.length,
+        qualityTable,
+        summaryStats,
+        skipped,
+      },
       warnings: [...skipped.map(({ error, hint }) => `Skipped ${error} ${hint}`), ...warnings],
       needsReview,
     };

@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { dimensionalityGrid } from '../figures/quality';
 import { ellipseSection, mohrCircles, strikeRose } from '../figures/tensors';
 import { inProfileOrder } from '../mt/layout';
-import { dimensionalityOf, phaseTensors, surveyDimensionality, USUAL_LIMITS, type DimensionalityLimits, type PhaseTensor } from '../mt/phase-tensor';
+import {
+  dimensionalityOf,
+  phaseTensors,
+  surveyDimensionality,
+  USUAL_LIMITS,
+  type DimensionalityLimits,
+  type PhaseTensor,
+} from '../mt/phase-tensor';
 import { limitToPeriods } from '../mt/station';
 import { groupBy, median, significant } from '../mt/statistics';
 import { isWellDetermined, nearestBranch, strikeAxis, surveyStrike, type Strike } from '../mt/strike';
@@ -13,8 +20,16 @@ import type { AgentContext } from './framework/context';
 const input = z.object({
   sites,
   periodRange: periodRange.describe('The band to analyse, in seconds.'),
-  skewThresholdDeg: z.number().positive().default(USUAL_LIMITS.skewThresholdDeg).describe('A tensor with a larger skew β is 3-D.'),
-  ellipticityThreshold: z.number().positive().default(USUAL_LIMITS.ellipticityThreshold).describe('Otherwise, one with a larger ellipticity is 2-D.'),
+  skewThresholdDeg: z
+    .number()
+    .positive()
+    .default(USUAL_LIMITS.skewThresholdDeg)
+    .describe('A tensor with a larger skew β is 3-D.'),
+  ellipticityThreshold: z
+    .number()
+    .positive()
+    .default(USUAL_LIMITS.ellipticityThreshold)
+    .describe('Otherwise, one with a larger ellipticity is 2-D.'),
 });
 
 const dimensionality = z.enum(['1D', '2D', '3D']).nullable();
@@ -23,7 +38,10 @@ const stationRow = z.object({ station: z.string(), ...local });
 const bandRow = z.object({ fromPeriodS: z.number(), toPeriodS: z.number(), ...local });
 
 const output = z.object({
-  strike: z.number().nullable().describe('Degrees east of north, from 0 to 180. Null where the data are 1-D or have no full tensor.'),
+  strike: z
+    .number()
+    .nullable()
+    .describe('Degrees east of north, from 0 to 180. Null where the data are 1-D or have no full tensor.'),
   strikeUncertainty: z.number().nullable().describe('Half the width of a 95 % interval, in degrees.'),
   strikeSettledBy: z.enum(['tipper', 'profile', 'nothing']).nullable().describe('What settled the 90° ambiguity.'),
   dimensionality,
@@ -75,15 +93,21 @@ export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
     const localStrike = (parts: PhaseTensor[][]) => {
       const axis = strikeAxis(parts);
       const strike = axis && nearestBranch(axis.axisDeg, found?.strikeDeg ?? 45);
-      return { strike, uncertainty: axis?.uncertaintyDeg ?? null, dimensionality: surveyDimensionality(parts.flat(), options).overall };
+      return {
+        strike,
+        uncertainty: axis?.uncertaintyDeg ?? null,
+        dimensionality: surveyDimensionality(parts.flat(), options).overall,
+      };
     };
     const decadeOf = ({ frequency }: PhaseTensor) => Math.floor(1e-6 - Math.log10(frequency));
     const stationStrikes = stations.map(({ name, tensors }) => ({ station: name, ...localStrike([tensors]) }));
-    const bandStrikes = [...groupBy(all, decadeOf).keys()].sort((a, b) => a - b).map((decade) => ({
-      fromPeriodS: Number(`1e${decade}`),
-      toPeriodS: Number(`1e${decade + 1}`),
-      ...localStrike(groups.map((tensors) => tensors.filter((tensor) => decadeOf(tensor) === decade))),
-    }));
+    const bandStrikes = [...groupBy(all, decadeOf).keys()]
+      .sort((a, b) => a - b)
+      .map((decade) => ({
+        fromPeriodS: Number(`1e${decade}`),
+        toPeriodS: Number(`1e${decade + 1}`),
+        ...localStrike(groups.map((tensors) => tensors.filter((tensor) => decadeOf(tensor) === decade))),
+      }));
     const data = {
       strike: found && significant(found.strikeDeg, 5),
       strikeUncertainty: found && significant(found.uncertaintyDeg, 3),
@@ -94,25 +118,60 @@ export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
       bandStrikes,
     };
     if (overall === null) {
-      return { summary: 'No phase tensor could be computed.', data, needsReview: true, warnings: ['No station has all four impedance elements, so strike and dimensionality are unknown.'] };
+      return {
+        summary: 'No phase tensor could be computed.',
+        data,
+        needsReview: true,
+        warnings: ['No station has all four impedance elements, so strike and dimensionality are unknown.'],
+      };
     }
 
     const skewOf = ({ tensors }: (typeof stations)[number]) => median(tensors.map(({ skewDeg }) => Math.abs(skewDeg)));
-    const bySkew = stations.filter(({ tensors }) => tensors.length > 0).map((station) => ({ station, skew: skewOf(station) })).sort((a, b) => a.skew - b.skew);
+    const bySkew = stations
+      .filter(({ tensors }) => tensors.length > 0)
+      .map((station) => ({ station, skew: skewOf(station) }))
+      .sort((a, b) => a.skew - b.skew);
     context.saveFigure(ellipseSection(stations));
     context.saveFigure(dimensionalityGrid(stations, options));
-    context.saveFigure(strikeRose(all.filter((t) => t.ellipticity > Math.max(options.ellipticityThreshold, 2 * t.noise)).map((t) => t.azimuthDeg), data.strike));
+    context.saveFigure(
+      strikeRose(
+        all.filter((t) => t.ellipticity > Math.max(options.ellipticityThreshold, 2 * t.noise)).map((t) => t.azimuthDeg),
+        data.strike,
+      ),
+    );
     context.saveFigure(mohrCircles(bySkew[bySkew.length >> 1]!.station));
-    context.saveTable('band_strikes', columnsOf(bandRow), bandStrikes, 'Strike by band, with half the width of a 95 % interval, in degrees.');
+    context.saveTable(
+      'band_strikes',
+      columnsOf(bandRow),
+      bandStrikes,
+      'Strike by band, with half the width of a 95 % interval, in degrees.',
+    );
     context.saveTable('station_strikes', columnsOf(stationRow), stationStrikes, 'Strike by station.');
     const rows = stations.flatMap(({ name, tensors }) => tensors.map((tensor) => tensorRow(name, tensor, options)));
     context.saveTable('phase_tensors', Object.keys(rows[0]!) as (keyof (typeof rows)[number])[], rows);
-    context.cite('The phase tensor (Caldwell, Bibby and Brown 2004, GJI 158, 457) is classed as by Booker (2014, Surv. Geophys. 35, 7). Strike is the weighted circular mean of its axes, with a jackknife over stations.');
+    context.cite(
+      'The phase tensor (Caldwell, Bibby and Brown 2004, GJI 158, 457) is classed as by Booker (2014, Surv. Geophys. 35, 7). Strike is the weighted circular mean of its axes, with a jackknife over stations.',
+    );
 
-    if (overall === '3D') context.warn(`The data are 3-D: ${Math.round((100 * counts['3D']) / all.length)} % of the tensors have significant skew, so no one strike describes them.`);
-    if (found && !isWellDetermined(found)) context.warn(`The strike is poorly determined (±${found.uncertaintyDeg.toFixed(0)}°). Set it from the geology if you can.`);
-    if (found?.settledBy === 'nothing') context.warn(`The strike may as well be ${(found.strikeDeg + 90).toFixed(0)}°: there is no clear tipper direction and no profile.`);
-    const strikeText = found ? `strike ${found.strikeDeg.toFixed(1)}° ± ${found.uncertaintyDeg.toFixed(1)}° east of north; ${SETTLED[found.settledBy]}` : 'they give no strike';
-    return { summary: `The data are ${overall.replace('D', '-D')}; ${strikeText}.`, data, needsReview: context.warnings.length > 0 };
+    if (overall === '3D')
+      context.warn(
+        `The data are 3-D: ${Math.round((100 * counts['3D']) / all.length)} % of the tensors have significant skew, so no one strike describes them.`,
+      );
+    if (found && !isWellDetermined(found))
+      context.warn(
+        `The strike is poorly determined (±${found.uncertaintyDeg.toFixed(0)}°). Set it from the geology if you can.`,
+      );
+    if (found?.settledBy === 'nothing')
+      context.warn(
+        `The strike may as well be ${(found.strikeDeg + 90).toFixed(0)}°: there is no clear tipper direction and no profile.`,
+      );
+    const strikeText = found
+      ? `strike ${found.strikeDeg.toFixed(1)}° ± ${found.uncertaintyDeg.toFixed(1)}° east of north; ${SETTLED[found.settledBy]}`
+      : 'they give no strike';
+    return {
+      summary: `The data are ${overall.replace('D', '-D')}; ${strikeText}.`,
+      data,
+      needsReview: context.warnings.length > 0,
+    };
   }
 }

@@ -29,7 +29,8 @@ const output = z.object({ files: z.array(z.string()) });
 
 export class ReportAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ReportAgent';
-  override readonly description = "Writes the steps' conclusions, figures, methods and provenance as HTML and Markdown.";
+  override readonly description =
+    "Writes the steps' conclusions, figures, methods and provenance as HTML and Markdown.";
   override readonly wiring = { step: 'report', requires: { results: 'results' }, produces: { report: 'files' } };
   readonly input = input;
   readonly output = output;
@@ -40,13 +41,24 @@ export class ReportAgent extends BaseAgent<typeof input, typeof output> {
       checkFormatVersion(provenance?.formatVersion, `The record of step '${name}'`);
       return { name, result: own as unknown as AgentResult, provenance };
     });
-    const svgs = new Map(await mapBounded(steps.flatMap(figuresToEmbed), async (file) => [file, (await context.store.get(file.content)).toString()] as const));
+    const svgs = new Map(
+      await mapBounded(
+        steps.flatMap(figuresToEmbed),
+        async (file) => [file, (await context.store.get(file.content)).toString()] as const,
+      ),
+    );
     const document = composeReport({ title, steps, svgs, workflowId: context.workflowId, mtflowVersion: version });
     const files = [
       ...(formats.includes('html') ? [context.writeFile('report.html', renderHtml(document))] : []),
-      ...(formats.some((format) => format !== 'html') ? [context.writeFile('report.md', renderMarkdown(document))] : []),
+      ...(formats.some((format) => format !== 'html')
+        ? [context.writeFile('report.md', renderMarkdown(document))]
+        : []),
     ];
-    context.saveTable('inputs', ['step', 'name', 'sha256'], steps.flatMap(({ name: step, provenance }) => (provenance?.inputs ?? []).map((file) => ({ ...file, step }))));
+    context.saveTable(
+      'inputs',
+      ['step', 'name', 'sha256'],
+      steps.flatMap(({ name: step, provenance }) => (provenance?.inputs ?? []).map((file) => ({ ...file, step }))),
+    );
     return { summary: `Wrote a report of ${steps.length} steps with ${svgs.size} figures.`, data: { files } };
   }
 }

@@ -17,7 +17,11 @@ const input = z.object({
   deck,
   maxIterations: z.int().min(1).max(999).optional().describe("The default is the deck's."),
   targetRms: z.number().positive().optional().describe("The default is the deck's."),
-  stallSeconds: z.number().positive().default(7200).describe('A solver that prints and writes nothing for this long is stopped.'),
+  stallSeconds: z
+    .number()
+    .positive()
+    .default(7200)
+    .describe('A solver that prints and writes nothing for this long is stopped.'),
 });
 
 const output = z.object({
@@ -31,7 +35,11 @@ const output = z.object({
   figurePaths,
 });
 
-const SOLVER_OF: Record<string, string | undefined> = { Occam2DAgent: 'occam2d', ModEMAgent: 'modem', Mare2DEMAgent: 'mare2dem' };
+const SOLVER_OF: Record<string, string | undefined> = {
+  Occam2DAgent: 'occam2d',
+  ModEMAgent: 'modem',
+  Mare2DEMAgent: 'mare2dem',
+};
 
 export class SolverAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'SolverAgent';
@@ -47,17 +55,29 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
   }
 
   override async ingredients({ deck: ref }: Record<string, unknown>, store: Store): Promise<Record<string, string>> {
-    return isArtifact(ref) && ref.kind === 'deck' ? { solver: await solverHash(driverFor((await loadVersioned<Deck>(store, ref)).solver)) } : {};
+    return isArtifact(ref) && ref.kind === 'deck'
+      ? { solver: await solverHash(driverFor((await loadVersioned<Deck>(store, ref)).solver)) }
+      : {};
   }
 
   async run(options: z.output<typeof input>, context: AgentContext) {
     const { solver, files: deckFiles, names } = await context.read<Deck>(options.deck);
     const driver = driverFor(solver);
     const asked = driver.limitsIn(deckFiles);
-    const limits = { maxIterations: options.maxIterations ?? asked.maxIterations, targetRms: options.targetRms ?? asked.targetRms };
+    const limits = {
+      maxIterations: options.maxIterations ?? asked.maxIterations,
+      targetRms: options.targetRms ?? asked.targetRms,
+    };
+    if (solver === 'occam2d' && limits.maxIterations > 99)
+      throw new PlanError('Occam2D numbers at most 99 iterations.', 'Lower maxIterations.');
     const saved = (await context.loadCheckpoint<ArtifactRef[]>()) ?? [];
     const done = await Promise.all(saved.map((ref) => context.read<Finished>(ref)));
-    const show = ({ iteration, rms }: Finished) => context.progress({ done: iteration, total: limits.maxIterations, message: `iteration ${iteration}, RMS ${rms.toFixed(3)}` });
+    const show = ({ iteration, rms }: Finished) =>
+      context.progress({
+        done: iteration,
+        total: limits.maxIterations,
+        message: `iteration ${iteration}, RMS ${rms.toFixed(3)}`,
+      });
     const last = done.at(-1);
     if (last) show(last);
     if (!last || last.iteration < limits.maxIterations) {
@@ -67,20 +87,49 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
         await context.saveCheckpoint(saved);
         show(finished);
       };
-      context.writeFile('solver.log', await runSolver({ driver, deck: deckFiles, last, limits, stallSeconds: options.stallSeconds, onIteration }, context));
+      context.writeFile(
+        'solver.log',
+        await runSolver(
+          { driver, deck: deckFiles, last, limits, stallSeconds: options.stallSeconds, onIteration },
+          context,
+        ),
+      );
     }
 
     const files: Files = Object.assign({}, deckFiles, ...done.map((finished) => finished.files)) as Files;
     const run = driver.assemble(files);
-    if (!run) throw new PlanError(`${driver.title} ended without writing a model.`, "To see why, run it by hand in the deck's folder.");
+    if (!run)
+      throw new PlanError(
+        `${driver.title} ended without writing a model.`,
+        "To see why, run it by hand in the deck's folder.",
+      );
     const own = (code: string) => (Object.hasOwn(names, code) ? names[code]! : code);
-    const named = { ...run, stations: run.stations.map((s) => ({ ...s, name: own(s.name) })), fit: run.fit.map((row) => ({ ...row, station: own(row.station) })) };
+    const named = {
+      ...run,
+      stations: run.stations.map((s) => ({ ...s, name: own(s.name) })),
+      fit: run.fit.map((row) => ({ ...row, station: own(row.station) })),
+    };
     const { history } = run;
     const [startRms, { rms, iteration: iterations }] = [history[0]!.rms, history.at(-1)!];
     const converged = rms <= 1.1 * limits.targetRms;
-    if (!converged) context.warn(`The misfit stopped at ${rms.toFixed(2)}, above the target of ${limits.targetRms}: the model does not explain the data within their errors.`);
+    if (!converged)
+      context.warn(
+        `The misfit stopped at ${rms.toFixed(2)}, above the target of ${limits.targetRms}: the model does not explain the data within their errors.`,
+      );
     context.saveFigure(convergenceChart(history, limits.targetRms));
-    const data = { inversion: await context.save('inversion', named), rms, startRms, iterations, converged, history, files: Object.entries(files).map(([name, text]) => context.writeFile(name, text)) };
-    return { summary: `${driver.title} took the RMS from ${startRms.toFixed(2)} to ${rms.toFixed(2)} in ${iterations} iterations.`, data, needsReview: !converged };
+    const data = {
+      inversion: await context.save('inversion', named),
+      rms,
+      startRms,
+      iterations,
+      converged,
+      history,
+      files: Object.entries(files).map(([name, text]) => context.writeFile(name, text)),
+    };
+    return {
+      summary: `${driver.title} took the RMS from ${startRms.toFixed(2)} to ${rms.toFixed(2)} in ${iterations} iterations.`,
+      data,
+      needsReview: !converged,
+    };
   }
 }

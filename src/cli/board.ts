@@ -14,14 +14,25 @@ const isOver = ({ state }: StepStatus): boolean => !['pending', 'running', 'wait
 
 function bar({ done = 0, total, message = '' }: Progress, live: boolean): string {
   const filled = total ? Math.round((16 * Math.min(done, total)) / total) : 0;
-  return total ? `${live ? `${'█'.repeat(filled)}${'░'.repeat(16 - filled)} ` : ''}${done}/${total} ${message}` : message;
+  return total
+    ? `${live ? `${'█'.repeat(filled)}${'░'.repeat(16 - filled)} ` : ''}${done}/${total} ${message}`
+    : message;
 }
 
-export function stepLine(step: StepStatus, nameWidth: number, stream: NodeJS.WriteStream, mostColumns = Infinity): string {
+export function stepLine(
+  step: StepStatus,
+  nameWidth: number,
+  stream: NodeJS.WriteStream,
+  mostColumns = Infinity,
+): string {
   const [mark, word, colour] = LOOKS[step.state];
   const time = step.reused ? 'reused' : step.elapsedSeconds === undefined ? '' : `${step.elapsedSeconds.toFixed(1)}s`;
   const why = step.reason && !step.reused ? ` [ran again: ${step.reason}]` : '';
-  const rest = harmless(`${step.name.padEnd(nameWidth)}  ${time.padStart(6)}  ${step.progress ? bar(step.progress, isLive(stream)) : (step.summary ?? '')}${why}`).replaceAll('\n', ' ').trimEnd();
+  const rest = harmless(
+    `${step.name.padEnd(nameWidth)}  ${time.padStart(6)}  ${step.progress ? bar(step.progress, isLive(stream)) : (step.summary ?? '')}${why}`,
+  )
+    .replaceAll('\n', ' ')
+    .trimEnd();
   const lead = isLive(stream) ? mark : word.padEnd(7);
   return `${paint(colour, lead, stream)} ${rest.length > mostColumns - 3 ? `${rest.slice(0, mostColumns - 4)}…` : rest}`;
 }
@@ -44,7 +55,10 @@ export class Board {
   show({ steps, state }: Pick<RunStatus, 'steps' | 'state'>): void {
     if (this.held) return;
     const live = isLive(this.out);
-    const width = Math.min(30, steps.reduce((widest, { name }) => Math.max(widest, name.length), 0));
+    const width = Math.min(
+      30,
+      steps.reduce((widest, { name }) => Math.max(widest, name.length), 0),
+    );
     this.erase();
     for (const step of steps) {
       const news = isOver(step) ? 'over' : !live && step.progress?.message;
@@ -53,9 +67,18 @@ export class Board {
       this.out.write(`${stepLine(step, width, this.out)}\n`);
     }
     if (!live) return;
-    const open = steps.filter((step) => !isOver(step) && !(this.counted && step.state === 'pending')).slice(0, Math.max(1, Math.min(15, (this.out.rows || 24) - 4)));
-    const total = this.counted && open.length > 0 ? [bar({ done: steps.filter(isOver).length, total: steps.length, message: 'surveys' }, true)] : [];
-    const lines = [...open.map((step) => stepLine(step, width, this.out, this.out.columns || 80)), ...total, ...(state === 'paused' ? ['Paused.'] : [])];
+    const open = steps
+      .filter((step) => !isOver(step) && !(this.counted && step.state === 'pending'))
+      .slice(0, Math.max(1, Math.min(15, (this.out.rows || 24) - 4)));
+    const total =
+      this.counted && open.length > 0
+        ? [bar({ done: steps.filter(isOver).length, total: steps.length, message: 'surveys' }, true)]
+        : [];
+    const lines = [
+      ...open.map((step) => stepLine(step, width, this.out, this.out.columns || 80)),
+      ...total,
+      ...(state === 'paused' ? ['Paused.'] : []),
+    ];
     this.out.write(lines.map((line) => `${line}\n`).join(''));
     this.drawn = lines.length;
   }

@@ -8,7 +8,8 @@ function valueOf(text: string): unknown {
     return JSON.parse(text.replace(/^(-?)\.(?=\d+$)/, '$10.'));
   } catch {
     const items = (list ?? text).split(',').map((item) => item.trim());
-    if (items.length > 1 && items.every((item) => /^-?(0|[1-9]\d*|\d*\.\d+)(e[+-]?\d+)?$/i.test(item))) return items.map(Number);
+    if (items.length > 1 && items.every((item) => /^-?(0|[1-9]\d*|\d*\.\d+)(e[+-]?\d+)?$/i.test(item)))
+      return items.map(Number);
     return list === undefined ? text : items;
   }
 }
@@ -16,7 +17,11 @@ function valueOf(text: string): unknown {
 export function parseSettings(settings: readonly string[] = []): Record<string, unknown> {
   const entries = settings.map((setting) => {
     const [, key, value] = /^([\w.-]+)=(.*)$/s.exec(setting) ?? [];
-    if (key === undefined) throw new PlanError(`'${setting}' is not KEY=VALUE.`, 'Write it as in --set periodRange=0.001,10 or --set static_shift.method=ama.');
+    if (key === undefined)
+      throw new PlanError(
+        `'${setting}' is not KEY=VALUE.`,
+        'Write it as in --set periodRange=0.001,10 or --set static_shift.method=ama.',
+      );
     return [key, valueOf(value!)] as const;
   });
   return Object.fromEntries(entries);
@@ -52,5 +57,18 @@ export const canPrompt = (): boolean => Boolean(process.stdin.isTTY && process.s
 export function specOf(flags: RunFlags) {
   const { out: outputDir, dryRun, resume, force, id, approve, llm, png, budget: budgetUsd } = flags;
   const attended = Boolean(approve) || (canPrompt() && !flags.detach);
-  return { outputDir, dryRun, resume, force, id, approve, llm, png, budgetUsd, attended, config: parseSettings(flags.set), plugins: pluginsOf(flags.plugin) };
+  return {
+    outputDir,
+    dryRun,
+    resume,
+    force,
+    id,
+    approve,
+    llm,
+    png,
+    budgetUsd,
+    attended,
+    config: parseSettings(flags.set),
+    plugins: pluginsOf(flags.plugin),
+  };
 }

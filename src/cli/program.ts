@@ -5,13 +5,19 @@ import { version } from '../../package.json';
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function amount(text: string): number {
-  if (text.trim() === '' || !(Number(text) >= 0 && Number(text) < Infinity)) throw new InvalidArgumentError('Expected a number, 0 or more.');
+  if (text.trim() === '' || !(Number(text) >= 0 && Number(text) < Infinity))
+    throw new InvalidArgumentError('Expected a number, 0 or more.');
   return Number(text);
 }
 
 const withJson = (command: Command) => command.option('--json', 'print one JSON value on stdout');
 const withStrict = (command: Command) => withJson(command).option('--strict', 'exit 3 if the result needs a review');
-const withPlugins = (command: Command) => command.option('--plugin <module>', 'load agents, presets and assistants from a file or package (repeatable)', repeated);
+const withPlugins = (command: Command) =>
+  command.option(
+    '--plugin <module>',
+    'load agents, presets and assistants from a file or package (repeatable)',
+    repeated,
+  );
 
 function withRunFlags(command: Command): Command {
   command
@@ -33,8 +39,14 @@ const DRY_RUN = ['--dry-run', 'show the steps, and with --resume what each would
 
 /** `exit` receives a command's exit code. */
 export function createProgram(exit: (code: number) => void): Command {
-  const program = new Command('mtflow').description('Durable magnetotelluric workflows on Temporal.').version(version).exitOverride();
-  program.addHelpText('after', '\nExample:\n  mtflow run occam2d ./edi --out out/line1\n\nExit codes: 0 done, 1 failed, 2 usage or refused plan, 3 needs review (with --strict), 130 interrupted.');
+  const program = new Command('mtflow')
+    .description('Durable magnetotelluric workflows on Temporal.')
+    .version(version)
+    .exitOverride();
+  program.addHelpText(
+    'after',
+    '\nExample:\n  mtflow run occam2d ./edi --out out/line1\n\nExit codes: 0 done, 1 failed, 2 usage or refused plan, 3 needs review (with --strict), 130 interrupted.',
+  );
   const command = (usage: string, description: string) => program.command(usage).description(description);
   /** Commander calls an action with its arguments, and then its flags. */
   const runs =
@@ -43,7 +55,9 @@ export function createProgram(exit: (code: number) => void): Command {
       exit(await (await load())(...(args.slice(0, -1) as never[])));
   const steer = () => import('./commands/steer');
 
-  withRunFlags(command('run <plan> [survey...]', 'run a preset, a plan file or a module on a survey').option(...DRY_RUN))
+  withRunFlags(
+    command('run <plan> [survey...]', 'run a preset, a plan file or a module on a survey').option(...DRY_RUN),
+  )
     .addHelpText('after', '\nPresets: qc, occam1d, occam2d, modem, mare2dem, occam2d-invert, modem-invert.')
     .action(runs(async () => (await import('./commands/run')).run));
   withJson(command('inspect <path...>', 'read files and show what is in them; needs no server'))
@@ -69,17 +83,33 @@ export function createProgram(exit: (code: number) => void): Command {
   withJson(command('list', 'list recent runs'))
     .option('--limit <n>', 'how many', amount, 20)
     .action(runs(async () => (await import('./commands/list')).list));
-  withJson(command('status <id>', "show a run's state; here and below, its output folder will do for the id")).action(runs(async () => (await import('./commands/status')).status));
-  for (const [name, description] of [['watch', 'follow a run to its result'], ['result', "wait for a run's result and print it"]] as const) {
+  withJson(command('status <id>', "show a run's state; here and below, its output folder will do for the id")).action(
+    runs(async () => (await import('./commands/status')).status),
+  );
+  for (const [name, description] of [
+    ['watch', 'follow a run to its result'],
+    ['result', "wait for a run's result and print it"],
+  ] as const) {
     withStrict(command(`${name} <id>`, description))
       .option('--out <dir>', 'also fetch its files from the store into this folder')
-      .action(async (id: string, flags: object) => exit(await (await import('./commands/watch')).watch(id, flags, name === 'watch')));
+      .action(async (id: string, flags: object) =>
+        exit(await (await import('./commands/watch')).watch(id, flags, name === 'watch')),
+      );
   }
-  withJson(command('cancel <id>', 'stop a run, with its agent and child processes')).action(runs(async () => (await steer()).cancel));
-  for (const [name, description] of [['pause', 'start no further step'], ['continue', 'undo a pause']] as const) {
-    withJson(command(`${name} <id>`, description)).action(async (id: string, flags: object) => exit(await (await steer()).signal(name, id, flags)));
+  withJson(command('cancel <id>', 'stop a run, with its agent and child processes')).action(
+    runs(async () => (await steer()).cancel),
+  );
+  for (const [name, description] of [
+    ['pause', 'start no further step'],
+    ['continue', 'undo a pause'],
+  ] as const) {
+    withJson(command(`${name} <id>`, description)).action(async (id: string, flags: object) =>
+      exit(await (await steer()).signal(name, id, flags)),
+    );
   }
-  withJson(command('note <id> <text>', 'leave a note on a run')).action(async (id: string, text: string, flags: object) => exit(await (await steer()).signal('note', id, flags, text)));
+  withJson(command('note <id> <text>', 'leave a note on a run')).action(
+    async (id: string, text: string, flags: object) => exit(await (await steer()).signal('note', id, flags, text)),
+  );
   withJson(command('approve <id>', 'approve or refuse the step that waits'))
     .option('--step <name>', 'which step, if several wait')
     .option('--set <key=value>', "change one of the step's options (repeatable)", repeated)
@@ -91,12 +121,16 @@ export function createProgram(exit: (code: number) => void): Command {
     .option('--step <name>', 'which step, if several wait')
     .action(runs(async () => (await steer()).answer));
 
-  withJson(withPlugins(command('agents [name]', "list the agents, presets and assistants, or one agent's inputs and outputs"))).action(runs(async () => (await import('./commands/agents')).agents));
+  withJson(
+    withPlugins(command('agents [name]', "list the agents, presets and assistants, or one agent's inputs and outputs")),
+  ).action(runs(async () => (await import('./commands/agents')).agents));
   command('init', 'write a commented plan file')
     .argument('[file]', 'its name', 'plan.yaml')
     .option('--preset <name>', 'the preset to start from', 'occam2d')
     .action(runs(async () => (await import('./commands/init')).init));
-  withJson(command('doctor', 'check Node, Temporal, the store and the solvers')).action(runs(async () => (await import('./commands/doctor')).doctor));
+  withJson(command('doctor', 'check Node, Temporal, the store and the solvers')).action(
+    runs(async () => (await import('./commands/doctor')).doctor),
+  );
   command('completion', 'print a shell completion script')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
     .action(async (shell: string) => exit((await import('./commands/completion')).completion(shell, program)));
@@ -110,17 +144,29 @@ export function createProgram(exit: (code: number) => void): Command {
     .option('--root <dir>', 'let plans use only these folders (repeatable)', repeated)
     .action(runs(async () => (await import('./commands/up')).up));
   withPlugins(command('worker', 'run a worker'))
-    .option('--root <dir>', 'a folder or s3:// prefix that plans may use (repeatable; default: the working folder)', repeated)
+    .option(
+      '--root <dir>',
+      'a folder or s3:// prefix that plans may use (repeatable; default: the working folder)',
+      repeated,
+    )
     .option('--task-queue <name>', 'the task queue', 'mtflow')
     .option('--until-idle', 'exit when there is no work')
     .option('--idle-seconds <n>', 'how long with no work counts as idle', amount, 3)
     .option('--max-seconds <n>', 'stop cleanly before this much time has passed', amount)
     .option('--max-activities <n>', 'steps at a time', amount, 16)
     .option('--metrics <port>', 'serve Prometheus metrics on this loopback port, or on HOST:PORT')
-    .addOption(new Option('--log-level <level>', 'of the JSON log on stderr').choices(['debug', 'info', 'warn', 'error']).default('info'))
+    .addOption(
+      new Option('--log-level <level>', 'of the JSON log on stderr')
+        .choices(['debug', 'info', 'warn', 'error'])
+        .default('info'),
+    )
     .action(runs(async () => (await import('./commands/worker')).worker));
   withJson(command('gc', 'remove stored artifacts that no kept run needs'))
-    .option('--keep-days <n>', 'keep only the runs that closed within this many days (default: all that the server has)', amount)
+    .option(
+      '--keep-days <n>',
+      'keep only the runs that closed within this many days (default: all that the server has)',
+      amount,
+    )
     .option('--keep <dir>', 'also keep what this output folder needs to resume (repeatable)', repeated)
     .option('--grace-hours <n>', 'never remove anything younger', amount, 24)
     .option('--dry-run', 'only count')

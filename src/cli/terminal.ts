@@ -21,14 +21,23 @@ export const tell = (text: string): void => void process.stderr.write(`${harmles
 export const printWarning = (warning: string): void => print(`${paint('yellow', 'warning:')} ${harmless(warning)}`);
 
 export function tellError(error: string, hint: string | null | undefined): void {
-  process.stderr.write(`${paint('red', 'error:', process.stderr)} ${harmless(error)}\n${hint ? `${harmless(hint)}\n` : ''}`);
+  process.stderr.write(
+    `${paint('red', 'error:', process.stderr)} ${harmless(error)}\n${hint ? `${harmless(hint)}\n` : ''}`,
+  );
 }
 
 /** Columns padded to their widest cell. The first row is the heading, if `headed`. */
 export function table(rows: readonly (readonly string[])[], headed = true): string {
   const cells = rows.map((row) => row.map((cell) => harmless(cell).replaceAll('\n', ' ')));
-  const widths = (cells[0] ?? []).map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0));
-  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)).join('  ').trimEnd());
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  const lines = cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]!))
+      .join('  ')
+      .trimEnd(),
+  );
   return lines.map((line, i) => (i === 0 && headed ? paint('bold', line) : line)).join('\n');
 }
 
@@ -37,6 +46,7 @@ export const EXIT = { ok: 0, failed: 1, usage: 2, needsReview: 3, interrupted: 1
 /** Aborts at the first Ctrl-C or termination. A second ends the process at once. */
 export function interruption(): AbortController {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort()));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort()));
   return controller;
 }

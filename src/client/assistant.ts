@@ -4,16 +4,27 @@ import type { AssistRequest } from '../plan/schema';
 import type { Order } from './launch';
 import { destinationOf, ownRegistry, type RunSpec } from './orders';
 
-export type AssistSpec = Omit<RunSpec, 'plan' | 'script'> & Pick<AssistRequest, 'request' | 'profile' | 'skills' | 'maxToolCalls' | 'maxRecoveries'>;
+export type AssistSpec = Omit<RunSpec, 'plan' | 'script'> &
+  Pick<AssistRequest, 'request' | 'profile' | 'skills' | 'maxToolCalls' | 'maxRecoveries'>;
 
-export async function prepareAssist({ plugins = [], id, outputDir, checkpointDir, ...request }: AssistSpec, notify?: (message: string) => void): Promise<Order> {
+export async function prepareAssist(
+  { plugins = [], id, outputDir, checkpointDir, ...request }: AssistSpec,
+  notify?: (message: string) => void,
+): Promise<Order> {
   const { config: read } = readRequest(request.request);
   const name = `${request.profile ?? read.workflow}_assistant`;
-  const destination = await destinationOf({ id, outputDir: outputDir ?? read.outputDir ?? undefined, checkpointDir }, name);
+  const destination = await destinationOf(
+    { id, outputDir: outputDir ?? read.outputDir ?? undefined, checkpointDir },
+    name,
+  );
   await ownRegistry({ plugins }, notify);
   const { path, ...others } = request.config ?? {};
   const paths = typeof path === 'string' ? [path] : [...(read.dataPath ? [read.dataPath] : []), ...read.otherPaths];
-  const tables = Object.entries(others).flatMap(([key, value]) => (/(^|\.)(coordinates|masks|factors)$/.test(key) && typeof value === 'string' ? { value, kind: 'table' as const } : []));
+  const tables = Object.entries(others).flatMap(([key, value]) =>
+    /(^|\.)(coordinates|masks|factors)$/.test(key) && typeof value === 'string'
+      ? { value, kind: 'table' as const }
+      : [],
+  );
   return {
     type: 'assist',
     name,

@@ -26,19 +26,26 @@ export interface CoordinatorOptions {
   concurrency?: number;
 }
 
-export interface StepOptions<Input, Steps> extends Partial<Pick<Step, 'description' | 'required' | 'retry' | 'timeout' | 'taskQueue' | 'approval' | 'reuse'>> {
+export interface StepOptions<Input, Steps> extends Partial<
+  Pick<Step, 'description' | 'required' | 'retry' | 'timeout' | 'taskQueue' | 'approval' | 'reuse'>
+> {
   /** Values and references, which the workflow resolves itself. As a function, it is called once, now, with typed references. */
   input?: Mapping<Input, Steps> | ((references: References<Steps>) => Mapping<Input, Steps>);
   /** A real closure over the earlier results. It runs in an activity, and its value is recorded. */
   inputFn?: (results: Results<Steps>, config: Config) => Partial<Input> | Promise<Partial<Input>>;
 }
 
-export interface ExecuteOptions extends Omit<LaunchOptions, 'detach'>, Pick<RunSpec, 'dryRun' | 'resume' | 'approve' | 'llm' | 'png' | 'budgetUsd' | 'id'> {
+export interface ExecuteOptions
+  extends
+    Omit<LaunchOptions, 'detach'>,
+    Pick<RunSpec, 'dryRun' | 'resume' | 'approve' | 'llm' | 'png' | 'budgetUsd' | 'id'> {
   force?: string | string[];
 }
 
 /** A step that failed has no data, and one that was never reached is absent. */
-export type StepResults<Steps> = [keyof Steps] extends [never] ? Record<string, StepResult> : { [Name in keyof Steps]: StepResult<Steps[Name]> };
+export type StepResults<Steps> = [keyof Steps] extends [never]
+  ? Record<string, StepResult>
+  : { [Name in keyof Steps]: StepResult<Steps[Name]> };
 
 const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
 
@@ -54,9 +61,18 @@ export class AgentCoordinator<Steps = object> {
     private readonly options: CoordinatorOptions = {},
   ) {}
 
-  addStep<Name extends string, A extends Agent>(name: Name, agent: A, { input, inputFn, ...policy }: StepOptions<InputOf<A>, Steps> = {}): AgentCoordinator<Steps & Record<Name, z.output<A['output']>>> {
-    if (this.steps.some((step) => step.name === name)) throw new PlanError(`A step called '${name}' already exists.`, 'Give each step its own name.');
-    if (typeof (agent as Partial<Agent> | undefined)?.perform !== 'function') throw new PlanError(`Step '${name}' is given no agent.`, 'Did you forget `new`? Pass an instance of a BaseAgent, or what defineAgent returns.');
+  addStep<Name extends string, A extends Agent>(
+    name: Name,
+    agent: A,
+    { input, inputFn, ...policy }: StepOptions<InputOf<A>, Steps> = {},
+  ): AgentCoordinator<Steps & Record<Name, z.output<A['output']>>> {
+    if (this.steps.some((step) => step.name === name))
+      throw new PlanError(`A step called '${name}' already exists.`, 'Give each step its own name.');
+    if (typeof (agent as Partial<Agent> | undefined)?.perform !== 'function')
+      throw new PlanError(
+        `Step '${name}' is given no agent.`,
+        'Did you forget `new`? Pass an instance of a BaseAgent, or what defineAgent returns.',
+      );
     if (input && inputFn) throw new PlanError(`Step '${name}' has both input and inputFn.`, 'Give one of them.');
     const llm = agent.llmOption();
     const step = asJson({
@@ -78,12 +94,20 @@ export class AgentCoordinator<Steps = object> {
 
   /** The plan, with the agents and closures that go with it. A worker started with `--plugin` asks for this. */
   script(): Script {
-    return { plan: { name: this.name, concurrency: this.options.concurrency, steps: [...this.steps] }, agents: this.agents, closures: this.closures };
+    return {
+      plan: { name: this.name, concurrency: this.options.concurrency, steps: [...this.steps] },
+      agents: this.agents,
+      closures: this.closures,
+    };
   }
 
   private where(config: Config): Pick<RunSpec, 'outputDir' | 'checkpointDir'> {
     const { checkpointDir } = this.options;
-    const beside = checkpointDir && (path.basename(checkpointDir) === 'checkpoints' ? path.dirname(checkpointDir) : path.join(checkpointDir, 'files'));
+    const beside =
+      checkpointDir &&
+      (path.basename(checkpointDir) === 'checkpoints'
+        ? path.dirname(checkpointDir)
+        : path.join(checkpointDir, 'files'));
     return { checkpointDir, outputDir: (config.outputDir as string | undefined) ?? this.options.outputDir ?? beside };
   }
 

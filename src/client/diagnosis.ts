@@ -20,23 +20,39 @@ const ok = (found: string): Verdict => ({ level: 'ok', found });
 
 function node(): Verdict {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  return major > 20 || (major === 20 && minor >= 3) ? ok(process.version) : { level: 'problem', found: process.version, fix: 'Install Node 20.3 or later.' };
+  return major > 20 || (major === 20 && minor >= 3)
+    ? ok(process.version)
+    : { level: 'problem', found: process.version, fix: 'Install Node 20.3 or later.' };
 }
 
 function binary(): Verdict {
   const found = findTemporal(places());
-  if (!found) return { level: 'note', found: 'not installed yet', fix: 'The first run fetches it. Or install the Temporal CLI, and put it on the PATH or in MTFLOW_TEMPORAL.' };
+  if (!found)
+    return {
+      level: 'note',
+      found: 'not installed yet',
+      fix: 'The first run fetches it. Or install the Temporal CLI, and put it on the PATH or in MTFLOW_TEMPORAL.',
+    };
   const { stdout, status } = spawnSync(found, ['--version'], { encoding: 'utf8' });
-  return status === 0 ? ok(`${found}: ${stdout.trim()}`) : { level: 'problem', found: `${found} does not run`, fix: 'Delete it, or point MTFLOW_TEMPORAL at a working Temporal CLI.' };
+  return status === 0
+    ? ok(`${found}: ${stdout.trim()}`)
+    : {
+        level: 'problem',
+        found: `${found} does not run`,
+        fix: 'Delete it, or point MTFLOW_TEMPORAL at a working Temporal CLI.',
+      };
 }
 
 async function server(): Promise<Verdict> {
-  if (!(await configuredTarget()) && !findTemporal(places())) return { level: 'note', found: 'not tried, for want of the binary' };
+  if (!(await configuredTarget()) && !findTemporal(places()))
+    return { level: 'note', found: 'not tried, for want of the binary' };
   return Session.with({}, async (session) => {
     const { connection, namespace } = session.target;
     await session.client.workflowService.describeNamespace({ namespace });
     const found = `${session.lease ? `embedded, in ${places().home}, ` : ''}at ${connection.address}, namespace ${namespace}`;
-    return (session.lease ?? (await session.isServed(TASK_QUEUE))) ? ok(found) : { level: 'note', found: `${found}, with no worker`, fix: 'Start mtflow worker.' };
+    return (session.lease ?? (await session.isServed(TASK_QUEUE)))
+      ? ok(found)
+      : { level: 'note', found: `${found}, with no worker`, fix: 'Start mtflow worker.' };
   });
 }
 
@@ -46,12 +62,21 @@ async function store(): Promise<Verdict> {
   await opened.writeNote(name, name);
   const read = await opened.readNote<string>(name);
   await opened.removeNote(name);
-  return read === name ? ok(opened.bucket.location) : { level: 'problem', found: `${opened.bucket.location} does not give back what was written`, fix: 'Check MTFLOW_STORE.' };
+  return read === name
+    ? ok(opened.bucket.location)
+    : {
+        level: 'problem',
+        found: `${opened.bucket.location} does not give back what was written`,
+        fix: 'Check MTFLOW_STORE.',
+      };
 }
 
 async function solver(agent: string, variable: string): Promise<Verdict> {
   try {
-    await (await loadRegistry([])).agent('', { name: '', agent: 'SolverAgent' }).checkReady!({ input: {}, sources: { deck: agent } });
+    await (await loadRegistry([])).agent('', { name: '', agent: 'SolverAgent' }).checkReady!({
+      input: {},
+      sources: { deck: agent },
+    });
     return ok(process.env[variable]!);
   } catch (error) {
     if (process.env[variable]) throw error;
@@ -74,7 +99,12 @@ export async function diagnose(): Promise<Finding[]> {
     try {
       findings.push({ check, ...(await run()) });
     } catch (error) {
-      findings.push({ check, level: 'problem', found: messageOf(error), fix: hintOf(error) ?? 'Check the settings that docs/deployment.md lists.' });
+      findings.push({
+        check,
+        level: 'problem',
+        found: messageOf(error),
+        fix: hintOf(error) ?? 'Check the settings that docs/deployment.md lists.',
+      });
     }
   }
   return findings;

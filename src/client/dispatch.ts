@@ -1,7 +1,14 @@
 import type { WorkflowExecutionDescription } from '@temporalio/client';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalJson } from '../plan/canonical';
-import { amendmentSchema, envelopeSchema, type Deliverable, type Envelope, type PacketAmendment, type Receipt } from '../plan/contract';
+import {
+  amendmentSchema,
+  envelopeSchema,
+  type Deliverable,
+  type Envelope,
+  type PacketAmendment,
+  type Receipt,
+} from '../plan/contract';
 import { TASK_QUEUE } from '../plan/limits';
 import { hintOf, messageOf, PlanError } from '../plan/plan-error';
 import { AgentResult, type Provenance, type StepResult } from '../plan/result';
@@ -35,8 +42,14 @@ async function receiptOf(session: Session, packetId: string, run: WorkflowExecut
   const base = { packetId, workflowId: run.workflowId, runId: run.runId };
   if (run.status.name === 'RUNNING') {
     const { state, version, waiting } = await statusOf(session, run);
-    if (state !== 'waiting' && state !== 'paused') return { ...base, state: state === 'queued' ? 'queued' : 'running', version };
-    return { ...base, state: 'blocked', version, blockedOn: waiting.map(({ kind, step }) => `${kind} for step '${step}'`).join(', ') || state };
+    if (state !== 'waiting' && state !== 'paused')
+      return { ...base, state: state === 'queued' ? 'queued' : 'running', version };
+    return {
+      ...base,
+      state: 'blocked',
+      version,
+      blockedOn: waiting.map(({ kind, step }) => `${kind} for step '${step}'`).join(', ') || state,
+    };
   }
   const result = await closedResult(session, run).catch((error: unknown) => {
     if (hintOf(error) === undefined) throw error;
@@ -57,7 +70,11 @@ async function receiptOf(session: Session, packetId: string, run: WorkflowExecut
 
 /** Hands a packet to mtflow. The same packet again is the same run; another under the same id is refused. */
 export async function dispatch(given: Envelope): Promise<Receipt> {
-  const envelope = parseOrExplain(envelopeSchema, given, { name: 'The envelope', hint: 'An envelope has packetId, plan, config and mode.', keysAt: () => Object.keys(envelopeSchema.shape) });
+  const envelope = parseOrExplain(envelopeSchema, given, {
+    name: 'The envelope',
+    hint: 'An envelope has packetId, plan, config and mode.',
+    keysAt: () => Object.keys(envelopeSchema.shape),
+  });
   const { packetId, plan, config, mode, runtime, priority, budgetUsd, timeoutSeconds, acceptance } = envelope;
   const deadline = Date.now() + 1000 * (timeoutSeconds ?? Infinity);
   const asked = sha256(canonicalJson({ plan, config, runtime, budgetUsd, acceptance }));
@@ -65,22 +82,45 @@ export async function dispatch(given: Envelope): Promise<Receipt> {
 
   async function start({ client }: Session): Promise<void> {
     const [{ order }, store] = [await prepare({ plan: plan as string | PlanInput, config }), await Store.open()];
-    const { uploads } = isS3(store.bucket.location) ? await stage(order.files, store, true, () => undefined) : { uploads: undefined };
-    const request = { plan, config, budgetUsd, acceptance, uploads, baseDir: process.cwd(), storeOnly: config.outputDir === undefined };
-    const options = { workflowId, taskQueue: runtime ?? TASK_QUEUE, args: [request], memo: { name: order.name, request: asked }, priority: { priorityKey: priority } };
-    await client.workflow.start('coordinate', { ...options, workflowIdReusePolicy: 'REJECT_DUPLICATE' }).catch((error: unknown) => {
-      if ((error as Error).name !== 'WorkflowExecutionAlreadyStartedError') throw error;
-    });
+    const { uploads } = isS3(store.bucket.location)
+      ? await stage(order.files, store, true, () => undefined)
+      : { uploads: undefined };
+    const request = {
+      plan,
+      config,
+      budgetUsd,
+      acceptance,
+      uploads,
+      baseDir: process.cwd(),
+      storeOnly: config.outputDir === undefined,
+    };
+    const options = {
+      workflowId,
+      taskQueue: runtime ?? TASK_QUEUE,
+      args: [request],
+      memo: { name: order.name, request: asked },
+      priority: { priorityKey: priority },
+    };
+    await client.workflow
+      .start('coordinate', { ...options, workflowIdReusePolicy: 'REJECT_DUPLICATE' })
+      .catch((error: unknown) => {
+        if ((error as Error).name !== 'WorkflowExecutionAlreadyStartedError') throw error;
+      });
   }
 
   return Session.with({ detached: true, startsWork: true }, async (session) => {
     const known = await session.find(workflowId);
     if (!known) await start(session);
     let run = known ?? (await session.get(workflowId));
-    if (memoOf(run).request !== asked) throw new PlanError(`Packet '${packetId}' was already sent with other content.`, 'Give new work a new packetId.');
+    if (memoOf(run).request !== asked)
+      throw new PlanError(`Packet '${packetId}' was already sent with other content.`, 'Give new work a new packetId.');
     if (mode === 'queued' && !known) return { packetId, workflowId, runId: run.runId, state: 'queued', version: 0 };
     const blocked = () => /waiting|paused/.test(memoOf(run).state ?? '');
-    for (let waitMs = 50; mode === 'synchronous' && run.status.name === 'RUNNING' && !blocked() && Date.now() < deadline; waitMs = Math.min(1000, 1.3 * waitMs)) {
+    for (
+      let waitMs = 50;
+      mode === 'synchronous' && run.status.name === 'RUNNING' && !blocked() && Date.now() < deadline;
+      waitMs = Math.min(1000, 1.3 * waitMs)
+    ) {
       await sleep(Math.min(waitMs, deadline - Date.now()));
       run = await persistently(() => session.get(workflowId));
     }
@@ -88,14 +128,19 @@ export async function dispatch(given: Envelope): Promise<Receipt> {
   });
 }
 
-export const packetState = (packetId: string): Promise<Receipt> => Session.with({}, async (session) => receiptOf(session, packetId, await session.get(idOf(packetId))));
+export const packetState = (packetId: string): Promise<Receipt> =>
+  Session.with({}, async (session) => receiptOf(session, packetId, await session.get(idOf(packetId))));
 
 /** Changes inputs of steps that have not started. It is refused unless `version` is the packet's present one. */
 export function amendPacket(given: PacketAmendment): Promise<Receipt> {
-  const { packetId, ...amendment } = parseOrExplain(amendmentSchema, given, { name: 'The amendment', hint: 'An amendment has packetId, version and set.' });
+  const { packetId, ...amendment } = parseOrExplain(amendmentSchema, given, {
+    name: 'The amendment',
+    hint: 'An amendment has packetId, version and set.',
+  });
   return Session.with({ detached: true }, async (session) => {
     const { workflowId, runId, status } = await session.get(idOf(packetId));
-    if (status.name !== 'RUNNING') throw new PlanError(`Packet '${packetId}' has already ended.`, 'Send the changed work under a new packetId.');
+    if (status.name !== 'RUNNING')
+      throw new PlanError(`Packet '${packetId}' has already ended.`, 'Send the changed work under a new packetId.');
     await refusable(session.client.workflow.getHandle(workflowId, runId).executeUpdate('amend', { args: [amendment] }));
     return receiptOf(session, packetId, await session.get(workflowId));
   });

@@ -21,7 +21,11 @@ const UNSERVED_NOTICE_MS = 8000;
 
 /** Null if no worker answers in time. */
 export async function queryStatus({ client }: Session, { workflowId, runId }: RunPointer): Promise<RunStatus | null> {
-  return client.withDeadline(Date.now() + QUERY_PATIENCE_MS, () => client.workflow.getHandle(workflowId, runId).query<RunStatus>('status')).catch(() => null);
+  return client
+    .withDeadline(Date.now() + QUERY_PATIENCE_MS, () =>
+      client.workflow.getHandle(workflowId, runId).query<RunStatus>('status'),
+    )
+    .catch(() => null);
 }
 
 /** Progress rides on heartbeats, which are in the run's description and not in the workflow. */
@@ -29,16 +33,27 @@ function withProgress(status: RunStatus, { raw }: WorkflowExecutionDescription):
   const progressOf = (step: StepStatus): Progress | undefined => {
     const activity = raw.pendingActivities?.find(({ activityId }) => activityId?.split('#')[0] === step.name);
     const beat = activity?.heartbeatDetails?.payloads?.[0]?.data;
-    const retrying = activity?.lastFailure?.message && { message: `attempt ${activity.attempt}, after: ${activity.lastFailure.message}` };
-    return (beat?.length ? (JSON.parse(Buffer.from(beat).toString()) as Progress) : undefined) ?? (retrying || undefined);
+    const retrying = activity?.lastFailure?.message && {
+      message: `attempt ${activity.attempt}, after: ${activity.lastFailure.message}`,
+    };
+    return (
+      (beat?.length ? (JSON.parse(Buffer.from(beat).toString()) as Progress) : undefined) ?? (retrying || undefined)
+    );
   };
-  return { ...status, steps: status.steps.map((step) => (step.state === 'running' ? { ...step, progress: progressOf(step) } : step)) };
+  return {
+    ...status,
+    steps: status.steps.map((step) => (step.state === 'running' ? { ...step, progress: progressOf(step) } : step)),
+  };
 }
 
 export function stateOf(run: Pick<WorkflowExecutionDescription, 'status' | 'memo'>): RunStatus['state'] {
   const noted = memoOf(run).state as RunStatus['state'] | undefined;
   if (run.status.name === 'RUNNING') return noted ?? 'running';
-  return run.status.name === 'COMPLETED' ? (noted ?? 'success') : /CANCEL|TERMINATED/.test(run.status.name) ? 'cancelled' : 'failed';
+  return run.status.name === 'COMPLETED'
+    ? (noted ?? 'success')
+    : /CANCEL|TERMINATED/.test(run.status.name)
+      ? 'cancelled'
+      : 'failed';
 }
 
 /** A run's status: from its worker while it is open, and otherwise from its history. */
@@ -48,7 +63,13 @@ export async function statusOf(session: Session, run: WorkflowExecutionDescripti
   const live = open && !unstarted ? await queryStatus(session, run) : null;
   if (live) return withProgress(live, run);
   const { name = run.type, outputDir = null, version = 0 } = memoOf(run);
-  const steps = (await historyOf(session, run)).steps.map(({ record: { step, result }, reused }) => ({ name: step, state: result.status, summary: result.summary, elapsedSeconds: result.elapsedSeconds, reused }));
+  const steps = (await historyOf(session, run)).steps.map(({ record: { step, result }, reused }) => ({
+    name: step,
+    state: result.status,
+    summary: result.summary,
+    elapsedSeconds: result.elapsedSeconds,
+    reused,
+  }));
   return { name, state: unstarted ? 'queued' : stateOf(run), version, outputDir, steps, waiting: [], notes: [] };
 }
 
@@ -61,8 +82,17 @@ export function refusable<T>(update: Promise<T>): Promise<T> {
 }
 
 /** Gives the name of the step that took the reply. */
-export function reply({ client }: Session, run: RunPointer, kind: Waiting['kind'], answer: Approval | Answer): Promise<string> {
-  return refusable(client.workflow.getHandle(run.workflowId, run.runId).executeUpdate<string, [Approval | Answer]>(kind === 'approval' ? 'approve' : 'answer', { args: [answer] }));
+export function reply(
+  { client }: Session,
+  run: RunPointer,
+  kind: Waiting['kind'],
+  answer: Approval | Answer,
+): Promise<string> {
+  return refusable(
+    client.workflow
+      .getHandle(run.workflowId, run.runId)
+      .executeUpdate<string, [Approval | Answer]>(kind === 'approval' ? 'approve' : 'answer', { args: [answer] }),
+  );
 }
 
 async function poll(session: Session, run: RunPointer, watcher: Watcher, signal: AbortSignal): Promise<never> {
@@ -70,15 +100,19 @@ async function poll(session: Session, run: RunPointer, watcher: Watcher, signal:
   let [noticed, checkedMs] = [false, startedMs];
   let attending: { key: string; stop: AbortController } | undefined;
   signal.addEventListener('abort', () => attending?.stop.abort());
-  for (let waitMs = 400; ; ) {
+  for (let waitMs = 400; ;) {
     await sleep(waitMs, undefined, { signal });
     let status = await queryStatus(session, run);
-    const described = Date.now() - startedMs > 1500 ? await session.find(run.workflowId, run.runId).catch(() => null) : null;
+    const described =
+      Date.now() - startedMs > 1500 ? await session.find(run.workflowId, run.runId).catch(() => null) : null;
     signal.throwIfAborted();
     if (described && !session.lease && !noticed && Date.now() - checkedMs > UNSERVED_NOTICE_MS) {
       checkedMs = Date.now();
       noticed = !(await session.isServed(described.taskQueue).catch(() => true));
-      if (noticed) watcher.onNotice?.(`No worker is serving task queue '${described.taskQueue}'. The run waits for one: start mtflow worker.`);
+      if (noticed)
+        watcher.onNotice?.(
+          `No worker is serving task queue '${described.taskQueue}'. The run waits for one: start mtflow worker.`,
+        );
     }
     if (!status) continue;
     if (described) status = withProgress(status, described);
@@ -105,7 +139,10 @@ async function poll(session: Session, run: RunPointer, watcher: Watcher, signal:
 export async function follow(session: Session, run: RunPointer, watcher: Watcher): ReturnType<typeof closedResult> {
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(watcher.signal ? [watcher.signal] : [])]);
-  const watching = (watcher.onStatus ?? watcher.attend) ? poll(session, run, watcher, signal) : sleep(2 ** 31 - 1, undefined, { signal }).then(() => new Promise<never>(() => undefined));
+  const watching =
+    (watcher.onStatus ?? watcher.attend)
+      ? poll(session, run, watcher, signal)
+      : sleep(2 ** 31 - 1, undefined, { signal }).then(() => new Promise<never>(() => undefined));
   try {
     return await Promise.race([closedResult(session, run, signal), watching]);
   } finally {

@@ -20,11 +20,15 @@ function refsInEvents(value: unknown, found: Ref[]): void {
   if (value instanceof Uint8Array) {
     const text = Buffer.from(value).toString();
     if (/^[[{]/.test(text) && text.includes('"$artifact"')) refsIn(JSON.parse(text), found);
-  } else if (typeof value === 'object' && value !== null) for (const item of Object.values(value)) refsInEvents(item, found);
+  } else if (typeof value === 'object' && value !== null)
+    for (const item of Object.values(value)) refsInEvents(item, found);
 }
 
 /** Removes the artifacts that no kept run needs. */
-export async function collectArtifacts({ client }: Session, { keep, keepDays = Infinity, graceHours, dryRun }: GarbageOptions): Promise<Collection> {
+export async function collectArtifacts(
+  { client }: Session,
+  { keep, keepDays = Infinity, graceHours, dryRun }: GarbageOptions,
+): Promise<Collection> {
   const needed: Ref[] = [];
   for (const folder of keep) {
     const bytes = await (await openBucket(absolute(folder))).read(`checkpoints/${STATE_FILE}`);
@@ -32,12 +36,20 @@ export async function collectArtifacts({ client }: Session, { keep, keepDays = I
     refsIn(readStateFile(bytes.toString(), joinLocation(folder, STATE_FILE)), needed);
   }
   for await (const { workflowId, runId, closeTime, type } of client.workflow.list()) {
-    if (!['coordinate', 'assist', 'batch'].includes(type) || (closeTime && Date.now() - closeTime.getTime() > keepDays * 86_400_000)) continue;
+    if (
+      !['coordinate', 'assist', 'batch'].includes(type) ||
+      (closeTime && Date.now() - closeTime.getTime() > keepDays * 86_400_000)
+    )
+      continue;
     try {
       refsInEvents((await client.workflow.getHandle(workflowId, runId).fetchHistory()).events, needed);
     } catch (error) {
       // The index may still list a run whose history has just expired.
-      if ((error as Error).name !== 'WorkflowNotFoundError' && (error as { cause?: { code?: number } }).cause?.code !== 5) throw error;
+      if (
+        (error as Error).name !== 'WorkflowNotFoundError' &&
+        (error as { cause?: { code?: number } }).cause?.code !== 5
+      )
+        throw error;
     }
   }
   return collectGarbage(await Store.open(), needed, { graceMs: graceHours * 3_600_000, dryRun });

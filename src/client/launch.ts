@@ -13,7 +13,16 @@ import { joinLocation, openBucket } from '../store/locations';
 import { sha256, Store } from '../store/store';
 import { follow, type Watcher } from './follow';
 import { markersOf } from './markers';
-import { closedResult, download, memoOf, persistently, pointerTo, present, type Destination, type Memo } from './results';
+import {
+  closedResult,
+  download,
+  memoOf,
+  persistently,
+  pointerTo,
+  present,
+  type Destination,
+  type Memo,
+} from './results';
 import { Session } from './session';
 import { stage, type NamedFiles } from './staging';
 
@@ -52,47 +61,81 @@ class Launch {
     private readonly store: Store,
   ) {
     this.markers = markersOf(order.workflowId);
-    this.asked = sha256(canonicalJson([order.type, { ...order.request, resume: 0, force: 0, attended: 0, approve: 0 }]));
+    this.asked = sha256(
+      canonicalJson([order.type, { ...order.request, resume: 0, force: 0, attended: 0, approve: 0 }]),
+    );
     this.downloads = isS3(store.bucket.location) && !isS3(order.outputDir);
   }
 
   /** The shared queue, unless only a worker in this process can do the run justice. */
   private async queueFor(session: Session): Promise<string> {
     const { detach, taskQueue } = this.options;
-    const unserved = () => !detach && !isS3(this.store.bucket.location) && session.isServed(TASK_QUEUE).then((served) => !served);
-    const needsOwn = this.order.own !== undefined || (!taskQueue && (session.lease ? !session.lease.welcome.workerFits : await unserved()));
+    const unserved = () =>
+      !detach && !isS3(this.store.bucket.location) && session.isServed(TASK_QUEUE).then((served) => !served);
+    const needsOwn =
+      this.order.own !== undefined ||
+      (!taskQueue && (session.lease ? !session.lease.welcome.workerFits : await unserved()));
     if (!needsOwn) return taskQueue ?? TASK_QUEUE;
     if (detach) {
-      const why = this.order.own ? 'its agents exist only in this process' : 'the embedded worker is busy under other settings';
-      throw new PlanError(`The run cannot be detached: ${why}.`, 'Run it without --detach, or start mtflow up with the plug-ins and settings that it needs.');
+      const why = this.order.own
+        ? 'its agents exist only in this process'
+        : 'the embedded worker is busy under other settings';
+      throw new PlanError(
+        `The run cannot be detached: ${why}.`,
+        'Run it without --detach, or start mtflow up with the plug-ins and settings that it needs.',
+      );
     }
-    if (!session.lease && !this.order.own) this.options.onNotice?.(`No worker is serving task queue '${TASK_QUEUE}', so this command serves its own run.`);
+    if (!session.lease && !this.order.own)
+      this.options.onNotice?.(`No worker is serving task queue '${TASK_QUEUE}', so this command serves its own run.`);
     return PRIVATE + sha256(this.order.workflowId).slice(0, 16);
   }
 
   /** With a store on S3 the worker cannot see workflow_state.json, so its records are sent along. */
   private async uploadedRecords(): Promise<RunRequest['records']> {
     const bytes = await (await openBucket(this.order.checkpointDir, true)).read(STATE_FILE);
-    return bytes ? this.store.putJson(readStateFile(bytes.toString(), joinLocation(this.order.checkpointDir, STATE_FILE)).steps, 'records') : undefined;
+    return bytes
+      ? this.store.putJson(
+          readStateFile(bytes.toString(), joinLocation(this.order.checkpointDir, STATE_FILE)).steps,
+          'records',
+        )
+      : undefined;
   }
 
   /** Whether an open run is the one to go on with. It is ended if its input has changed under it. */
-  private async isMine(session: Session, open: WorkflowExecutionDescription, content: string, reset: boolean): Promise<boolean> {
+  private async isMine(
+    session: Session,
+    open: WorkflowExecutionDescription,
+    content: string,
+    reset: boolean,
+  ): Promise<boolean> {
     const { workflowId, runId } = open;
     const memo = memoOf(open);
     if (memo.request !== this.asked && !reset) {
-      throw new PlanError(`Run ${workflowId} is still open, with another plan or options.`, `Follow it with mtflow watch ${workflowId}, stop it with mtflow cancel ${workflowId}, or choose another output folder.`);
+      throw new PlanError(
+        `Run ${workflowId} is still open, with another plan or options.`,
+        `Follow it with mtflow watch ${workflowId}, stop it with mtflow cancel ${workflowId}, or choose another output folder.`,
+      );
     }
     if (memo.content === content && !reset) return true;
-    if (!reset) this.options.onNotice?.('The input has changed since the open run began, so a new run replaces it and reuses what still holds.');
+    if (!reset)
+      this.options.onNotice?.(
+        'The input has changed since the open run began, so a new run replaces it and reuses what still holds.',
+      );
     await session.client.workflow.getHandle(workflowId, runId).terminate('Replaced by a newer run.');
     return false;
   }
 
-  private async startOrAttach(session: Session, staged: Awaited<ReturnType<typeof stage>>): Promise<RunPointer & { taskQueue: string; attached: boolean }> {
+  private async startOrAttach(
+    session: Session,
+    staged: Awaited<ReturnType<typeof stage>>,
+  ): Promise<RunPointer & { taskQueue: string; attached: boolean }> {
     const { type, name, workflowId, request, outputDir, checkpointDir, own } = this.order;
     const content = sha256(JSON.stringify([staged.content, own?.code]));
-    const [last, reset, undelivered] = await Promise.all([session.find(workflowId), this.markers.read('reset'), this.markers.read('undelivered')]);
+    const [last, reset, undelivered] = await Promise.all([
+      session.find(workflowId),
+      this.markers.read('reset'),
+      this.markers.read('undelivered'),
+    ]);
     const wasOpen = last?.status.name === 'RUNNING' && !request.dryRun;
     if (last && wasOpen && (await this.isMine(session, last, content, reset !== undefined))) {
       this.options.onNotice?.(`Attached to the open run ${workflowId}.`);
@@ -115,7 +158,13 @@ class Launch {
     const id = request.dryRun ? `${workflowId}-preview-${randomUUID().slice(0, 8)}` : workflowId;
     if (!request.dryRun && !owed) await this.markers.write('undelivered', `${this.asked} after ${last?.runId}`);
     try {
-      const { firstExecutionRunId } = await session.client.workflow.start(type, { workflowId: id, taskQueue, args: [args], memo: { ...memo }, staticSummary: name });
+      const { firstExecutionRunId } = await session.client.workflow.start(type, {
+        workflowId: id,
+        taskQueue,
+        args: [args],
+        memo: { ...memo },
+        staticSummary: name,
+      });
       if (reset !== undefined && !request.dryRun) await this.markers.clear('reset');
       return { workflowId: id, runId: firstExecutionRunId, taskQueue, attached: false };
     } catch (error) {
@@ -125,12 +174,32 @@ class Launch {
   }
 
   private async downloadSurveys(session: Session): Promise<void> {
-    await mapBounded(this.order.surveys ?? [], async (survey) => {
-      const child = await session.find(childId(this.order.workflowId, survey));
-      const result = child && (await closedResult(session, child).catch((error: unknown) => (hintOf(error) === undefined ? Promise.reject(error as Error) : null)));
-      const outputDir = joinLocation(this.order.outputDir, survey);
-      if (result) await download(session, child, result, { name: survey, outputDir, checkpointDir: joinLocation(outputDir, 'checkpoints'), stale: this.order.stepNames }, this.store);
-    }, 4);
+    await mapBounded(
+      this.order.surveys ?? [],
+      async (survey) => {
+        const child = await session.find(childId(this.order.workflowId, survey));
+        const result =
+          child &&
+          (await closedResult(session, child).catch((error: unknown) =>
+            hintOf(error) === undefined ? Promise.reject(error as Error) : null,
+          ));
+        const outputDir = joinLocation(this.order.outputDir, survey);
+        if (result)
+          await download(
+            session,
+            child,
+            result,
+            {
+              name: survey,
+              outputDir,
+              checkpointDir: joinLocation(outputDir, 'checkpoints'),
+              stale: this.order.stepNames,
+            },
+            this.store,
+          );
+      },
+      4,
+    );
   }
 
   async run(session: Session, staged: Awaited<ReturnType<typeof stage>>): Promise<RunResult | RunPointer> {
@@ -138,17 +207,26 @@ class Launch {
     const run = await persistently(() => this.startOrAttach(session, staged), options.signal);
     options.onStarted?.(pointerTo(run));
     if (options.detach) return pointerTo(run);
-    const worker = run.taskQueue.startsWith(PRIVATE) ? await session.serve({ taskQueue: run.taskQueue, roots: 'anywhere', ...order.own }) : undefined;
+    const worker = run.taskQueue.startsWith(PRIVATE)
+      ? await session.serve({ taskQueue: run.taskQueue, roots: 'anywhere', ...order.own })
+      : undefined;
     const delivered = () => (order.request.dryRun ? undefined : this.markers.clear('undelivered'));
     const workerLost = worker?.stopped.then(() => new Promise<never>(() => undefined));
-    const result = await Promise.race([follow(session, run, order.request.dryRun ? { signal: options.signal } : options), ...(workerLost ? [workerLost] : [])]).catch(async (error: unknown) => {
+    const result = await Promise.race([
+      follow(session, run, order.request.dryRun ? { signal: options.signal } : options),
+      ...(workerLost ? [workerLost] : []),
+    ]).catch(async (error: unknown) => {
       if (error instanceof PlanError) await delivered();
       throw error;
     });
     if (order.request.dryRun) return { ...result, ...pointerTo(run) };
     // The folder may have been changed while the run was interrupted, so after attaching it is made whole as well.
     if ((this.downloads || run.attached) && !(result.status === 'failed' && !this.downloads)) {
-      result.warnings.push(...(await persistently(() => download(session, run, result, { ...order, stale: order.surveys ? [] : order.stepNames }, store))));
+      result.warnings.push(
+        ...(await persistently(() =>
+          download(session, run, result, { ...order, stale: order.surveys ? [] : order.stepNames }, store),
+        )),
+      );
     }
     if (this.downloads) await this.downloadSurveys(session);
     const presented = await present(result, run, order.outputDir, store);
@@ -166,6 +244,10 @@ export async function launch(order: Order, options: LaunchOptions): Promise<RunR
   };
   const staging = stage(order.files, store, isS3(store.bucket.location), refuseOrTell);
   staging.catch(() => null);
-  const session = { notify: (message: string) => options.onNotice?.(message), detached: options.detach, startsWork: !order.own };
+  const session = {
+    notify: (message: string) => options.onNotice?.(message),
+    detached: options.detach,
+    startsWork: !order.own,
+  };
   return Session.with(session, async (open) => new Launch(order, options, store).run(open, await staging));
 }

@@ -7,7 +7,10 @@ import { sha256 } from '../store/store';
 /** One folder has one workflow id, which is how the same command finds its run again. */
 export async function workflowIdFor(folder: string): Promise<string> {
   const real = isS3(folder) ? folder : await resolveLinks(path.resolve(folder));
-  return `mtflow-${path.basename(real).replace(/[^\w.-]/g, '_').slice(0, 40)}-${sha256(real).slice(0, 10)}`;
+  return `mtflow-${path
+    .basename(real)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 40)}-${sha256(real).slice(0, 10)}`;
 }
 
 /**

@@ -13,9 +13,13 @@ import { workflowIdFor } from './markers';
 import type { Destination } from './results';
 import { filesNamedBy } from './staging';
 
-export const shipped = (): Shipped => JSON.parse(readFileSync(packageFile('dist', 'catalogue.json'), 'utf8')) as Shipped;
+export const shipped = (): Shipped =>
+  JSON.parse(readFileSync(packageFile('dist', 'catalogue.json'), 'utf8')) as Shipped;
 
-export interface RunSpec extends Pick<RunRequest, 'dryRun' | 'resume' | 'force' | 'approve' | 'attended' | 'llm' | 'png' | 'budgetUsd'> {
+export interface RunSpec extends Pick<
+  RunRequest,
+  'dryRun' | 'resume' | 'force' | 'approve' | 'attended' | 'llm' | 'png' | 'budgetUsd'
+> {
   /** A preset's name, or a plan. */
   plan: string | PlanInput;
   config?: Record<string, unknown>;
@@ -28,17 +32,28 @@ export interface RunSpec extends Pick<RunRequest, 'dryRun' | 'resume' | 'force' 
 
 export const absolute = (given: string): string => new Roots('anywhere', storeLocation()).absolute(given);
 
-export async function destinationOf(spec: Pick<RunSpec, 'outputDir' | 'checkpointDir' | 'id'>, name: string): Promise<Destination & { workflowId: string }> {
+export async function destinationOf(
+  spec: Pick<RunSpec, 'outputDir' | 'checkpointDir' | 'id'>,
+  name: string,
+): Promise<Destination & { workflowId: string }> {
   const outputDir = absolute(spec.outputDir ?? `mtflow-out/${surveyNames([name])[0]}`);
   const checkpointDir = spec.checkpointDir ? absolute(spec.checkpointDir) : joinLocation(outputDir, 'checkpoints');
   // The usual checkpoint folder gives the id of its output folder, so that a script and the command line agree.
-  return { outputDir, checkpointDir, workflowId: spec.id ?? (await workflowIdFor(checkpointDir.replace(/[\\/]checkpoints$/, ''))) };
+  return {
+    outputDir,
+    checkpointDir,
+    workflowId: spec.id ?? (await workflowIdFor(checkpointDir.replace(/[\\/]checkpoints$/, ''))),
+  };
 }
 
 /** The registry, if there is anything in it beyond what ships. A plug-in that does not load is reported, and the rest go on. */
-export async function ownRegistry({ plugins = [], script }: Pick<RunSpec, 'plugins' | 'script'>, notify: (message: string) => void = () => undefined) {
+export async function ownRegistry(
+  { plugins = [], script }: Pick<RunSpec, 'plugins' | 'script'>,
+  notify: (message: string) => void = () => undefined,
+) {
   const registry = plugins.length > 0 || script ? await loadRegistry(plugins, script) : undefined;
-  for (const { source, error } of registry?.plugins ?? []) if (error) notify(`The plug-in ${source} did not load: ${error}`);
+  for (const { source, error } of registry?.plugins ?? [])
+    if (error) notify(`The plug-in ${source} did not load: ${error}`);
   return registry;
 }
 
@@ -57,24 +72,60 @@ export async function prepare(spec: RunSpec, notify?: (message: string) => void)
   const written = planNamed(given, presets);
   const catalogue = registry?.catalogue(written.name) ?? catalogueOf(agents, presets);
   // Workers of a configured server, or of `mtflow up`, may have agents that are not known here. They will check for themselves.
-  const unknownAgents = written.steps.some((step) => !catalogue.describe(step)) && !spec.dryRun && !script && (await othersMayServe());
-  const plan = checkedPlan({ ...spec, plan: written }, catalogue, { lenientConfig: registry?.isScript(written.name), unknownAgents });
+  const unknownAgents =
+    written.steps.some((step) => !catalogue.describe(step)) && !spec.dryRun && !script && (await othersMayServe());
+  const plan = checkedPlan({ ...spec, plan: written }, catalogue, {
+    lenientConfig: registry?.isScript(written.name),
+    unknownAgents,
+  });
   const fromConfig = plan.config.outputDir;
-  if (fromConfig !== undefined && typeof fromConfig !== 'string') throw new PlanError('outputDir is not a path.', 'Give the folder that the files go to.');
-  const { workflowId, ...destination } = await destinationOf({ id, outputDir: out ?? fromConfig, checkpointDir: checkpoints }, plan.name);
-  const own = registry?.needsThisProcess(plan.name) ? { plugins, script, code: registry.codeOf(plan.name, plan.steps) } : undefined;
-  const request = { ...flags, plan: given, config: { ...spec.config, outputDir: destination.outputDir }, checkpointDir: checkpoints && destination.checkpointDir };
+  if (fromConfig !== undefined && typeof fromConfig !== 'string')
+    throw new PlanError('outputDir is not a path.', 'Give the folder that the files go to.');
+  const { workflowId, ...destination } = await destinationOf(
+    { id, outputDir: out ?? fromConfig, checkpointDir: checkpoints },
+    plan.name,
+  );
+  const own = registry?.needsThisProcess(plan.name)
+    ? { plugins, script, code: registry.codeOf(plan.name, plan.steps) }
+    : undefined;
+  const request = {
+    ...flags,
+    plan: given,
+    config: { ...spec.config, outputDir: destination.outputDir },
+    checkpointDir: checkpoints && destination.checkpointDir,
+  };
   return {
     plan,
     catalogue,
-    order: { type: 'coordinate', name: plan.name, workflowId, ...destination, request, files: filesNamedBy(plan, catalogue), stepNames: plan.steps.map(({ name }) => name), own },
-    preview: (label) => previewOf(plan, (step) => registry?.modelUse(plan.name, step, spec.llm).label ?? label(step, catalogue.describe(step)?.usesLlm ?? false)),
+    order: {
+      type: 'coordinate',
+      name: plan.name,
+      workflowId,
+      ...destination,
+      request,
+      files: filesNamedBy(plan, catalogue),
+      stepNames: plan.steps.map(({ name }) => name),
+      own,
+    },
+    preview: (label) =>
+      previewOf(
+        plan,
+        (step) =>
+          registry?.modelUse(plan.name, step, spec.llm).label ??
+          label(step, catalogue.describe(step)?.usesLlm ?? false),
+      ),
   };
 }
 
-const othersMayServe = async (): Promise<boolean> => liveLock(mtflowHome()) !== undefined || (await configuredTarget()) !== null;
+const othersMayServe = async (): Promise<boolean> =>
+  liveLock(mtflowHome()) !== undefined || (await configuredTarget()) !== null;
 
-export async function prepareBatch(spec: RunSpec, paths: readonly string[], concurrency: number | undefined, notify?: (message: string) => void): Promise<Order> {
+export async function prepareBatch(
+  spec: RunSpec,
+  paths: readonly string[],
+  concurrency: number | undefined,
+  notify?: (message: string) => void,
+): Promise<Order> {
   const { order } = await prepare({ ...spec, config: { ...spec.config, path: paths[0] } }, notify);
   const names = surveyNames(paths);
   const config = Object.fromEntries(Object.entries(order.request.config!).filter(([key]) => key !== 'path'));
@@ -83,7 +134,10 @@ export async function prepareBatch(spec: RunSpec, paths: readonly string[], conc
     type: 'batch',
     name: `${order.name} batch`,
     request: { ...order.request, config, concurrency, surveys: paths.map((path, i) => ({ name: names[i], path })) },
-    files: [...order.files.filter(({ value }) => value !== paths[0]), ...paths.map((value) => ({ value, kind: 'survey' as const }))],
+    files: [
+      ...order.files.filter(({ value }) => value !== paths[0]),
+      ...paths.map((value) => ({ value, kind: 'survey' as const })),
+    ],
     surveys: names,
   };
 }

@@ -21,7 +21,9 @@ export function filesNamedBy(plan: Plan, catalogue: Catalogue): NamedFiles[] {
     const input = agent ? staticInput(step, plan.config, agent) : {};
     return Object.entries(agent?.fileInputs ?? {}).flatMap(([key, kind]) => {
       const paths = [input[key]].flat();
-      return paths.length > 0 && paths.every((path) => typeof path === 'string' && path !== '') ? { value: input[key] as string | string[], kind } : [];
+      return paths.length > 0 && paths.every((path) => typeof path === 'string' && path !== '')
+        ? { value: input[key] as string | string[], kind }
+        : [];
     });
   });
 }
@@ -30,7 +32,12 @@ export function filesNamedBy(plan: Plan, catalogue: Catalogue): NamedFiles[] {
  * The hash of the files' content. With `upload`, they go into the store too. A path that cannot be read is for its step to
  * report, unless the step cannot see this disk: then `onProblem` is told.
  */
-export async function stage(named: readonly NamedFiles[], store: Store, upload: boolean, onProblem: (error: Error) => void): Promise<{ content: string; uploads: RunRequest['uploads'] }> {
+export async function stage(
+  named: readonly NamedFiles[],
+  store: Store,
+  upload: boolean,
+  onProblem: (error: Error) => void,
+): Promise<{ content: string; uploads: RunRequest['uploads'] }> {
   const roots = new Roots('anywhere', store.bucket.location);
   const uploads: NonNullable<RunRequest['uploads']> = {};
   const local = named.filter(({ value }) => ![value].flat().every(isS3));

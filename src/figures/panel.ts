@@ -22,7 +22,9 @@ const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 function powerText(mantissa: number, exponent: number): string {
   if (exponent >= -3 && exponent <= 4) return String(Number(`${mantissa}e${exponent}`));
-  return `${mantissa === 1 ? '' : `${mantissa}×`}10${String(exponent).replace('-', '⁻').replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)]!)}`;
+  return `${mantissa === 1 ? '' : `${mantissa}×`}10${String(exponent)
+    .replace('-', '⁻')
+    .replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)]!)}`;
 }
 
 export function logTicks(span: readonly [number, number], most = 8): Tick[] {
@@ -47,13 +49,24 @@ export function spanOf(values: Iterable<number>, least: number, margin = 0.05): 
   return [(low + high) / 2 - half, (low + high) / 2 + half];
 }
 
-export const logAxis = (span: readonly [number, number], title?: string): Axis => ({ span, title, ticks: logTicks(span) });
+export const logAxis = (span: readonly [number, number], title?: string): Axis => ({
+  span,
+  title,
+  ticks: logTicks(span),
+});
 
 /** An axis in metres, labelled in kilometres where it is long. */
 export function distanceAxis(span: readonly [number, number], name: string, count = 7): Axis {
   const unit = Math.abs(span[1] - span[0]) > 3000 ? 1000 : 1;
-  const ticks = scaleLinear(span.map((metres) => metres / unit), [0, 1]).ticks(count);
-  return { span, title: `${name} (${unit === 1 ? 'm' : 'km'})`, ticks: ticks.map((tick) => ({ value: tick * unit, text: String(tick) })) };
+  const ticks = scaleLinear(
+    span.map((metres) => metres / unit),
+    [0, 1],
+  ).ticks(count);
+  return {
+    span,
+    title: `${name} (${unit === 1 ? 'm' : 'km'})`,
+    ticks: ticks.map((tick) => ({ value: tick * unit, text: String(tick) })),
+  };
 }
 
 /** One column a station, with as many names as stay legible in `width` pixels. */
@@ -63,9 +76,16 @@ export function stationAxis(names: readonly string[], width: number): Axis {
   return { span: [0, names.length], ticks, upright: names.length * 75 > width };
 }
 
-export const withoutLabels = (axis: Axis): Axis => ({ span: axis.span, ticks: ticksOf(axis).map(({ value }) => ({ value, text: '' })) });
+export const withoutLabels = (axis: Axis): Axis => ({
+  span: axis.span,
+  ticks: ticksOf(axis).map(({ value }) => ({ value, text: '' })),
+});
 
-const ticksOf = ({ ticks, span }: Axis): Tick[] => ticks ?? scaleLinear(span, [0, 1]).ticks(6).map((value) => ({ value, text: String(value) }));
+const ticksOf = ({ ticks, span }: Axis): Tick[] =>
+  ticks ??
+  scaleLinear(span, [0, 1])
+    .ticks(6)
+    .map((value) => ({ value, text: String(value) }));
 
 export type Point = readonly [number, number];
 
@@ -92,13 +112,19 @@ export class Panel {
   }
 
   line(points: readonly Point[], colour: string, attributes: Record<string, string | number> = {}): string {
-    const d = line<Point>(([x]) => px(this.x(x)), ([, y]) => px(this.y(y)))(points);
+    const d = line<Point>(
+      ([x]) => px(this.x(x)),
+      ([, y]) => px(this.y(y)),
+    )(points);
     return stroke(d ?? '', colour, { 'stroke-width': 1.6, ...attributes });
   }
 
   /** Round or square marks, drawn as the caps of strokes with no length. */
   dots(points: readonly Point[], colour: string, size = 6, shape: 'round' | 'square' = 'round'): string {
-    return stroke(points.map(([x, y]) => `M${px(this.x(x))} ${px(this.y(y))}h.01`).join(''), colour, { 'stroke-width': size, 'stroke-linecap': shape });
+    return stroke(points.map(([x, y]) => `M${px(this.x(x))} ${px(this.y(y))}h.01`).join(''), colour, {
+      'stroke-width': size,
+      'stroke-linecap': shape,
+    });
   }
 
   crosses(points: readonly Point[], colour: string): string {
@@ -106,7 +132,10 @@ export class Panel {
   }
 
   errorBars(bars: readonly (readonly [x: number, y: number, error: number])[], colour: string): string {
-    return stroke(bars.map(([x, y, error]) => `M${px(this.x(x))} ${px(this.y(y - error))}V${px(this.y(y + error))}`).join(''), colour);
+    return stroke(
+      bars.map(([x, y, error]) => `M${px(this.x(x))} ${px(this.y(y - error))}V${px(this.y(y + error))}`).join(''),
+      colour,
+    );
   }
 
   /** The content, cut to the panel, under its frame, ticks and titles. */
@@ -119,12 +148,20 @@ export class Panel {
       ...yTicks.map(({ value, text }) => segment(left, this.y(value), left - (text ? 5 : 2.5), this.y(value))),
     ];
     const xLabel = ({ value, text }: Tick) =>
-      this.xAxis.upright ? label(text, this.x(value) + 4, bottom + 8, { anchor: 'end', angle: -90, size: 11 }) : label(text, this.x(value), bottom + 18, { size: 11 });
+      this.xAxis.upright
+        ? label(text, this.x(value) + 4, bottom + 8, { anchor: 'end', angle: -90, size: 11 })
+        : label(text, this.x(value), bottom + 18, { size: 11 });
     return [
-      element('svg', { x: left, y: top, width, height, viewBox: [left, top, width, height].map(px).join(' ') }, content.join('')),
+      element(
+        'svg',
+        { x: left, y: top, width, height, viewBox: [left, top, width, height].map(px).join(' ') },
+        content.join(''),
+      ),
       stroke(box(left, top, this.right, bottom) + marks.join(''), '#222'),
       ...xTicks.filter(({ text }) => text).map(xLabel),
-      ...yTicks.filter(({ text }) => text).map(({ value, text }) => label(text, left - 8, this.y(value) + 4, { anchor: 'end', size: 11 })),
+      ...yTicks
+        .filter(({ text }) => text)
+        .map(({ value, text }) => label(text, left - 8, this.y(value) + 4, { anchor: 'end', size: 11 })),
       this.xAxis.title ? label(this.xAxis.title, left + width / 2, bottom + 36) : '',
       this.yAxis.title ? label(this.yAxis.title, left - 50, top + height / 2, { angle: -90 }) : '',
       title ? label(title, left, top - 7, { anchor: 'start', bold: true }) : '',
@@ -133,13 +170,20 @@ export class Panel {
 }
 
 /** A row of coloured names that ends at `right`. */
-export function legend(entries: readonly (readonly [name: string, colour: string])[], right: number, y: number): string {
+export function legend(
+  entries: readonly (readonly [name: string, colour: string])[],
+  right: number,
+  y: number,
+): string {
   let x = right;
   return entries
     .toReversed()
     .map(([name, colour]) => {
       x -= 6.3 * name.length + 26;
-      return element('circle', { cx: x + 14, cy: y - 4, r: 4, fill: colour }) + label(name, x + 22, y, { anchor: 'start', size: 11 });
+      return (
+        element('circle', { cx: x + 14, cy: y - 4, r: 4, fill: colour }) +
+        label(name, x + 22, y, { anchor: 'start', size: 11 })
+      );
     })
     .join('');
 }

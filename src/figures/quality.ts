@@ -21,26 +21,38 @@ const SHOWN: [FlagReason, string, string][] = [
 
 export function flagGrid(stations: readonly { name: string; raw: Station; flags: readonly Flag[] }[]): Figure {
   const rank = (flag: Flag) => 1 + SHOWN.findIndex(([reason]) => reason === flag.reason);
-  return sectionFigure('flag_grid', 'What QC found at each station and period, in any component.', stations, (drawn) => [
-    {
-      title: 'Flags',
-      colours: categoryColours([['good', GREY], ...SHOWN.map(([, name, colour]) => [name, colour] as const)]),
-      columns: drawn.map(({ raw, flags }) =>
-        raw.frequencies.map((frequency, i) => ({
-          frequency,
-          value: measuredAt(raw, i) ? Math.max(0, ...flags.filter(({ index }) => (index ?? i) === i).map(rank)) : null,
-        })),
-      ),
-    },
-  ]);
+  return sectionFigure(
+    'flag_grid',
+    'What QC found at each station and period, in any component.',
+    stations,
+    (drawn) => [
+      {
+        title: 'Flags',
+        colours: categoryColours([['good', GREY], ...SHOWN.map(([, name, colour]) => [name, colour] as const)]),
+        columns: drawn.map(({ raw, flags }) =>
+          raw.frequencies.map((frequency, i) => ({
+            frequency,
+            value: measuredAt(raw, i)
+              ? Math.max(0, ...flags.filter(({ index }) => (index ?? i) === i).map(rank))
+              : null,
+          })),
+        ),
+      },
+    ],
+  );
 }
 
-export function confidenceSection(stations: readonly { name: string; raw: Station; confidence: readonly (number | null)[] }[], method: string): Figure {
+export function confidenceSection(
+  stations: readonly { name: string; raw: Station; confidence: readonly (number | null)[] }[],
+  method: string,
+): Figure {
   return sectionFigure('confidence_section', `Confidence (${method}) by station and period.`, stations, (drawn) => [
     {
       title: 'Confidence',
       colours: amountColours([0, 1], 'Confidence'),
-      columns: drawn.map(({ raw, confidence }) => raw.frequencies.map((frequency, i) => ({ frequency, value: confidence[i] ?? null }))),
+      columns: drawn.map(({ raw, confidence }) =>
+        raw.frequencies.map((frequency, i) => ({ frequency, value: confidence[i] ?? null })),
+      ),
     },
   ]);
 }
@@ -50,8 +62,17 @@ export function dimensionalityGrid(stations: readonly StationTensors[], limits: 
   return sectionFigure('dimensionality', caption, stations, (drawn) => [
     {
       title: 'Dimensionality',
-      colours: categoryColours([['1-D', GREY], ['2-D', PALETTE[0]], ['3-D', PALETTE[1]]]),
-      columns: drawn.map(({ tensors }) => tensors.map((tensor) => ({ frequency: tensor.frequency, value: parseInt(dimensionalityOf(tensor, limits)) - 1 }))),
+      colours: categoryColours([
+        ['1-D', GREY],
+        ['2-D', PALETTE[0]],
+        ['3-D', PALETTE[1]],
+      ]),
+      columns: drawn.map(({ tensors }) =>
+        tensors.map((tensor) => ({
+          frequency: tensor.frequency,
+          value: parseInt(dimensionalityOf(tensor, limits)) - 1,
+        })),
+      ),
     },
   ]);
 }

@@ -11,7 +11,10 @@ export function parseCoordinate(text: string, axis: Axis, file: string, line: nu
   if (/^(|none|null|nan|n\/a|\*+)$/i.test(trimmed)) return null;
   const [, before = '', sign = '', body = '', after = ''] = /^([nsew]?) ?([+-]?)(.*?)([nsew]?)$/i.exec(trimmed) ?? [];
   const letter = (before + after).toUpperCase();
-  const parts = body.split(/[\s:°º'′’"″”]+/).filter(Boolean).map(parseScalar);
+  const parts = body
+    .split(/[\s:°º'′’"″”]+/)
+    .filter(Boolean)
+    .map(parseScalar);
   const [degrees = NaN, minutes = 0, seconds = 0] = parts.map((part) => part ?? NaN);
   const size = degrees + minutes / 60 + seconds / 3600;
   if (size >= 1e30) return null;
@@ -19,7 +22,11 @@ export function parseCoordinate(text: string, axis: Axis, file: string, line: nu
     parts.length <= 3 &&
     (axis === 'latitude' ? /^[NS]?$/ : /^[EW]?$/).test(letter) &&
     !(sign === '-' && /[NE]/.test(letter)) &&
-    degrees >= 0 && minutes >= 0 && minutes <= 60 && seconds >= 0 && seconds <= 60 &&
+    degrees >= 0 &&
+    minutes >= 0 &&
+    minutes <= 60 &&
+    seconds >= 0 &&
+    seconds <= 60 &&
     size <= (axis === 'latitude' ? 90 : 360);
   if (!valid) {
     throw new FormatError(

@@ -6,5 +6,7 @@ export type Cell = string | number | boolean | null | undefined;
 const asText = (text: string): string => (/^[=+\-@\t\r]/.test(text) ? `'${text}` : text);
 
 export function writeCsv<Row extends object>(columns: readonly (keyof Row & string)[], rows: readonly Row[]): string {
-  return stringify([columns, ...rows.map((row) => columns.map((column) => row[column]))], { cast: { string: asText, boolean: String } });
+  return stringify([columns, ...rows.map((row) => columns.map((column) => row[column]))], {
+    cast: { string: asText, boolean: String },
+  });
 }

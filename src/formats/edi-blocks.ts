@@ -40,12 +40,17 @@ export function splitBlocks({ text }: TextFile): Block[] {
     inComment = /^>\s*![^!]*$/.test(line.text);
     if (/^>\s*!/.test(line.text)) return;
     const [, equals = '', keyword = '', rest = ''] = /^>\s*(=?)\s*([\w.]*)\s*(.*)$/s.exec(line.text)!;
-    blocks.push({ keyword: equals + keyword.toUpperCase(), line: line.number, lines: [withoutComment({ ...line, text: rest })] });
+    blocks.push({
+      keyword: equals + keyword.toUpperCase(),
+      line: line.number,
+      lines: [withoutComment({ ...line, text: rest })],
+    });
   });
   return blocks;
 }
 
-const withoutComment = (line: Line): Line => (line.text.includes('>!') ? { ...line, text: line.text.replace(/>![^!]*!?/g, ' ').trim() } : line);
+const withoutComment = (line: Line): Line =>
+  line.text.includes('>!') ? { ...line, text: line.text.replace(/>![^!]*!?/g, ' ').trim() } : line;
 
 /** `KEY=VALUE` pairs, several to a line. A value without quotes runs to the next key. */
 export function optionsOf(block: Block | undefined): Map<string, Option> {
@@ -68,13 +73,22 @@ export function numericOption(options: Map<string, Option>, key: string, file: s
   if (!option || /^(|none|null)$/i.test(option.value)) return null;
   const value = parseScalar(option.value);
   if (value !== undefined) return value;
-  throw new FormatError(file, option.line, `${key} is ${quoteShort(option.value)}, which is not a number.`, 'Correct it, or leave it empty.');
+  throw new FormatError(
+    file,
+    option.line,
+    `${key} is ${quoteShort(option.value)}, which is not a number.`,
+    'Correct it, or leave it empty.',
+  );
 }
 
 /** The `// N` count of a data block, and the lines of numbers after its options. */
 export function dataOf(block: Block): { count: number | null; lines: Line[] } {
   const at = block.lines.findIndex(({ text }) => text.includes('//'));
-  if (at < 0) return { count: null, lines: block.lines.filter(({ text }, i) => !text.includes('=') && (i > 0 || /^[-+.\d]/.test(text))) };
+  if (at < 0)
+    return {
+      count: null,
+      lines: block.lines.filter(({ text }, i) => !text.includes('=') && (i > 0 || /^[-+.\d]/.test(text))),
+    };
   const marked = block.lines[at]!;
   const [, count, rest = ''] = /\/\/\s*(\d+(?![\d.,]))?(.*)$/s.exec(marked.text)!;
   return { count: count ? Number(count) : null, lines: [{ ...marked, text: rest }, ...block.lines.slice(at + 1)] };
@@ -87,18 +101,30 @@ export interface NumberStyle {
 }
 
 /** A data block's values, with null for the missing ones. `expected` is how many there must be, and who says so. */
-export function valuesOf(block: Block, { file, empty, decimalComma }: NumberStyle, expected?: [number, string]): (number | null)[] {
+export function valuesOf(
+  block: Block,
+  { file, empty, decimalComma }: NumberStyle,
+  expected?: [number, string],
+): (number | null)[] {
   const { count, lines } = dataOf(block);
   const values: (number | null)[] = [];
   for (const line of lines) {
     for (const value of numbersIn(line, file, `>${block.keyword}`, decimalComma)) {
-      const isEmpty = value === null || Math.abs(value) >= NO_VALUE || (empty !== null && empty !== 0 && Math.abs(value / empty - 1) < 1e-6);
+      const isEmpty =
+        value === null ||
+        Math.abs(value) >= NO_VALUE ||
+        (empty !== null && empty !== 0 && Math.abs(value / empty - 1) < 1e-6);
       values.push(isEmpty ? null : value);
     }
   }
   const [wanted, source] = expected ?? [count ?? values.length, `its count is ${count}`];
   if (values.length !== wanted) {
-    throw new FormatError(file, block.line, `>${block.keyword} holds ${values.length} values, but ${source}.`, EXPORT_AGAIN);
+    throw new FormatError(
+      file,
+      block.line,
+      `>${block.keyword} holds ${values.length} values, but ${source}.`,
+      EXPORT_AGAIN,
+    );
   }
   return values;
 }

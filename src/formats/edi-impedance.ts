@@ -21,7 +21,13 @@ class Section {
   ) {
     this.blocks = groupBy(blocks, (block) => canonical(block.keyword));
     const block = this.block('FREQ');
-    if (!block) throw new FormatError(style.file, blocks[0]?.line ?? null, 'there is no >FREQ block.', 'Without frequencies the values mean nothing. Export the file again.');
+    if (!block)
+      throw new FormatError(
+        style.file,
+        blocks[0]?.line ?? null,
+        'there is no >FREQ block.',
+        'Without frequencies the values mean nothing. Export the file again.',
+      );
     this.frequencies = valuesOf(block, style);
     if (this.frequencies.some((frequency) => frequency !== null && frequency <= 0)) {
       throw new FormatError(style.file, block.line, '>FREQ holds a frequency that is not above zero.', EXPORT_AGAIN);
@@ -30,7 +36,13 @@ class Section {
 
   block(keyword: string): Block | undefined {
     const [first, second] = this.blocks.get(keyword) ?? [];
-    if (second) throw new FormatError(this.style.file, second.line, `>${second.keyword} appears a second time.`, 'Remove or rename one of the two blocks.');
+    if (second)
+      throw new FormatError(
+        this.style.file,
+        second.line,
+        `>${second.keyword} appears a second time.`,
+        'Remove or rename one of the two blocks.',
+      );
     return first;
   }
 
@@ -44,7 +56,13 @@ class Section {
     const [a, b] = [this.values(first), this.values(second)];
     if (a && b) return [a, b];
     const lone = this.block(first) ?? this.block(second);
-    if (lone) throw new FormatError(this.style.file, lone.line, `>${lone.keyword} has no >${a ? second : first} to go with it.`, EXPORT_AGAIN);
+    if (lone)
+      throw new FormatError(
+        this.style.file,
+        lone.line,
+        `>${lone.keyword} has no >${a ? second : first} to go with it.`,
+        EXPORT_AGAIN,
+      );
     return undefined;
   }
 
@@ -74,7 +92,8 @@ function readResistivities(section: Section, station: Station): void {
   for (const component of IMPEDANCE) {
     const [rho, phase] = [`RHO${component.toUpperCase()}`, `PHS${component.toUpperCase()}`];
     const curves = section.pair(rho, phase);
-    const errorsOf = (name: string) => section.values(`${name}ERR`) ?? section.values(`${name}VAR`)?.map((v) => v && Math.sqrt(v));
+    const errorsOf = (name: string) =>
+      section.values(`${name}ERR`) ?? section.values(`${name}VAR`)?.map((v) => v && Math.sqrt(v));
     const [rhoErrors, phaseErrors] = [errorsOf(rho), errorsOf(phase)];
     curves?.[0].forEach((resistivity, i) => {
       const errors = { resistivity: rhoErrors?.[i], phaseDeg: phaseErrors?.[i] };
@@ -88,16 +107,28 @@ function readResistivities(section: Section, station: Station): void {
 
 /** Converters from the J format turn its missing period, −999, into a frequency of 999 Hz, and may leave stray values in that row. */
 function dropPlaceholderRows(station: Station, warnings: string[]): void {
-  const rows = station.frequencies.flatMap((frequency, i) => (frequency === 999 && IMPEDANCE.every((c) => !station.values[c][i]) ? i : []));
+  const rows = station.frequencies.flatMap((frequency, i) =>
+    frequency === 999 && IMPEDANCE.every((c) => !station.values[c][i]) ? i : [],
+  );
   if (rows.length === 0 || station.frequencies.some((frequency) => frequency !== 999 && frequency > 100)) return;
   for (const i of rows) for (const component of TIPPER) station.values[component][i] = null;
   warnings.push('999 Hz stands for a missing frequency, so those rows have no values.');
 }
 
 /** A station from impedance blocks, or from resistivity and phase where it has none. Missing frequencies are NaN. */
-export function stationFromImpedances(id: string, blocks: readonly Block[], sensorAzimuthDeg: number, style: NumberStyle, warnings: string[]): Station {
+export function stationFromImpedances(
+  id: string,
+  blocks: readonly Block[],
+  sensorAzimuthDeg: number,
+  style: NumberStyle,
+  warnings: string[],
+): Station {
   const section = new Section(blocks, style);
-  const station = blankStation(style.file, id, section.frequencies.map((frequency) => frequency ?? NaN));
+  const station = blankStation(
+    style.file,
+    id,
+    section.frequencies.map((frequency) => frequency ?? NaN),
+  );
   const stated = numericOption(optionsOf(blocks.find((block) => block.keyword === '=MTSECT')), 'NFREQ', style.file);
   if (stated !== null && stated !== station.frequencies.length) {
     warnings.push(`NFREQ is ${stated}, but the blocks hold ${station.frequencies.length} values each; all are used.`);
@@ -116,7 +147,10 @@ export function stationFromImpedances(id: string, blocks: readonly Block[], sens
   // With no angles of their own the data are in the sensors' axes, and a tipper is in the impedance's.
   const filled = (given: (number | null)[] | undefined, otherwise: number[]) =>
     given ? given.map((angle, i) => angle ?? given.find(isPresent) ?? otherwise[i]!) : otherwise;
-  station.rotation = filled(angles, station.frequencies.map(() => sensorAzimuthDeg));
+  station.rotation = filled(
+    angles,
+    station.frequencies.map(() => sensorAzimuthDeg),
+  );
   const tipperRotation = filled(tipperAngles, station.rotation);
   if (!hasImpedance(station)) station.rotation = tipperRotation;
   else if (hasTipper(station) && tipperRotation.some((angle, i) => angle !== station.rotation[i])) {

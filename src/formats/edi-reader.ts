@@ -16,8 +16,17 @@ export const isEdi = (text: string): boolean => /^[ \t]*>[ \t]*(HEAD|=[ \t]*MTSE
 
 type Options = Map<string, Option>;
 
-function positionOf(head: Options, definitions: Options, file: string): Pick<Station, 'latitude' | 'longitude' | 'elevation'> {
-  const [own, reference] = ([[head, ''], [definitions, 'REF']] as const).map(([options, prefix]) => {
+function positionOf(
+  head: Options,
+  definitions: Options,
+  file: string,
+): Pick<Station, 'latitude' | 'longitude' | 'elevation'> {
+  const [own, reference] = (
+    [
+      [head, ''],
+      [definitions, 'REF'],
+    ] as const
+  ).map(([options, prefix]) => {
     const find = (...keys: string[]) => keys.map((key) => options.get(prefix + key)).find(Boolean);
     const [lat, lon, height] = [find('LAT', 'LATITUDE'), find('LONG', 'LON', 'LONGITUDE'), find('ELEV', 'ELEVATION')];
     const [, number = '', unit] = /^(.*?) ?(m|ft|feet)?$/i.exec(height?.value ?? '')!;
@@ -26,7 +35,10 @@ function positionOf(head: Options, definitions: Options, file: string): Pick<Sta
     return {
       latitude: lat ? parseCoordinate(lat.value, 'latitude', file, lat.line) : null,
       longitude: lon ? parseCoordinate(lon.value, 'longitude', file, lon.line) : null,
-      elevation: typeof elevation === 'number' && Math.abs(elevation) < NO_VALUE ? elevation * (inFeet ? METRES_PER_FOOT : 1) : null,
+      elevation:
+        typeof elevation === 'number' && Math.abs(elevation) < NO_VALUE
+          ? elevation * (inFeet ? METRES_PER_FOOT : 1)
+          : null,
     };
   });
   const usable = own!.latitude !== null && own!.longitude !== null && (own!.latitude !== 0 || own!.longitude !== 0);
@@ -50,10 +62,19 @@ function checkEnding(source: TextFile, blocks: readonly Block[], warnings: strin
   if (blocks.some((block) => block.keyword === 'END')) return;
   warnings.push('there is no >END, so the file may have been cut short.');
   if (/\s$/.test(source.text.slice(-1)) || !DATA_KEYWORD.test(last.keyword)) return;
-  const words = blocks.slice(-2).flatMap((block) => dataOf(block).lines).flatMap(({ text }) => text.split(/[\s;]+|(?<=\d)(?=[+-])/)).filter(Boolean);
+  const words = blocks
+    .slice(-2)
+    .flatMap((block) => dataOf(block).lines)
+    .flatMap(({ text }) => text.split(/[\s;]+|(?<=\d)(?=[+-])/))
+    .filter(Boolean);
   const [before = '', final = ''] = words.slice(-2).map((word) => word.replace(/^[+-]/, ''));
   if (/[ed]/i.test(before) && final.length < before.length) {
-    throw new FormatError(source.name, last.lines.at(-1)!.number, `the file ends inside a number of >${last.keyword}, at ${quoteShort(final)}.`, EXPORT_AGAIN);
+    throw new FormatError(
+      source.name,
+      last.lines.at(-1)!.number,
+      `the file ends inside a number of >${last.keyword}, at ${quoteShort(final)}.`,
+      EXPORT_AGAIN,
+    );
   }
 }
 
@@ -63,7 +84,10 @@ function readDocument(file: string, blocks: readonly Block[], warnings: string[]
   const measurements = blocks.filter((block) => /^[HE]MEAS$/.test(block.keyword));
   const dataLines = blocks.filter((block) => DATA_KEYWORD.test(block.keyword)).flatMap((block) => dataOf(block).lines);
   const style = { file, empty: numericOption(head, 'EMPTY', file), decimalComma: usesDecimalComma(dataLines) };
-  const notes = find('INFO')?.lines.map(({ text }) => text).filter((text) => text && !/^MAX(INFO|LINES)\s*=/i.test(text)) ?? [];
+  const notes =
+    find('INFO')
+      ?.lines.map(({ text }) => text)
+      .filter((text) => text && !/^MAX(INFO|LINES)\s*=/i.test(text)) ?? [];
   const convention = notes.map((note) => /sign[ _]?convention\s*[=:](.*)/i.exec(note)?.[1]).find(Boolean);
   const hx = measurements.map(optionsOf).find((options) => options.get('CHTYPE')?.value.toUpperCase() === 'HX');
   const sensorAzimuthDeg = parseScalar(hx?.get('AZM')?.value ?? '') ?? 0;
@@ -80,13 +104,18 @@ function readDocument(file: string, blocks: readonly Block[], warnings: string[]
         ? stationFromSpectra(id, section, measurements, style)
         : stationFromImpedances(id, section, sensorAzimuthDeg, style, warnings);
     const station: Station = {
-      ...keepFrequencies(read, range(read.frequencies.length).filter((i) => read.frequencies[i]! > 0)),
+      ...keepFrequencies(
+        read,
+        range(read.frequencies.length).filter((i) => read.frequencies[i]! > 0),
+      ),
       // Sections of one file lie at offsets of their own from its reference point, which is not their position.
       ...(chosen.length === 1 && positionOf(head, optionsOf(find('=DEFINEMEAS')), file)),
       header: {
         options: [...head].map(([key, { value }]) => [key, value]),
         notes,
-        measurements: measurements.map(({ keyword, lines }) => `>${keyword} ${lines.map(({ text }) => text).join(' ')}`),
+        measurements: measurements.map(
+          ({ keyword, lines }) => `>${keyword} ${lines.map(({ text }) => text).join(' ')}`,
+        ),
       },
     };
     return convention && statesMinusIOmegaT(convention) ? conjugated(station) : station;
@@ -100,5 +129,10 @@ export function readEdi(source: TextFile): Reading {
   checkEnding(source, blocks, warnings);
   const documents = partsOf(blocks, (block) => block === blocks[0] || block.keyword === 'HEAD');
   const withData = documents.filter((document) => document.some((block) => DATA_KEYWORD.test(block.keyword)));
-  return { stations: (withData.length > 0 ? withData : [blocks]).flatMap((document) => readDocument(source.name, document, warnings)), warnings };
+  return {
+    stations: (withData.length > 0 ? withData : [blocks]).flatMap((document) =>
+      readDocument(source.name, document, warnings),
+    ),
+    warnings,
+  };
 }

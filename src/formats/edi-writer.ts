@@ -19,24 +19,42 @@ const USUAL_MEASUREMENTS = [
 /** Other programs take any `>` for the start of a block, even in free text. */
 const freeText = (text: string): string => oneLine(text).replaceAll('>', ')');
 const quoted = (text: string): string => `"${freeText(text).replaceAll('"', "'")}"`;
-const option = ([key, value]: [string, string]): string => `  ${key}=${/^[\w/.:+-]+$/.test(value) ? value : quoted(value)}`;
+const option = ([key, value]: [string, string]): string =>
+  `  ${key}=${/^[\w/.:+-]+$/.test(value) ? value : quoted(value)}`;
 
 function position({ latitude, longitude, elevation }: Station, prefix: string): string[] {
   return [
-    ...(latitude === null || longitude === null ? [] : [`  ${prefix}LAT=${toDms(latitude)}`, `  ${prefix}LONG=${toDms(longitude)}`]),
+    ...(latitude === null || longitude === null
+      ? []
+      : [`  ${prefix}LAT=${toDms(latitude)}`, `  ${prefix}LONG=${toDms(longitude)}`]),
     ...(elevation === null ? [] : [`  ${prefix}ELEV=${Number(elevation.toFixed(3))}`]),
   ];
 }
 
 function block(keyword: string, values: readonly (number | null | undefined)[]): string[] {
-  return [`>${keyword} //${values.length}`, ...wrapped(values.map((value) => scientific(value ?? EMPTY, 7).padStart(14)), 5)];
+  return [
+    `>${keyword} //${values.length}`,
+    ...wrapped(
+      values.map((value) => scientific(value ?? EMPTY, 7).padStart(14)),
+      5,
+    ),
+  ];
 }
 
 function componentBlocks(station: Station, component: Component, [re, im, variance]: readonly string[]): string[] {
   return [
-    ...block(re!, station.values[component].map((value) => value?.[0])),
-    ...block(im!, station.values[component].map((value) => value?.[1])),
-    ...block(variance!, station.errors[component].map((error) => error && error ** 2)),
+    ...block(
+      re!,
+      station.values[component].map((value) => value?.[0]),
+    ),
+    ...block(
+      im!,
+      station.values[component].map((value) => value?.[1]),
+    ),
+    ...block(
+      variance!,
+      station.errors[component].map((error) => error && error ** 2),
+    ),
   ];
 }
 
@@ -57,7 +75,13 @@ export function writeEdi(station: Station): string {
   const { header, frequencies, rotation } = station;
   const { measurements, ids } = channels(station);
   const notes = (header?.notes ?? []).filter((note) => !/sign[ _]?convention/i.test(note));
-  const tipper = TIPPER.flatMap((c) => componentBlocks(station, c, ['R', 'I', 'VAR'].map((part) => `${c.toUpperCase()}${part}.EXP ROT=TROT`)));
+  const tipper = TIPPER.flatMap((c) =>
+    componentBlocks(
+      station,
+      c,
+      ['R', 'I', 'VAR'].map((part) => `${c.toUpperCase()}${part}.EXP ROT=TROT`),
+    ),
+  );
   return [
     '>HEAD',
     `  DATAID=${quoted(station.id)}`,
@@ -68,7 +92,9 @@ export function writeEdi(station: Station): string {
     '  EMPTY=1.0E+32',
     '',
     '>INFO',
-    ...[...notes, ...station.history.map((step) => `mtflow - ${step}`), 'SIGNCONVENTION=exp(+iwt)'].map((note) => `  ${freeText(note)}`),
+    ...[...notes, ...station.history.map((step) => `mtflow - ${step}`), 'SIGNCONVENTION=exp(+iwt)'].map(
+      (note) => `  ${freeText(note)}`,
+    ),
     '',
     '>=DEFINEMEAS',
     `  MAXCHAN=${measurements.length}`,
@@ -87,7 +113,13 @@ export function writeEdi(station: Station): string {
     '',
     ...block('FREQ', frequencies),
     ...block('ZROT', rotation),
-    ...IMPEDANCE.flatMap((c) => componentBlocks(station, c, ['R', 'I', '.VAR'].map((part) => `Z${c.toUpperCase()}${part} ROT=ZROT`))),
+    ...IMPEDANCE.flatMap((c) =>
+      componentBlocks(
+        station,
+        c,
+        ['R', 'I', '.VAR'].map((part) => `Z${c.toUpperCase()}${part} ROT=ZROT`),
+      ),
+    ),
     ...(hasTipper(station) ? [...block('TROT', rotation), ...tipper] : []),
     '>END',
     '',

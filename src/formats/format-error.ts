@@ -16,5 +16,10 @@ export const LIMITS = { fileBytes: 32 * 2 ** 20, frequencies: 5000, stations: 20
 
 export function checkFrequencyCount(count: number, file: string): void {
   if (count <= LIMITS.frequencies) return;
-  throw new FormatError(file, null, `a station has more than the limit of ${LIMITS.frequencies} frequencies.`, 'Average the data into fewer frequency bands.');
+  throw new FormatError(
+    file,
+    null,
+    `a station has more than the limit of ${LIMITS.frequencies} frequencies.`,
+    'Average the data into fewer frequency bands.',
+  );
 }

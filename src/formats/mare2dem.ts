@@ -6,17 +6,30 @@ import { parseNumber, scientific } from './numbers';
 import { Cursor, fileFrom, fixed, toText, type Files } from './solver-text';
 import { safeNames, type TextFile } from './text';
 
-const TYPE_CODES: Record<DataType, number> = { te_rho: 123, te_phase: 104, tm_rho: 125, tm_phase: 106, tipper_re: 133, tipper_im: 134 };
+const TYPE_CODES: Record<DataType, number> = {
+  te_rho: 123,
+  te_phase: 104,
+  tm_rho: 125,
+  tm_phase: 106,
+  tipper_re: 133,
+  tipper_im: 134,
+};
 const AIR_OHM_M = '1e12';
 const COMMENT = /[!%].*/g;
 
 export const MARE2DEM_START = 'model.0.resistivity';
 
-export const mare2demNames = (profile: Profile): string[] => safeNames(profile.stations.map(({ name }) => name), 32);
+export const mare2demNames = (profile: Profile): string[] =>
+  safeNames(
+    profile.stations.map(({ name }) => name),
+    32,
+  );
 
 function dataFile(profile: Profile, receivers: readonly Point[]): string {
   const utm = profile.origin && toUtm(profile.origin);
-  const origin = utm ? `${utm.zone} ${utm.south ? 'S' : 'N'} ${utm.northM.toFixed(1)} ${utm.eastM.toFixed(1)}` : '0 N 0.0 0.0';
+  const origin = utm
+    ? `${utm.zone} ${utm.south ? 'S' : 'N'} ${utm.northM.toFixed(1)} ${utm.eastM.toFixed(1)}`
+    : '0 N 0.0 0.0';
   return toText([
     'Format:  EMData_2.2',
     `UTM of x,y origin (UTM zone, N, E, 2D strike): ${origin} ${fixed(profile.strikeDeg, 2)}`,
@@ -24,18 +37,29 @@ function dataFile(profile: Profile, receivers: readonly Point[]): string {
     ...profile.frequencies.map((frequency) => scientific(frequency)),
     `# MT Receivers:  ${receivers.length}`,
     '! X Y Z Theta Alpha Beta Length SolveStatic Name',
-    ...mare2demNames(profile).map((name, i) => `0.00 ${receivers[i]![0].toFixed(2)} ${receivers[i]![1].toFixed(2)} 0.00 0.00 0.00 0.00 0 ${name}`),
+    ...mare2demNames(profile).map(
+      (name, i) => `0.00 ${receivers[i]![0].toFixed(2)} ${receivers[i]![1].toFixed(2)} 0.00 0.00 0.00 0.00 0 ${name}`,
+    ),
     `# Data:  ${profile.data.length}`,
     '! Type Freq Tx Rx Data StdErr',
     // For MT, Tx is the receiver whose magnetic field is used.
-    ...profile.data.map((d) => [TYPE_CODES[d.type], d.frequency + 1, d.station + 1, d.station + 1, d.value.toFixed(5), d.error.toFixed(5)].join(' ')),
+    ...profile.data.map((d) =>
+      [TYPE_CODES[d.type], d.frequency + 1, d.station + 1, d.station + 1, d.value.toFixed(5), d.error.toFixed(5)].join(
+        ' ',
+      ),
+    ),
   ]);
 }
 
-const numbered = <T>(items: readonly T[], row: (item: T, number: number) => string): string[] => items.map((item, i) => `${i + 1} ${row(item, i + 1)}`);
+const numbered = <T>(items: readonly T[], row: (item: T, number: number) => string): string[] =>
+  items.map((item, i) => `${i + 1} ${row(item, i + 1)}`);
 const coordinates = ([y, z]: Point): string => `${y.toFixed(3)} ${z.toFixed(3)}`;
 
-export function writeMare2DEM(profile: Profile, model: PolygonModel, settings: { startingResistivity: number; maxIterations: number; targetRms: number }): Files {
+export function writeMare2DEM(
+  profile: Profile,
+  model: PolygonModel,
+  settings: { startingResistivity: number; maxIterations: number; targetRms: number },
+): Files {
   const { nodes, segments, regions, neighbours } = model;
   return {
     'model.emdata': dataFile(profile, model.receivers),
@@ -64,7 +88,11 @@ export function writeMare2DEM(profile: Profile, model: PolygonModel, settings: {
       'Anisotropy:          isotropic',
       `Number of regions:   ${regions.length}`,
       '! Number Rho Param Lower Upper Prejudice Weight',
-      ...numbered(regions, (_, number) => `${number === regions.length ? `${AIR_OHM_M} 0` : `${settings.startingResistivity} ${number}`} 0 0 0 0`),
+      ...numbered(
+        regions,
+        (_, number) =>
+          `${number === regions.length ? `${AIR_OHM_M} 0` : `${settings.startingResistivity} ${number}`} 0 0 0 0`,
+      ),
     ]),
     // The roughness matrix in compressed rows: each row is one difference.
     'model.penalty': toText([
@@ -73,13 +101,21 @@ export function writeMare2DEM(profile: Profile, model: PolygonModel, settings: {
       ...neighbours.flatMap(([a, b, weight]) => [`${b + 1} ${fixed(weight, 4)}`, `${a + 1} ${fixed(-weight, 4)}`]),
       ...range(neighbours.length + 1).map((row) => `${2 * row + 1}`),
     ]),
-    'mare2dem.settings': toText(['Tolerance (%):            1', 'MT receivers per group:   40', 'MT frequencies per group: 1']),
+    'mare2dem.settings': toText([
+      'Tolerance (%):            1',
+      'MT receivers per group:   40',
+      'MT frequencies per group: 1',
+    ]),
   };
 }
 
 function readEmData(source: TextFile) {
   const cursor = new Cursor(source, COMMENT);
-  const found = { frequencies: [] as number[], receivers: [] as { yM: number; zM: number; name: string }[], data: [] as number[][] };
+  const found = {
+    frequencies: [] as number[],
+    receivers: [] as { yM: number; zM: number; name: string }[],
+    data: [] as number[][],
+  };
   while (cursor.peek()) {
     const [, key = '', value = ''] = /^#\s*([^:]*):(.*)$/.exec(cursor.line('its end')) ?? [];
     const rows = () => range(cursor.count(key, value.trim()));
@@ -93,16 +129,26 @@ function readEmData(source: TextFile) {
       });
     }
   }
-  const stray = found.data.find(([type = 0, frequency = 0, , receiver = 0]) => type > 100 && !(found.frequencies[frequency - 1] && found.receivers[receiver - 1]));
+  const stray = found.data.find(
+    ([type = 0, frequency = 0, , receiver = 0]) =>
+      type > 100 && !(found.frequencies[frequency - 1] && found.receivers[receiver - 1]),
+  );
   if (stray) cursor.fail(`the datum ${stray.join(' ')} names no frequency or receiver.`);
   return found;
 }
 
 function readPoly(source: TextFile) {
   const cursor = new Cursor(source, /#.*/g);
-  const section = (what: string, columns: number) => range(cursor.numbers(1, what)[0]!).map(() => cursor.numbers(columns, what).slice(1));
-  const [nodes, segments, , regions] = [section('the nodes', 3), section('the segments', 3), section('the holes', 3), section('the regions', 4)];
-  if (segments.some((ends) => ends.some((end) => !nodes[end - 1]))) cursor.fail('a segment ends at a node that does not exist.');
+  const section = (what: string, columns: number) =>
+    range(cursor.numbers(1, what)[0]!).map(() => cursor.numbers(columns, what).slice(1));
+  const [nodes, segments, , regions] = [
+    section('the nodes', 3),
+    section('the segments', 3),
+    section('the holes', 3),
+    section('the regions', 4),
+  ];
+  if (segments.some((ends) => ends.some((end) => !nodes[end - 1])))
+    cursor.fail('a segment ends at a node that does not exist.');
   return { nodes, segments, regions };
 }
 
@@ -114,9 +160,17 @@ export function readMare2DEM(files: Files, name: string) {
     const [key = '', ...value] = cursor.line('Number of regions').split(':');
     settings.set(key.trim().toLowerCase(), value.join(':').trim());
   }
-  const rows = range(cursor.count('Number of regions', settings.get('number of regions'))).map(() => cursor.numbers(3, 'the regions'));
+  const rows = range(cursor.count('Number of regions', settings.get('number of regions'))).map(() =>
+    cursor.numbers(3, 'the regions'),
+  );
   const named = (key: string) => fileFrom(files, settings.get(key) ?? cursor.fail(`it names no ${key}.`));
   const poly = readPoly(named('model file'));
-  if (poly.regions.length !== rows.length) cursor.fail(`it has ${rows.length} regions, and the polygon file ${poly.regions.length}.`);
-  return { ...poly, ...readEmData(named('data file')), resistivities: rows.map((row) => row[1]!), nFree: rows.filter((row) => row[2]! > 0).length };
+  if (poly.regions.length !== rows.length)
+    cursor.fail(`it has ${rows.length} regions, and the polygon file ${poly.regions.length}.`);
+  return {
+    ...poly,
+    ...readEmData(named('data file')),
+    resistivities: rows.map((row) => row[1]!),
+    nFree: rows.filter((row) => row[2]! > 0).length,
+  };
 }

@@ -29,13 +29,20 @@ export interface ModEMDeck {
 }
 
 /** Older builds of the program keep twelve characters of a name. */
-export const modemNames = ({ stations }: ArrayData): string[] => safeNames(stations.map(({ name }) => name), 12);
+export const modemNames = ({ stations }: ArrayData): string[] =>
+  safeNames(
+    stations.map(({ name }) => name),
+    12,
+  );
 
 function dataBlock(array: ArrayData, type: string, rows: readonly TensorDatum[], rotationDeg: number): string[] {
   if (rows.length === 0) return [];
   const codes = modemNames(array);
   const places = new Map(
-    array.stations.map(({ name, latitude, longitude, xM, yM }, i) => [name, `${codes[i]} ${latitude.toFixed(6)} ${longitude.toFixed(6)} ${xM.toFixed(3)} ${yM.toFixed(3)} 0.000`]),
+    array.stations.map(({ name, latitude, longitude, xM, yM }, i) => [
+      name,
+      `${codes[i]} ${latitude.toFixed(6)} ${longitude.toFixed(6)} ${xM.toFixed(3)} ${yM.toFixed(3)} 0.000`,
+    ]),
   );
   const count = (key: 'frequency' | 'station') => new Set(rows.map((row) => row[key])).size;
   return [
@@ -44,11 +51,17 @@ function dataBlock(array: ArrayData, type: string, rows: readonly TensorDatum[],
     `> ${type}`,
     '> exp(+i\\omega t)',
     `> ${type === 'Full_Vertical_Components' ? '[]' : '[mV/km]/[nT]'}`,
-    `> ${rotationDeg.toFixed(2)}`,
+    // The program turns its response by this angle from the mesh's axes, and the data are already in those.
+    '> 0.00',
     `> ${array.origin.latitude.toFixed(6)} ${array.origin.longitude.toFixed(6)}`,
     `> ${count('frequency')} ${count('station')}`,
     ...rows.map(({ station, frequency, component, value, error }) =>
-      [scientific(1 / frequency), places.get(station), `${isTipper(component) ? '' : 'Z'}${component.toUpperCase()}`, ...[...value, error].map((n) => scientific(n))].join(' '),
+      [
+        scientific(1 / frequency),
+        places.get(station),
+        `${isTipper(component) ? '' : 'Z'}${component.toUpperCase()}`,
+        ...[...value, error].map((n) => scientific(n)),
+      ].join(' '),
     ),
   ];
 }
@@ -56,7 +69,13 @@ function dataBlock(array: ArrayData, type: string, rows: readonly TensorDatum[],
 /** `resistivityAt` counts cells from the south-west top corner. The file's rows run from north to south. */
 export function writeModemModel(mesh: Mesh3D, resistivityAt: (ix: number, iy: number, iz: number) => number): string {
   const { xWidthsM, yWidthsM, heightsM, cornerM, rotationDeg } = mesh;
-  const layer = (iz: number) => yWidthsM.map((_, iy) => xWidthsM.map((_, ix) => Math.log(resistivityAt(ix, iy, iz)).toFixed(5)).reverse().join(' '));
+  const layer = (iz: number) =>
+    yWidthsM.map((_, iy) =>
+      xWidthsM
+        .map((_, ix) => Math.log(resistivityAt(ix, iy, iz)).toFixed(5))
+        .reverse()
+        .join(' '),
+    );
   return toText([
     '# mtflow starting model',
     `${xWidthsM.length} ${yWidthsM.length} ${heightsM.length} 0 LOGE`,
@@ -69,8 +88,14 @@ export function writeModemModel(mesh: Mesh3D, resistivityAt: (ix: number, iy: nu
 }
 
 function covarianceFile({ xWidthsM, yWidthsM, heightsM }: Mesh3D, smoothing: number): string {
-  const byLayer = wrapped(heightsM.map(() => smoothing), heightsM.length);
-  const comments = ['mtflow model covariance. ModEM skips these 16 lines.', 'Below: cell counts; smoothing in x and y by layer, and in z; passes; exceptions; the mask.'];
+  const byLayer = wrapped(
+    heightsM.map(() => smoothing),
+    heightsM.length,
+  );
+  const comments = [
+    'mtflow model covariance. ModEM skips these 16 lines.',
+    'Below: cell counts; smoothing in x and y by layer, and in z; passes; exceptions; the mask.',
+  ];
   return toText([
     ...range(16).map((i) => `| ${comments[i] ?? ''}`.trimEnd()),
     `${xWidthsM.length} ${yWidthsM.length} ${heightsM.length}`,
@@ -106,7 +131,12 @@ export function writeModEM({ array, mesh, startingResistivity, smoothing, contro
   return {
     [MODEM_FILES.data]: toText([
       ...dataBlock(array, full ? 'Full_Impedance' : 'Off_Diagonal_Impedance', impedances, mesh.rotationDeg),
-      ...dataBlock(array, 'Full_Vertical_Components', array.data.filter(({ component }) => isTipper(component)), mesh.rotationDeg),
+      ...dataBlock(
+        array,
+        'Full_Vertical_Components',
+        array.data.filter(({ component }) => isTipper(component)),
+        mesh.rotationDeg,
+      ),
     ]),
     [MODEM_FILES.model]: writeModemModel(mesh, () => startingResistivity),
     [MODEM_FILES.covariance]: covarianceFile(mesh, smoothing),

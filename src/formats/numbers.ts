@@ -16,7 +16,9 @@ export function parseNumber(token: string): number | null | undefined {
 /** Whether commas can only be decimal marks: the lines have no point, and every comma stands alone inside a number. */
 export function usesDecimalComma(lines: readonly Line[]): boolean {
   if (lines.some(({ text }) => text.includes('.'))) return false;
-  const withComma = lines.flatMap(({ text }) => text.split(/[\s;]+|(?<=\d)(?=[+-])/)).filter((token) => token.includes(','));
+  const withComma = lines
+    .flatMap(({ text }) => text.split(/[\s;]+|(?<=\d)(?=[+-])/))
+    .filter((token) => token.includes(','));
   return withComma.length > 0 && withComma.every((token) => DECIMAL_COMMA.test(token));
 }
 
@@ -34,7 +36,12 @@ export function numbersIn(line: Line, file: string, what: string, decimalComma =
     // `1.5-100` is how Fortran writes 1.5E-100, and no pair of fixed-width numbers.
     const parsed = parts.map((part) => (part.includes('.') ? parseNumber(part) : undefined));
     if (parsed.includes(undefined)) {
-      throw new FormatError(file, line.number, `${what} holds ${quoteShort(word)}, which is not a number.`, EXPORT_AGAIN);
+      throw new FormatError(
+        file,
+        line.number,
+        `${what} holds ${quoteShort(word)}, which is not a number.`,
+        EXPORT_AGAIN,
+      );
     }
     for (const value of parsed) values.push(value ?? null);
   }
@@ -46,4 +53,7 @@ export const parseScalar = (text: string): number | null | undefined => parseNum
 
 /** Fortran-readable scientific notation with a two-digit exponent. */
 export const scientific = (value: number, decimals = 6): string =>
-  value.toExponential(decimals).replace(/e([+-])(\d)$/, 'e$10$2').toUpperCase();
+  value
+    .toExponential(decimals)
+    .replace(/e([+-])(\d)$/, 'e$10$2')
+    .toUpperCase();

@@ -1,4 +1,4 @@
-import { rmsOf, type FitRow, type Inversion } from '../mt/inversion';
+import { rmsOf, type FitRow, type Inversion, type Iteration } from '../mt/inversion';
 import { brickOfCells, type Mesh2D } from '../mt/mesh2d';
 import type { DataType, Datum } from '../mt/profile';
 import { cellAt, edgesOf, range, sum } from '../mt/statistics';
@@ -45,7 +45,8 @@ function readData(source: TextFile) {
   const data = range(count).map((): Datum => {
     const [station = 0, frequency = 0, code = 0, value = 0, error = 0] = cursor.numbers(5, 'the data');
     const type = TYPE_OF.get(code) ?? cursor.fail(`data type ${code} is not one of 1 to 6.`);
-    if (!names[station - 1] || !frequencies[frequency - 1] || error <= 0) cursor.fail('this row names no station or frequency, or has no error.');
+    if (!names[station - 1] || !frequencies[frequency - 1] || error <= 0)
+      cursor.fail('this row names no station or frequency, or has no error.');
     return { station: station - 1, frequency: frequency - 1, type, value, error };
   });
   return { names, offsetsM, frequencies, data };
@@ -56,8 +57,12 @@ function readMesh(source: TextFile): Pick<Mesh2D, 'widthsM' | 'heightsM' | 'airR
   const [, nodesY = 0, nodesZ = 0, nFixed = 0, nFrequencies = 0] = cursor.numbers(6, 'the mesh size');
   cursor.numbers(nFixed, 'the fixed resistivities');
   cursor.numbers(nFrequencies, 'the frequencies');
-  const [widthsM, heightsM] = [cursor.numbers(nodesY - 1, 'the cell widths'), cursor.numbers(nodesZ - 1, 'the cell heights')];
-  if ([...widthsM, ...heightsM].some((size) => size <= 0) || widthsM.length > OCCAM_LIMITS.columns) cursor.fail('a cell has no size, or there are too many.');
+  const [widthsM, heightsM] = [
+    cursor.numbers(nodesY - 1, 'the cell widths'),
+    cursor.numbers(nodesZ - 1, 'the cell heights'),
+  ];
+  if ([...widthsM, ...heightsM].some((size) => size <= 0) || widthsM.length > OCCAM_LIMITS.columns)
+    cursor.fail('a cell has no size, or there are too many.');
   cursor.line('the cell types');
   const free = heightsM.map(() => {
     const triangles = range(4).map(() => cursor.line('the end of the cell types'));
@@ -65,24 +70,38 @@ function readMesh(source: TextFile): Pick<Mesh2D, 'widthsM' | 'heightsM' | 'airR
   });
   // Air and sea lie above the free cells. Fixed cells anywhere else are beyond what `Mesh2D` can hold.
   const airRows = widthsM.map((_, column) => free.findLastIndex((row) => !row[column]) + 1);
-  if (free.some((row, r) => row.some((isFree, column) => isFree && r < airRows[column]!))) cursor.fail('it has fixed cells below free ones, which mtflow does not read.');
+  if (free.some((row, r) => row.some((isFree, column) => isFree && r < airRows[column]!)))
+    cursor.fail('it has fixed cells below free ones, which mtflow does not read.');
   return { widthsM, heightsM, airRows };
 }
 
 function readModel(files: Files, name: string): { mesh: Mesh2D; nStatics: number } {
   const cursor = new Cursor(fileFrom(files, name));
-  const [, , , meshFile = '', , staticsFile = '', , binding = ''] = range(8).map(() => cursor.value('the end of the header'));
+  const [, , , meshFile = '', , staticsFile = '', , binding = ''] = range(8).map(() =>
+    cursor.value('the end of the header'),
+  );
   const layers = range(cursor.count('NUM LAYERS')).map(() => {
     const [rows = 0, count = 0] = cursor.numbers(2, 'the layers');
     return { rows, bricks: cursor.numbers(count, 'the layers').map(Math.abs) };
   });
   const grid = readMesh(fileFrom(files, meshFile));
-  if (sum(layers.map(({ rows }) => rows)) !== grid.heightsM.length || layers.some(({ bricks }) => sum(bricks) !== grid.widthsM.length)) {
+  if (
+    sum(layers.map(({ rows }) => rows)) !== grid.heightsM.length ||
+    layers.some(({ bricks }) => sum(bricks) !== grid.widthsM.length)
+  ) {
     cursor.fail(`the bricks do not cover the cells of ${meshFile}.`);
   }
-  const leftM = (parseNumber(binding) ?? cursor.fail('BINDING OFFSET is not a number.')) - sum(grid.widthsM.slice(0, layers[0]!.bricks[0]));
+  const leftM =
+    (parseNumber(binding) ?? cursor.fail('BINDING OFFSET is not a number.')) -
+    sum(grid.widthsM.slice(0, layers[0]!.bricks[0]));
   const statics = /^none/i.test(staticsFile) ? '' : fileFrom(files, staticsFile).text;
-  return { mesh: { ...grid, layers, leftM }, nStatics: statics.split('\n').slice(7).filter((row) => Number(row.trim().split(/\s+/)[3])).length };
+  return {
+    mesh: { ...grid, layers, leftM },
+    nStatics: statics
+      .split('\n')
+      .slice(7)
+      .filter((row) => Number(row.trim().split(/\s+/)[3])).length,
+  };
 }
 
 /** Reads a deck, and makes the solver's own check of the parameter count. */
@@ -91,7 +110,12 @@ export function readOccamDeck(files: Files, startupName: string) {
   const { mesh, nStatics } = readModel(files, startup.modelFile);
   const { nBricks } = brickOfCells(mesh);
   if (startup.parameters.length !== nBricks + nStatics) {
-    throw new FormatError(startupName, null, `it has ${startup.parameters.length} parameters for ${nBricks} free bricks and ${nStatics} shifts.`, 'Use the model and mesh files that it was made with.');
+    throw new FormatError(
+      startupName,
+      null,
+      `it has ${startup.parameters.length} parameters for ${nBricks} free bricks and ${nStatics} shifts.`,
+      'Use the model and mesh files that it was made with.',
+    );
   }
   return { startup, mesh, ...readData(fileFrom(files, startup.dataFile)) };
 }
@@ -101,17 +125,20 @@ export function misplacedStations({ mesh, names, offsetsM }: ReturnType<typeof r
   const nodes = edgesOf(mesh.widthsM, mesh.leftM);
   const brickEdges = new Set(mesh.layers.flatMap(({ bricks }) => edgesOf(bricks)));
   const nodeOf = offsetsM.map((offset) => cellAt(nodes, offset + 0.05));
-  return names.filter((_, i) => Math.abs(nodes[nodeOf[i]!]! - offsetsM[i]!) > 0.05 || brickEdges.has(nodeOf[i]!) || nodeOf[i] === nodeOf[i - 1]);
+  return names.filter(
+    (_, i) =>
+      Math.abs(nodes[nodeOf[i]!]! - offsetsM[i]!) > 0.05 || brickEdges.has(nodeOf[i]!) || nodeOf[i] === nodeOf[i - 1],
+  );
 }
 
-/** The number in an iteration file's name, as `ITER03.iter` or `ROOT03.iter`, and its response's name. */
+/** Iteration files, as `ITER03.iter` or `ROOT03.iter`, with their responses. Number 0 is left out: its response is written before any is computed. */
 export function occamOutputs(names: readonly string[]): { iteration: number; model: string; response: string }[] {
   return names
     .flatMap((model) => {
       const [, root, digits] = /^(.*?)(\d\d)\.iter$/i.exec(model) ?? [];
       const wanted = `${/^iter$/i.test(root ?? '') ? 'RESP' : root}${digits}.resp`.toLowerCase();
       const response = digits && names.find((name) => name.toLowerCase() === wanted);
-      return response ? [{ iteration: Number(digits), model, response }] : [];
+      return response && digits !== '00' ? [{ iteration: Number(digits), model, response }] : [];
     })
     .sort((a, b) => a.iteration - b.iteration);
 }
@@ -120,9 +147,26 @@ export function readOccamResponse(source: TextFile, deck: ReturnType<typeof read
   const cursor = new Cursor(source);
   return deck.data.map(({ station, frequency, type, value, error }) => {
     const row = cursor.numbers(7, 'the responses');
-    if (row[0] !== station + 1 || row[1] !== frequency + 1 || row[2] !== TYPE_CODES[type]) cursor.fail('this row does not match the data file.');
-    return { station: deck.names[station]!, frequency: deck.frequencies[frequency]!, component: type, observed: value, predicted: row[5]!, error };
+    if (row[0] !== station + 1 || row[1] !== frequency + 1 || row[2] !== TYPE_CODES[type])
+      cursor.fail('this row does not match the data file.');
+    return {
+      station: deck.names[station]!,
+      frequency: deck.frequencies[frequency]!,
+      component: type,
+      observed: value,
+      predicted: row[5]!,
+      error,
+    };
   });
+}
+
+/** The starting model's misfit is only in the log, and only if no restart has begun the log afresh. */
+function startingMisfit(files: Files): Iteration[] {
+  const logs = Object.keys(files).filter((name) => /\.logfile$/i.test(name));
+  const misfits = logs.flatMap(
+    (name) => /STARTING R\.M\.S\. =\s*(\S+)[^*]*\*\* ITERATION\s+1\s/.exec(files[name]!)?.[1] ?? [],
+  );
+  return misfits.slice(0, 1).map((text) => ({ iteration: 0, rms: Number(text) }));
 }
 
 /** The last iteration in a run's folder; null if the folder holds no Occam2D iterations. */
@@ -142,7 +186,12 @@ export function readOccamRun(files: Files): Inversion | null {
     },
     stations: deck.names.map((name, i) => ({ name, xM: 0, yM: deck.offsetsM[i]! })),
     fit: readOccamResponse(fileFrom(files, last.response), deck),
-    // The first iteration file only repeats the startup file's misfit, so each is taken from its response.
-    history: outputs.map(({ iteration, response }) => ({ iteration, rms: rmsOf(readOccamResponse(fileFrom(files, response), deck)) })),
+    history: [
+      ...startingMisfit(files),
+      ...outputs.map(({ iteration, response }) => ({
+        iteration,
+        rms: rmsOf(readOccamResponse(fileFrom(files, response), deck)),
+      })),
+    ],
   };
 }

@@ -8,7 +8,14 @@ import { safeNames, wrapped } from './text';
 
 export const STARTUP = 'OccamStartup';
 
-export const TYPE_CODES: Record<DataType, number> = { te_rho: 1, te_phase: 2, tipper_re: 3, tipper_im: 4, tm_rho: 5, tm_phase: 6 };
+export const TYPE_CODES: Record<DataType, number> = {
+  te_rho: 1,
+  te_phase: 2,
+  tipper_re: 3,
+  tipper_im: 4,
+  tm_rho: 5,
+  tm_phase: 6,
+};
 
 /** The program reads mesh rows of 1,000 characters, and writes its parameter count with four digits. */
 export const OCCAM_LIMITS = { columns: 1000, parameters: 9999, nameLength: 50 } as const;
@@ -25,7 +32,11 @@ export interface Occam2DDeck {
 /** Data, model and statics files are read from column 19, whatever the key says. */
 const field = (key: string, value: string | number): string => `${key}:`.padEnd(18) + value;
 
-export const occamNames = (profile: Profile): string[] => safeNames(profile.stations.map(({ name }) => name), OCCAM_LIMITS.nameLength);
+export const occamNames = (profile: Profile): string[] =>
+  safeNames(
+    profile.stations.map(({ name }) => name),
+    OCCAM_LIMITS.nameLength,
+  );
 
 function dataFile(profile: Profile): string {
   const { stations, frequencies, data, strikeDeg } = profile;
@@ -40,7 +51,9 @@ function dataFile(profile: Profile): string {
     ...frequencies.map((frequency) => scientific(frequency)),
     field('DATA BLOCKS', data.length),
     'SITE FREQ TYPE DATUM ERROR',
-    ...data.map((d) => [d.station + 1, d.frequency + 1, TYPE_CODES[d.type], d.value.toFixed(5), d.error.toFixed(5)].join(' ')),
+    ...data.map((d) =>
+      [d.station + 1, d.frequency + 1, TYPE_CODES[d.type], d.value.toFixed(5), d.error.toFixed(5)].join(' '),
+    ),
   ]);
 }
 
@@ -48,7 +61,12 @@ function meshFile({ widthsM, heightsM, airRows }: Mesh2D): string {
   return toText([
     'mtflow mesh',
     `0 ${widthsM.length + 1} ${heightsM.length + 1} 0 0 2`,
-    ...[widthsM, heightsM].flatMap((sizes) => wrapped(sizes.map((size) => size.toFixed(2)), 8)),
+    ...[widthsM, heightsM].flatMap((sizes) =>
+      wrapped(
+        sizes.map((size) => size.toFixed(2)),
+        8,
+      ),
+    ),
     '0',
     // Each cell is four triangles, and each has a row of its own.
     ...heightsM.flatMap((_, row) => range(4).map(() => airRows.map((air) => (row < air ? '0' : '?')).join(''))),
@@ -63,7 +81,7 @@ function modelFile({ layers, leftM, widthsM }: Mesh2D, hasStatics: boolean): str
     field('MESH FILE', 'OccamMesh'),
     field('MESH TYPE', 'PW2D'),
     field('STATICS FILE', hasStatics ? 'OccamStatics' : 'none'),
-    field('PREJUDICE FILE', 'none'),
+    field('PREJUDICE FILE', hasStatics ? 'OccamPrejudice' : 'none'),
     field('BINDING OFFSET', (leftM + sum(widthsM.slice(0, layers[0]!.bricks[0]))).toFixed(2)),
     field('NUM LAYERS', layers.length),
     ...layers.flatMap(({ rows, bricks }) => [`${rows} ${bricks.length}`, ...wrapped(bricks, 30)]),
@@ -71,17 +89,26 @@ function modelFile({ layers, leftM, widthsM }: Mesh2D, hasStatics: boolean): str
   ]);
 }
 
-/** One free shift a station and mode. Their sum is held at zero, for the data cannot show the mean. */
+/** One free shift a station and mode. The program's own constraint on their sum stops it with "Out of memory", so there is none. */
 function staticsFile(shifts: readonly string[]): string {
   return toText([
     field('FORMAT', 'OCCAM2MTSHIFT_1.0'),
     field('DESCRIPTION', 'free static shifts'),
     field('DATA FILE', 'OccamData'),
-    field('CONSTRAINT TYPE', 1),
+    field('CONSTRAINT TYPE', 0),
     field('CONSTRAINT ERROR', '0.1'),
     field('NO. SHIFTS', shifts.length),
     'SITE TYPE SHIFT FREE',
     ...shifts.map((shift) => `${shift} 0.0 1`),
+  ]);
+}
+
+/** The data cannot show the shifts' mean, and left free it drifts by decades. So each shift is drawn weakly towards none. */
+function prejudiceFile(nBricks: number, nShifts: number): string {
+  return toText([
+    field('FORMAT', 'OCCAM2MTPREJ_2.0'),
+    field('NO. PARMS', nShifts),
+    ...range(nShifts).map((k) => `${nBricks + k + 1} 0.0 1.0`),
   ]);
 }
 
@@ -117,13 +144,22 @@ export function writeOccam2D(deck: Occam2DDeck): Files {
     'Misfit Reached': 0,
     'Param Count': nBricks + shifts.length,
   };
-  const start = [...range(nBricks).map(() => Math.log10(deck.startingResistivity).toFixed(4)), ...shifts.map(() => '0.0')];
+  const start = [
+    ...range(nBricks).map(() => Math.log10(deck.startingResistivity).toFixed(4)),
+    ...shifts.map(() => '0.0'),
+  ];
   return {
-    [STARTUP]: toText([...Object.entries(settings).map(([key, value]) => `${key}:`.padEnd(20) + value), ...wrapped(start, 10)]),
+    [STARTUP]: toText([
+      ...Object.entries(settings).map(([key, value]) => `${key}:`.padEnd(20) + value),
+      ...wrapped(start, 10),
+    ]),
     OccamData: dataFile(deck.profile),
     OccamMesh: meshFile(deck.mesh),
     OccamModel: modelFile(deck.mesh, shifts.length > 0),
-    ...(shifts.length > 0 && { OccamStatics: staticsFile(shifts) }),
+    ...(shifts.length > 0 && {
+      OccamStatics: staticsFile(shifts),
+      OccamPrejudice: prejudiceFile(nBricks, shifts.length),
+    }),
   };
 }
 

@@ -26,7 +26,8 @@ export function selectStations(include: Patterns, exclude: Patterns): Selection 
   };
   return {
     excludesFile: (file) => matches(excluded, file, []),
-    keeps: (file, ...names) => (included.length === 0 || matches(included, file, names)) && !matches(excluded, file, names),
+    keeps: (file, ...names) =>
+      (included.length === 0 || matches(included, file, names)) && !matches(excluded, file, names),
     unmatched: () => [...included, ...excluded].filter(({ used }) => !used).map(({ text }) => text),
   };
 }

@@ -7,7 +7,13 @@ export type Files = Record<string, string>;
 
 export function fileFrom(files: Files, name: string): TextFile {
   const key = Object.keys(files).find((candidate) => candidate.toLowerCase() === name.toLowerCase());
-  if (key === undefined) throw new FormatError(name, null, 'the run needs this file, and it is not there.', "Put all of the run's input and output files in one folder.");
+  if (key === undefined)
+    throw new FormatError(
+      name,
+      null,
+      'the run needs this file, and it is not there.',
+      "Put all of the run's input and output files in one folder.",
+    );
   return { name: key, text: files[key]! };
 }
 
@@ -28,7 +34,12 @@ export class Cursor {
   }
 
   fail(problem: string): never {
-    throw new FormatError(this.source.name, this.lines[Math.min(this.at, this.lines.length) - 1]?.number ?? null, problem, EXPORT_AGAIN);
+    throw new FormatError(
+      this.source.name,
+      this.lines[Math.min(this.at, this.lines.length) - 1]?.number ?? null,
+      problem,
+      EXPORT_AGAIN,
+    );
   }
 
   line(what: string): string {
@@ -37,7 +48,9 @@ export class Cursor {
 
   /** What follows the colon of the next line. */
   value(what: string): string {
-    return this.line(what).replace(/^[^:]*:/, '').trim();
+    return this.line(what)
+      .replace(/^[^:]*:/, '')
+      .trim();
   }
 
   count(what: string, text = this.value(what)): number {
@@ -49,7 +62,8 @@ export class Cursor {
     const values: number[] = [];
     while (values.length < count) {
       this.line(`the end of ${what}`);
-      for (const value of numbersIn(this.lines[this.at - 1]!, this.source.name, what)) values.push(value ?? this.fail(`${what} holds a value that is not finite.`));
+      for (const value of numbersIn(this.lines[this.at - 1]!, this.source.name, what))
+        values.push(value ?? this.fail(`${what} holds a value that is not finite.`));
     }
     return values.slice(0, count);
   }

@@ -6,8 +6,18 @@ import { parseCoordinate } from './angles';
 import { FormatError } from './format-error';
 import { fromResistivity, stationFromSamples, unfoldYxPhase, type Reading, type Sample } from './station-draft';
 import {
-  ELEVATION_HEADING, elevationOf, FREQUENCY_HEADING, frequencyOf, LATITUDE_HEADING, LONGITUDE_HEADING, PERIOD_HEADING, readTable, STATION_HEADING,
-  type Columns, type Row, type Table,
+  ELEVATION_HEADING,
+  elevationOf,
+  FREQUENCY_HEADING,
+  frequencyOf,
+  LATITUDE_HEADING,
+  LONGITUDE_HEADING,
+  PERIOD_HEADING,
+  readTable,
+  STATION_HEADING,
+  type Columns,
+  type Row,
+  type Table,
 } from './table';
 import { quoteShort, type TextFile } from './text';
 
@@ -33,7 +43,16 @@ const SPELLINGS = { xx: 'z?xx', xy: 'z?xy', yx: 'z?yx', yy: 'z?yy', tx: 'tz?x', 
 type Group = keyof typeof SPELLINGS;
 const GROUPS = Object.keys(SPELLINGS) as Group[];
 
-type Key = `${Group}.${Quantity}` | 'station' | 'frequency' | 'period' | 'component' | 'latitude' | 'longitude' | 'elevation' | 'rotation';
+type Key =
+  | `${Group}.${Quantity}`
+  | 'station'
+  | 'frequency'
+  | 'period'
+  | 'component'
+  | 'latitude'
+  | 'longitude'
+  | 'elevation'
+  | 'rotation';
 
 const COLUMNS = {
   station: STATION_HEADING,
@@ -54,14 +73,21 @@ const COLUMNS = {
   ),
 } as Columns<Key>;
 
-function valueOf(table: Table<Key>, row: Row<Key>, group: Group, component: Component, frequency: number): Pick<Sample, 'value' | 'error'> {
+function valueOf(
+  table: Table<Key>,
+  row: Row<Key>,
+  group: Group,
+  component: Component,
+  frequency: number,
+): Pick<Sample, 'value' | 'error'> {
   const number = (quantity: Quantity) => row.number(`${group}.${quantity}`);
   const heading = (quantity: Quantity) => table.heading(`${group}.${quantity}`);
   const inPercent = (quantity: Quantity) => /%|pct|percent/.test(heading(quantity));
   const [re, im] = [number('re'), number('im')];
   if (re !== null && im !== null) {
     const factor = !isTipper(component) && /ohm|ω/.test(heading('re')) ? FIELD_UNITS_PER_OHM : 1;
-    const error = (number('error') ?? Math.sqrt(number('variance') ?? NaN)) * (inPercent('error') ? Math.hypot(re, im) / 100 : 1);
+    const error =
+      (number('error') ?? Math.sqrt(number('variance') ?? NaN)) * (inPercent('error') ? Math.hypot(re, im) / 100 : 1);
     return { value: [re * factor, im * factor], error: error * factor };
   }
   const degrees = (quantity: Quantity) => {
@@ -71,7 +97,10 @@ function valueOf(table: Table<Key>, row: Row<Key>, group: Group, component: Comp
   const stated = number('rho');
   const resistivity = stated !== null && heading('rho').includes('log') ? 10 ** stated : stated;
   const rhoError = (number('rhoError') ?? 0) * (inPercent('rhoError') ? (resistivity ?? 0) / 100 : 1);
-  return fromResistivity(frequency, resistivity, degrees('phase'), { resistivity: rhoError, phaseDeg: degrees('phaseError') });
+  return fromResistivity(frequency, resistivity, degrees('phase'), {
+    resistivity: rhoError,
+    phaseDeg: degrees('phaseError'),
+  });
 }
 
 const groupsIn = (has: (column: Key) => boolean): Group[] =>
@@ -84,17 +113,31 @@ export function readSoundingTable(source: TextFile): Reading | null {
   if (!table) return null;
   const groups = groupsIn((column) => table.has(column));
   for (const group of groups) {
-    for (const [a, b] of [['re', 'im'], ['rho', 'phase']] as const) {
-      if (table.has(`${group}.${a}`) === table.has(`${group}.${b}`) || (a === 'rho' && table.has(`${group}.re`))) continue;
+    for (const [a, b] of [
+      ['re', 'im'],
+      ['rho', 'phase'],
+    ] as const) {
+      if (table.has(`${group}.${a}`) === table.has(`${group}.${b}`) || (a === 'rho' && table.has(`${group}.re`)))
+        continue;
       const lone = table.heading(`${group}.${a}`) || table.heading(`${group}.${b}`);
-      throw new FormatError(file, null, `column ${quoteShort(lone)} has no partner.`, 'Give real with imaginary parts (zxy_re, zxy_im), or resistivity with phase (rho_xy, phase_xy).');
+      throw new FormatError(
+        file,
+        null,
+        `column ${quoteShort(lone)} has no partner.`,
+        'Give real with imaginary parts (zxy_re, zxy_im), or resistivity with phase (rho_xy, phase_xy).',
+      );
     }
   }
   const componentOf = (row: Row<Key>): Component => {
     const label = row.text('component') || (table.has('component') ? '' : 'xy');
     const found = COMPONENTS.find((component) => new RegExp(`^${SPELLINGS[component]}$`, 'i').test(label));
     if (found) return found;
-    throw new FormatError(file, row.line, `the component ${quoteShort(label)} is not known.`, `Use ${COMPONENTS.join(', ')}.`);
+    throw new FormatError(
+      file,
+      row.line,
+      `the component ${quoteShort(label)} is not known.`,
+      `Use ${COMPONENTS.join(', ')}.`,
+    );
   };
 
   // Merged cells save a station's name on its first row only.
@@ -104,7 +147,12 @@ export function readSoundingTable(source: TextFile): Reading | null {
     const samples = rows.flatMap((row, i) =>
       groups.map((group): Sample => {
         const component = group === 'any' ? componentOf(row) : group;
-        return { line: row.line, frequency: frequencies[i]!, component, ...valueOf(table, row, group, component, frequencies[i]!) };
+        return {
+          line: row.line,
+          frequency: frequencies[i]!,
+          component,
+          ...valueOf(table, row, group, component, frequencies[i]!),
+        };
       }),
     );
     const station = stationFromSamples(file, id, samples);

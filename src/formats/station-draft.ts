@@ -2,8 +2,15 @@ import { abs2, argDeg, conj, DEG, scale, wrap, type Complex } from '../mt/comple
 import { impedanceOf } from '../mt/impedance';
 import { invert, transform, type Matrix } from '../mt/rotation';
 import {
-  COMPONENTS, curvesOf, emptyCurves, hasData, IMPEDANCE, keepFrequencies, TIPPER,
-  type Component, type Station,
+  COMPONENTS,
+  curvesOf,
+  emptyCurves,
+  hasData,
+  IMPEDANCE,
+  keepFrequencies,
+  TIPPER,
+  type Component,
+  type Station,
 } from '../mt/station';
 import { isPresent, range } from '../mt/statistics';
 import { checkFrequencyCount, EXPORT_AGAIN, FormatError } from './format-error';
@@ -51,7 +58,12 @@ export function stationFromSamples(file: string, id: string, samples: readonly S
     const index = indices.get(frequency)!;
     const earlier = station.values[component][index];
     if (earlier && (earlier[0] !== value[0] || earlier[1] !== value[1])) {
-      throw new FormatError(file, line, `station ${id} has a second ${component} value at ${frequency} Hz.`, 'Keep one value for each station, frequency and component.');
+      throw new FormatError(
+        file,
+        line,
+        `station ${id} has a second ${component} value at ${frequency} Hz.`,
+        'Keep one value for each station, frequency and component.',
+      );
     }
     station.values[component][index] = value;
     station.errors[component][index] = error;
@@ -79,7 +91,8 @@ const shareNear = (values: readonly (Complex | null)[], phaseDeg: number, within
 
 /** Tables of resistivity and phase often show yx in the first quadrant. The whole curve decides. */
 export function unfoldYxPhase(station: Station): void {
-  if (shareNear(station.values.yx, 45, 90) > 0.5) station.values.yx = station.values.yx.map((value) => value && scale(value, -1));
+  if (shareNear(station.values.yx, 45, 90) > 0.5)
+    station.values.yx = station.values.yx.map((value) => value && scale(value, -1));
 }
 
 /** With e^{−iωt}, Zxy lies in the fourth quadrant and Zyx in the second. */
@@ -112,14 +125,28 @@ export type SensorAzimuths = Record<'hx' | 'hy' | 'ex' | 'ey', number>;
 
 /** From the sensors' own directions to orthogonal axes along Hx: Z = U⁻¹ Z' V and T = T' V, where U and V project onto the sensors. */
 export function orthogonalised(station: Station, { hx, hy, ex, ey }: SensorAzimuths): Station {
-  const onto = (a: number, b: number): Matrix => [Math.cos((a - hx) * DEG), Math.sin((a - hx) * DEG), Math.cos((b - hx) * DEG), Math.sin((b - hx) * DEG)];
+  const onto = (a: number, b: number): Matrix => [
+    Math.cos((a - hx) * DEG),
+    Math.sin((a - hx) * DEG),
+    Math.cos((b - hx) * DEG),
+    Math.sin((b - hx) * DEG),
+  ];
   const aligned = { ...station, rotation: station.frequencies.map(() => hx) };
   if ([hy - 90, ex, ey - 90].every((azimuth) => Math.abs(wrap(azimuth - hx)) < 0.01)) return aligned;
   const electric = invert(onto(ex, ey));
   if (!electric || !invert(onto(hx, hy))) {
-    throw new FormatError(station.file, null, 'two sensors of a pair are given the same direction.', 'Correct the channel orientations.');
+    throw new FormatError(
+      station.file,
+      null,
+      'two sensors of a pair are given the same direction.',
+      'Correct the channel orientations.',
+    );
   }
-  return transform(aligned, () => [electric, onto(hx, hy)], 'Converted from the directions of the sensors to orthogonal axes along Hx.');
+  return transform(
+    aligned,
+    () => [electric, onto(hx, hy)],
+    'Converted from the directions of the sensors to orthogonal axes along Hx.',
+  );
 }
 
 /** Real values are many orders of magnitude smaller; programs use numbers this large to mean "none". */
@@ -135,7 +162,8 @@ export function finishStation(station: Station): Station {
     const scalar = isZero(values.xy[i]) || isZero(values.yx[i]);
     // A diagonal element, or one part of the tipper, can truly be zero over a simple earth. The other elements cannot.
     for (const c of IMPEDANCE) if (isZero(values[c][i]) && (scalar || c === 'xy' || c === 'yx')) values[c][i] = null;
-    if (TIPPER.every((c) => isZero(values[c][i]) && (noTensor || !errors[c][i]))) for (const c of TIPPER) values[c][i] = null;
+    if (TIPPER.every((c) => isZero(values[c][i]) && (noTensor || !errors[c][i])))
+      for (const c of TIPPER) values[c][i] = null;
     for (const c of COMPONENTS) {
       if (!values[c][i]?.every((part) => Math.abs(part) < NO_VALUE)) values[c][i] = null;
       if (!values[c][i] || !(errors[c][i]! > 0 && errors[c][i]! < NO_VALUE)) errors[c][i] = null;
@@ -148,15 +176,25 @@ export function finishStation(station: Station): Station {
   if (placeholder || latitude === null || longitude === null) {
     Object.assign(station, { latitude: null, longitude: null, elevation: station.elevation || null });
   }
-  return keepFrequencies(station, range(station.frequencies.length).sort((a, b) => station.frequencies[b]! - station.frequencies[a]!));
+  return keepFrequencies(
+    station,
+    range(station.frequencies.length).sort((a, b) => station.frequencies[b]! - station.frequencies[a]!),
+  );
 }
 
 /** Finishes a reader's stations, and refuses a file in which none has a value. */
 export function finishReading(file: string, { stations, warnings }: Reading): Reading {
   const finished = stations.map(finishStation);
   if (!finished.some(hasData)) {
-    throw new FormatError(file, null, 'it holds no impedance, resistivity or tipper values.', 'Export the transfer functions again.');
+    throw new FormatError(
+      file,
+      null,
+      'it holds no impedance, resistivity or tipper values.',
+      'Export the transfer functions again.',
+    );
   }
-  const empty = finished.filter((station) => !hasData(station)).map(({ id }) => `station ${id} has no values and is left out.`);
+  const empty = finished
+    .filter((station) => !hasData(station))
+    .map(({ id }) => `station ${id} has no values and is left out.`);
   return { stations: finished.filter(hasData), warnings: [...warnings, ...empty] };
 }

@@ -52,7 +52,12 @@ export async function textOf(file: SourceFile): Promise<TextFile> {
 }
 
 /** Zonge keeps positions in a .stn file beside the data. Scalar CSAMT measures Ex along the line. */
-async function withStationFile(file: SourceFile, reading: FileReading, files: readonly SourceFile[], options: SurveyOptions) {
+async function withStationFile(
+  file: SourceFile,
+  reading: FileReading,
+  files: readonly SourceFile[],
+  options: SurveyOptions,
+) {
   const base = (name: string) => name.replace(/\.[^./]*$/, '').toLowerCase();
   const companion = files.find(({ name }) => /\.stn$/i.test(name) && base(name) === base(file.name));
   if (companion) {
@@ -64,7 +69,8 @@ async function withStationFile(file: SourceFile, reading: FileReading, files: re
   if (!reading.headed && layout.isProfile) {
     for (const station of reading.stations) station.rotation.fill(Math.round(layout.azimuthDeg * 10) / 10);
     reading.warnings.push(`it gives no azimuth, so x is taken along the line, at ${layout.azimuthDeg.toFixed(1)}°.`);
-  } else if (!reading.headed) reading.warnings.push('it gives no azimuth and has no station file, so x is taken as north.');
+  } else if (!reading.headed)
+    reading.warnings.push('it gives no azimuth and has no station file, so x is taken as north.');
   return companion;
 }
 
@@ -94,34 +100,68 @@ function hasPlaceholderErrors(station: Station): boolean {
 function findings(stations: readonly Station[]): { text: string; serious: boolean }[] {
   const those = (test: (station: Station) => boolean, text: string, serious: boolean) => {
     const names = stations.filter(test).map(({ name }) => name);
-    return names.length > 0 ? [{ text: text.replace("%", () => listed(names)), serious }] : [];
+    return names.length > 0 ? [{ text: text.replace('%', () => listed(names)), serious }] : [];
   };
   const ids = groupBy(stations, ({ id }) => id);
   const located = stations.filter(hasPosition);
   const atOnePlace = located.length > 1 && layoutOf(located).placed.length === 0;
   return [
-    ...those((s) => !hasPosition(s) && !s.grid, 'No position for %. Give a table of positions with the coordinates option.', true),
-    ...those((s) => atOnePlace && hasPosition(s), 'All stations are at one place (%), so their positions are not used. Give real ones with the coordinates option.', true),
-    ...those(looksConjugated, 'The phases of % suggest the exp(-iwt) convention. If that is right, set signConvention to "-".', true),
-    ...those((s) => ids.get(s.id)!.length > 1, 'Some files share an identifier; their stations are told apart by name: %.', false),
-    ...those((s) => s.frequencies.some((f, i) => f === s.frequencies[i - 1] && measuredAt(s, i) && measuredAt(s, i - 1)), 'A frequency is listed twice at %; both values are kept.', false),
+    ...those(
+      (s) => !hasPosition(s) && !s.grid,
+      'No position for %. Give a table of positions with the coordinates option.',
+      true,
+    ),
+    ...those(
+      (s) => atOnePlace && hasPosition(s),
+      'All stations are at one place (%), so their positions are not used. Give real ones with the coordinates option.',
+      true,
+    ),
+    ...those(
+      looksConjugated,
+      'The phases of % suggest the exp(-iwt) convention. If that is right, set signConvention to "-".',
+      true,
+    ),
+    ...those(
+      (s) => ids.get(s.id)!.length > 1,
+      'Some files share an identifier; their stations are told apart by name: %.',
+      false,
+    ),
+    ...those(
+      (s) => s.frequencies.some((f, i) => f === s.frequencies[i - 1] && measuredAt(s, i) && measuredAt(s, i - 1)),
+      'A frequency is listed twice at %; both values are kept.',
+      false,
+    ),
     ...those(hasPlaceholderErrors, 'Every error of % is the same number, which looks like a placeholder.', false),
-    ...those((s) => COMPONENTS.every((c) => !s.errors[c].some(isPresent)), 'No error estimates for %; error floors will stand in.', false),
+    ...those(
+      (s) => COMPONENTS.every((c) => !s.errors[c].some(isPresent)),
+      'No error estimates for %; error floors will stand in.',
+      false,
+    ),
   ];
 }
 
 function nothingRead(skipped: readonly Skipped[], strays: readonly string[]): DataError {
   const [first] = skipped;
   if (!first) {
-    return new DataError(`None of the files is a transfer function: ${listed(strays)}.`, 'Point at the folder that holds the EDI, XML, J, Z or AVG files themselves.');
+    return new DataError(
+      `None of the files is a transfer function: ${listed(strays)}.`,
+      'Point at the folder that holds the EDI, XML, J, Z or AVG files themselves.',
+    );
   }
   const all = skipped.length > 1 ? `None of the ${skipped.length} data files could be read. The first: ` : '';
   return new DataError(all + first.error, first.hint);
 }
 
-const tooMany = () => new DataError(`The survey has more than the limit of ${LIMITS.stations} stations or files.`, 'Split it, and run the parts with mtflow batch.');
+const tooMany = () =>
+  new DataError(
+    `The survey has more than the limit of ${LIMITS.stations} stations or files.`,
+    'Split it, and run the parts with mtflow batch.',
+  );
 
-async function readFiles(given: readonly SourceFile[], options: SurveyOptions): Promise<Omit<LoadedSurvey, 'needsReview'>> {
+async function readFiles(
+  given: readonly SourceFile[],
+  options: SurveyOptions,
+): Promise<Omit<LoadedSurvey, 'needsReview'>> {
   const { selection } = options;
   const files = given.toSorted((a, b) => naturalOrder(a.name, b.name));
   if (files.length > LIMITS.stations) throw tooMany();
@@ -136,7 +176,8 @@ async function readFiles(given: readonly SourceFile[], options: SurveyOptions): 
     if (selection?.excludesFile(file.name)) continue;
     const meantAsData = DATA_ENDING.test(file.name) || (file.named && !/\.stn$/i.test(file.name));
     try {
-      const source = meantAsData || file.size <= LIMITS.fileBytes || /\.(csv|xml)$/i.test(file.name) ? await textOf(file) : null;
+      const source =
+        meantAsData || file.size <= LIMITS.fileBytes || /\.(csv|xml)$/i.test(file.name) ? await textOf(file) : null;
       const reading = source && readTransferFunction(source);
       if (!reading) {
         if (source && meantAsData) throw unrecognised(source);
@@ -146,35 +187,54 @@ async function readFiles(given: readonly SourceFile[], options: SurveyOptions): 
       if (reading.headed !== undefined) companions.add(await withStationFile(file, reading, files, options));
       const stem = stemOf(file.name);
       const kept = reading.stations
-        .map((station) => ({ ...station, id: station.id || stem, name: (reading.stations.length > 1 && station.id) || stem }))
+        .map((station) => ({
+          ...station,
+          id: station.id || stem,
+          name: (reading.stations.length > 1 && station.id) || stem,
+        }))
         .filter(({ name, id }) => selection?.keeps(file.name, name, id) ?? true);
-      for (const station of kept) stations.push(options.signConvention === '-' && !wasConjugated(station) ? conjugated(station) : station);
+      for (const station of kept)
+        stations.push(options.signConvention === '-' && !wasConjugated(station) ? conjugated(station) : station);
       for (const warning of kept.length > 0 ? reading.warnings : []) remarks.push([warning, file.name]);
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
-      if (selection?.keeps(file.name) ?? true) skipped.push({ file: file.name, error: error.message, hint: error.hint });
+      if (selection?.keeps(file.name) ?? true)
+        skipped.push({ file: file.name, error: error.message, hint: error.hint });
     }
     if (stations.length > LIMITS.stations) throw tooMany();
   }
 
-  const strayNames = strays.filter((file) => !companions.has(file) && stemOf(file.name) !== stemOf(options.coordinates?.name ?? '')).map(({ name }) => name);
-  if (stations.length === 0 && (skipped.length > 0 || strays.length === files.length)) throw nothingRead(skipped, strayNames);
-  const warnings = [...groupBy(remarks, ([text]) => text)].map(([text, found]) => `${listed(found.map(([, file]) => file))}: ${text}`);
+  const strayNames = strays
+    .filter((file) => !companions.has(file) && stemOf(file.name) !== stemOf(options.coordinates?.name ?? ''))
+    .map(({ name }) => name);
+  if (stations.length === 0 && (skipped.length > 0 || strays.length === files.length))
+    throw nothingRead(skipped, strayNames);
+  const warnings = [...groupBy(remarks, ([text]) => text)].map(
+    ([text, found]) => `${listed(found.map(([, file]) => file))}: ${text}`,
+  );
   if (strayNames.length > 0) warnings.push(`Not transfer functions, and so not read: ${listed(strayNames)}.`);
   nameUniquely(stations, warnings);
   return { stations, skipped, warnings };
 }
 
 /** Reads files into one survey, or takes one that is already read. A bad file is skipped with its cause; it is an error if nothing is left. */
-export async function readSurvey(source: readonly SourceFile[] | { stations: readonly Station[] }, options: SurveyOptions = {}): Promise<LoadedSurvey> {
+export async function readSurvey(
+  source: readonly SourceFile[] | { stations: readonly Station[] },
+  options: SurveyOptions = {},
+): Promise<LoadedSurvey> {
   const { selection } = options;
   const read =
     'stations' in source
-      ? { stations: source.stations.filter(({ file, name, id }) => selection?.keeps(file, name, id) ?? true), skipped: [], warnings: [] as string[] }
+      ? {
+          stations: source.stations.filter(({ file, name, id }) => selection?.keeps(file, name, id) ?? true),
+          skipped: [],
+          warnings: [] as string[],
+        }
       : await readFiles(source, options);
   const { skipped, warnings } = read;
   let { stations } = read;
-  if (stations.length === 0) throw new DataError('include and exclude leave no station.', 'mtflow inspect lists the names that they can match.');
+  if (stations.length === 0)
+    throw new DataError('include and exclude leave no station.', 'mtflow inspect lists the names that they can match.');
   const unmatched = selection?.unmatched() ?? [];
   if (unmatched.length > 0) warnings.push(`No station or file matches ${listed(unmatched)}.`);
   let needsReview = skipped.length > 0 || unmatched.length > 0;
@@ -184,10 +244,17 @@ export async function readSurvey(source: readonly SourceFile[] | { stations: rea
     const joined = joinPositions(stations, table.positions, name, options.matchBy ?? 'name');
     stations = joined.stations;
     warnings.push(...table.warnings);
-    if (joined.unmatchedRows.length > 0) warnings.push(`${name}: these rows match no station: ${listed(joined.unmatchedRows)}.`);
-    if (joined.unmatchedStations.length > 0) warnings.push(`${name} has no position for ${listed(joined.unmatchedStations)}.`);
+    if (joined.unmatchedRows.length > 0)
+      warnings.push(`${name}: these rows match no station: ${listed(joined.unmatchedRows)}.`);
+    if (joined.unmatchedStations.length > 0)
+      warnings.push(`${name} has no position for ${listed(joined.unmatchedStations)}.`);
     needsReview ||= joined.unmatchedStations.length > 0;
   }
   const found = findings(stations);
-  return { stations, skipped, warnings: [...warnings, ...found.map(({ text }) => text)], needsReview: needsReview || found.some(({ serious }) => serious) };
+  return {
+    stations,
+    skipped,
+    warnings: [...warnings, ...found.map(({ text }) => text)],
+    needsReview: needsReview || found.some(({ serious }) => serious),
+  };
 }

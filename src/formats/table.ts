@@ -34,17 +34,29 @@ function split(text: string, delimiter: string): { cells: string[]; line: number
   const source = delimiter === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | $/gm, '') : text;
   const options = { delimiter, record_delimiter: '\n', relax_quotes: true, relax_column_count: true, info: true };
   const records = parse(source, options) as unknown as { record: string[]; info: { lines: number } }[];
-  return records.map(({ record, info }) => ({ cells: record.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1')), line: info.lines }));
+  return records.map(({ record, info }) => ({
+    cells: record.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1')),
+    line: info.lines,
+  }));
 }
 
-function findHeader<K extends string>(text: string, columns: Columns<K>, accept: (has: (column: K) => boolean) => boolean) {
+function findHeader<K extends string>(
+  text: string,
+  columns: Columns<K>,
+  accept: (has: (column: K) => boolean) => boolean,
+) {
   for (const [index, line] of text.slice(0, 100_000).split('\n', TITLE_LINES).entries()) {
     // Headings may hold other delimiters, so the one that separates the most known columns is the table's.
     const candidates = DELIMITERS.map((delimiter) => {
       const bare = line.replace(/^\s*[#%!]\s*/, '').replaceAll('"', '');
-      const headings = delimiter === ' ' ? bare.trim().split(/\s+(?![([])/) : bare.split(new RegExp(`[${delimiter}](?![^([]{0,20}[)\\]])`));
+      const headings =
+        delimiter === ' '
+          ? bare.trim().split(/\s+(?![([])/)
+          : bare.split(new RegExp(`[${delimiter}](?![^([]{0,20}[)\\]])`));
       const names = headings.map(normalHeading);
-      const found = (Object.keys(columns) as K[]).map((key) => [key, names.findIndex((name) => columns[key].test(name))] as const);
+      const found = (Object.keys(columns) as K[]).map(
+        (key) => [key, names.findIndex((name) => columns[key].test(name))] as const,
+      );
       return { index, delimiter, headings, names, positions: new Map(found.filter(([, at]) => at >= 0)) };
     });
     const best = candidates.reduce((a, b) => (b.positions.size > a.positions.size ? b : a));
@@ -59,15 +71,21 @@ const GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 function provenMark(cell: string): string | undefined {
   if (!/^[+-]?[\d.,' ]+(?:e[+-]?\d+)?$/i.test(cell) || GROUPED.test(cell)) return undefined;
   const marks = cell.replace(/[^.,]/g, '');
-  if (marks.length > 1 && marks.at(-1) === marks[0]) return /^[+-]?\d{1,3}([.,]\d{3})+$/.test(cell) ? (marks[0] === ',' ? '.' : ',') : undefined;
+  if (marks.length > 1 && marks.at(-1) === marks[0])
+    return /^[+-]?\d{1,3}([.,]\d{3})+$/.test(cell) ? (marks[0] === ',' ? '.' : ',') : undefined;
   return marks.at(-1);
 }
 
 /** Reads a column's cells by the decimal mark that the column proves, or else the table. */
-function cellNumber(cell: string, columnMark: string | undefined, tableMark: string | undefined): number | null | undefined | 'ambiguous' {
+function cellNumber(
+  cell: string,
+  columnMark: string | undefined,
+  tableMark: string | undefined,
+): number | null | undefined | 'ambiguous' {
   if (/^(|-|n\/?a|#n\/a|null|none)$/i.test(cell)) return null;
   const mark = provenMark(cell) ?? columnMark ?? tableMark;
-  if (GROUPED.test(cell) && (cell.includes(',') ? mark === undefined : mark === ',' && columnMark === undefined)) return 'ambiguous';
+  if (GROUPED.test(cell) && (cell.includes(',') ? mark === undefined : mark === ',' && columnMark === undefined))
+    return 'ambiguous';
   const [whole = '', ...fraction] = cell.split(mark ?? '.');
   const grouped = /^[+-]?\d{1,3}(?:[.,' ]\d{2,3})*[.,' ]\d{3}$/.test(whole);
   return parseNumber([grouped ? whole.replace(/[.,' ]/g, '') : whole, ...fraction].join('.'));
@@ -86,14 +104,32 @@ export function readTable<K extends string>(
   if (!header) return null;
   const { index, delimiter, headings, names, positions } = header;
   const twice = [...positions].find(([, at]) => names.lastIndexOf(names[at]!) !== at);
-  if (twice) throw new FormatError(file, index + 1, `two columns are called ${quoteShort(headings[twice[1]]!)}.`, 'Remove or rename one.');
+  if (twice)
+    throw new FormatError(
+      file,
+      index + 1,
+      `two columns are called ${quoteShort(headings[twice[1]]!)}.`,
+      'Remove or rename one.',
+    );
   let records: ReturnType<typeof split>;
   try {
-    records = split(text.split('\n').map((line, i) => (i <= index || /^\s*#(?!N\/A)/.test(line) ? '' : line)).join('\n'), delimiter);
+    records = split(
+      text
+        .split('\n')
+        .map((line, i) => (i <= index || /^\s*#(?!N\/A)/.test(line) ? '' : line))
+        .join('\n'),
+      delimiter,
+    );
   } catch (error) {
-    throw new FormatError(file, (error as { lines?: number }).lines ?? null, 'a quotation mark is never closed.', 'Save the table again as CSV.');
+    throw new FormatError(
+      file,
+      (error as { lines?: number }).lines ?? null,
+      'a quotation mark is never closed.',
+      'Save the table again as CSV.',
+    );
   }
-  const isHeading = (cells: string[]) => [...positions.values()].every((at) => normalHeading(cells[at] ?? '') === names[at]);
+  const isHeading = (cells: string[]) =>
+    [...positions.values()].every((at) => normalHeading(cells[at] ?? '') === names[at]);
   records = records.filter(({ cells }) => cells.some(Boolean) && !isHeading(cells));
 
   const marksIn = (cells: (string | undefined)[]) => {
@@ -105,7 +141,12 @@ export function readTable<K extends string>(
 
   const rows = records.map(({ cells, line }): Row<K> => {
     if (cells.slice(headings.length).some(Boolean) || (delimiter === ' ' && cells.length < headings.length)) {
-      throw new FormatError(file, line, `this row has ${cells.length} values, but the header has ${headings.length}.`, 'Look for a decimal comma, a blank in a name or a missing value, and save the table again as CSV.');
+      throw new FormatError(
+        file,
+        line,
+        `this row has ${cells.length} values, but the header has ${headings.length}.`,
+        'Look for a decimal comma, a blank in a name or a missing value, and save the table again as CSV.',
+      );
     }
     // A leading apostrophe is how spreadsheets, and mtflow's own tables, mark a cell as text.
     const textOf = (column: K) => (cells[positions.get(column) ?? -1] ?? '').replace(/^'/, '');
@@ -116,12 +157,22 @@ export function readTable<K extends string>(
         const value = cellNumber(textOf(column), columnMarks.get(column), tableMark);
         if (value !== undefined && value !== 'ambiguous') return value;
         const where = `${quoteShort(textOf(column))} in column ${quoteShort(headings[positions.get(column)!]!)}`;
-        if (value === undefined) throw new FormatError(file, line, `${where} is not a number.`, 'Correct it, or leave the cell empty.');
-        throw new FormatError(file, line, `${where} could be a decimal or thousands.`, 'Save the table with decimal points and no thousands separators.');
+        if (value === undefined)
+          throw new FormatError(file, line, `${where} is not a number.`, 'Correct it, or leave the cell empty.');
+        throw new FormatError(
+          file,
+          line,
+          `${where} could be a decimal or thousands.`,
+          'Save the table with decimal points and no thousands separators.',
+        );
       },
     };
   });
-  return { rows, has: (column) => positions.has(column), heading: (column) => headings[positions.get(column) ?? -1]?.toLowerCase() ?? '' };
+  return {
+    rows,
+    has: (column) => positions.has(column),
+    heading: (column) => headings[positions.get(column) ?? -1]?.toLowerCase() ?? '',
+  };
 }
 
 export const STATION_HEADING = /^(?:(?:stations?|sites?|stn|sta|point)(?:name|id|no|number|code)?|name|id|dot|code)$/;

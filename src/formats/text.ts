@@ -68,8 +68,12 @@ export function wrapped(values: readonly (string | number)[], perLine: number): 
 export function safeNames(names: readonly string[], maxLength: number, unsafe = /[^A-Za-z0-9_-]/g): string[] {
   const taken = new Set<string>();
   return names.map((name) => {
-    const cleaned = name.normalize('NFC').replace(unsafe, '_').replace(/^[. ]|[. ]$/g, '_');
-    const stem = [...cleaned.replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, '$1_')].slice(0, maxLength).join('') || '_';
+    const cleaned = name
+      .normalize('NFC')
+      .replace(unsafe, '_')
+      .replace(/^[. ]|[. ]$/g, '_');
+    const stem =
+      [...cleaned.replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, '$1_')].slice(0, maxLength).join('') || '_';
     let safe = stem;
     for (let n = 2; taken.has(safe.toLowerCase()); n++) safe = `${stem.slice(0, maxLength - `${n}`.length - 1)}_${n}`;
     taken.add(safe.toLowerCase());

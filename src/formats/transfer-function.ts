@@ -21,7 +21,12 @@ const READERS: [(text: string) => boolean, (source: TextFile) => FileReading][] 
 
 export function checkFileSize(file: string, bytes: number): void {
   if (bytes <= LIMITS.fileBytes) return;
-  throw new FormatError(file, null, `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB for one file.`, 'Time series cannot be read. Split a large table into several files.');
+  throw new FormatError(
+    file,
+    null,
+    `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB for one file.`,
+    'Time series cannot be read. Split a large table into several files.',
+  );
 }
 
 /** Reads any supported format, recognised by its content. Null if the file is none of them. */
@@ -39,5 +44,10 @@ export function unrecognised({ name, text }: TextFile): FormatError {
     [text.includes('\0'), 'this is a binary file, not text.'],
   ];
   const problem = kinds.find(([applies]) => applies)?.[1] ?? 'its content is no transfer function that mtflow knows.';
-  return new FormatError(name, null, problem, 'Give EDI, EMTF XML, J, Z or Zonge AVG files, or a CSV table with a frequency column and columns such as rho_xy and phase_xy.');
+  return new FormatError(
+    name,
+    null,
+    problem,
+    'Give EDI, EMTF XML, J, Z or Zonge AVG files, or a CSV table with a frequency column and columns such as rho_xy and phase_xy.',
+  );
 }

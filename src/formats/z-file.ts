@@ -5,7 +5,8 @@ import { numbersIn, parseScalar, usesDecimalComma } from './numbers';
 import { orthogonalised, stationFromSamples, type Reading, type Sample } from './station-draft';
 import { linesOf, type Line, type TextFile } from './text';
 
-export const isZFile = (text: string): boolean => /number of channels/i.test(text) && /^[ \t]*period[ \t]*:/im.test(text);
+export const isZFile = (text: string): boolean =>
+  /number of channels/i.test(text) && /^[ \t]*period[ \t]*:/im.test(text);
 
 const ROWS: Record<string, readonly Component[] | undefined> = { hz: ['tx', 'ty'], ex: ['xx', 'xy'], ey: ['yx', 'yy'] };
 const HEADINGS = [/^transfer\s+functions/i, /^inverse\s+coherent/i, /^residual\s+cov/i];
@@ -19,9 +20,16 @@ function samplesOf(lines: readonly Line[], outputs: readonly string[], file: str
   const [functions, signal, residual] = starts.map((start, k) => {
     const body = start < 0 ? [] : lines.slice(start + 1, starts[k + 1]);
     const what = ['Transfer Functions', 'Inverse Coherent Signal Power Matrix', 'Residual Covariance'][k]!;
-    const numbers = body.flatMap((row) => numbersIn(row, file, what, usesDecimalComma(body))).map((value) => value ?? NaN);
+    const numbers = body
+      .flatMap((row) => numbersIn(row, file, what, usesDecimalComma(body)))
+      .map((value) => value ?? NaN);
     if (numbers.length === sizes[k]) return numbers;
-    throw new FormatError(file, line, `this period's ${what} has ${numbers.length} numbers, not ${sizes[k]}.`, EXPORT_AGAIN);
+    throw new FormatError(
+      file,
+      line,
+      `this period's ${what} has ${numbers.length} numbers, not ${sizes[k]}.`,
+      EXPORT_AGAIN,
+    );
   });
   const diagonal = (triangle: number[], i: number) => triangle[i * (i + 3)]!;
   return outputs.flatMap((output, i) =>
@@ -46,14 +54,30 @@ export function readZFile({ name: file, text }: TextFile): Reading {
     /^coordinate\w*\s+(\S+)\s+(\S+)(?:\s+declination\s*(\S+))?/i.exec(header[at]?.text ?? '') ?? [];
   const channels = header.flatMap((line) => {
     const [, azimuth, type] = /^\d+\s+(\S+)\s+\S+\s.*?([he][xyz])$/i.exec(line.text) ?? [];
-    return type ? [{ type: type.toLowerCase(), azimuth: (parseScalar(azimuth!) ?? NaN) + (parseScalar(declination) ?? NaN) }] : [];
+    return type
+      ? [{ type: type.toLowerCase(), azimuth: (parseScalar(azimuth!) ?? NaN) + (parseScalar(declination) ?? NaN) }]
+      : [];
   });
-  if (channels[0]?.type !== 'hx' || channels[1]?.type !== 'hy' || channels.some(({ azimuth }) => Number.isNaN(azimuth))) {
-    throw new FormatError(file, null, 'the header does not list Hx, Hy and then the other channels, with their orientations.', EXPORT_AGAIN);
+  if (
+    channels[0]?.type !== 'hx' ||
+    channels[1]?.type !== 'hy' ||
+    channels.some(({ azimuth }) => Number.isNaN(azimuth))
+  ) {
+    throw new FormatError(
+      file,
+      null,
+      'the header does not list Hx, Hy and then the other channels, with their orientations.',
+      EXPORT_AGAIN,
+    );
   }
   const stated = Number(/number of frequencies\s*(\d+)/i.exec(text)?.[1] ?? 0);
   if (starts.length < stated) {
-    throw new FormatError(file, lines.at(-1)!.number, `the file ends after ${starts.length} of its ${stated} periods.`, EXPORT_AGAIN);
+    throw new FormatError(
+      file,
+      lines.at(-1)!.number,
+      `the file ends after ${starts.length} of its ${stated} periods.`,
+      EXPORT_AGAIN,
+    );
   }
 
   const outputs = channels.slice(2).map(({ type }) => type);
@@ -65,5 +89,8 @@ export function readZFile({ name: file, text }: TextFile): Reading {
   };
   const [hx, hy] = [channels[0].azimuth, channels[1].azimuth];
   const azimuthOf = (type: string) => channels.find((channel) => channel.type === type)?.azimuth;
-  return { stations: [orthogonalised(station, { hx, hy, ex: azimuthOf('ex') ?? hx, ey: azimuthOf('ey') ?? hx + 90 })], warnings: [] };
+  return {
+    stations: [orthogonalised(station, { hx, hy, ex: azimuthOf('ex') ?? hx, ey: azimuthOf('ey') ?? hx + 90 })],
+    warnings: [],
+  };
 }

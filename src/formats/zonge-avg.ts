@@ -11,8 +11,18 @@ const isHeading = (text: string): boolean => /\bfreq\b/i.test(text) && /\b(?:z\.
 export const isZongeAvg = (text: string): boolean => text.slice(0, 50_000).split('\n').some(isHeading);
 
 const COMPONENT_OF = new Map<string, Component>([
-  ['exhx', 'xx'], ['exhy', 'xy'], ['eyhx', 'yx'], ['eyhy', 'yy'], ['hzhx', 'tx'], ['hzhy', 'ty'],
-  ['zxx', 'xx'], ['zxy', 'xy'], ['zyx', 'yx'], ['zyy', 'yy'], ['tzx', 'tx'], ['tzy', 'ty'],
+  ['exhx', 'xx'],
+  ['exhy', 'xy'],
+  ['eyhx', 'yx'],
+  ['eyhy', 'yy'],
+  ['hzhx', 'tx'],
+  ['hzhy', 'ty'],
+  ['zxx', 'xx'],
+  ['zxy', 'xy'],
+  ['zyx', 'yx'],
+  ['zyy', 'yy'],
+  ['tzx', 'tx'],
+  ['tzy', 'ty'],
 ]);
 
 /** The `Skp` of a value that the operator accepted. */
@@ -25,21 +35,44 @@ function sampleOf(line: Line, cells: Keys, keys: Keys, file: string): Sample & {
     const name = names.find((candidate) => cells.has(candidate));
     const value = name ? parseScalar(cells.get(name) || '*') : null;
     if (value !== undefined) return value;
-    throw new FormatError(file, line.number, `${name} is ${quoteShort(cells.get(name!)!)}, which is not a number.`, EXPORT_AGAIN);
+    throw new FormatError(
+      file,
+      line.number,
+      `${name} is ${quoteShort(cells.get(name!)!)}, which is not a number.`,
+      EXPORT_AGAIN,
+    );
   };
   const label = cells.get('comp') ?? cells.get('cmp') ?? keys.get('rx.cmp') ?? '';
   const component = COMPONENT_OF.get(label.toLowerCase());
-  if (!component) throw new FormatError(file, line.number, `the component ${quoteShort(label)} is not known.`, 'Use ExHy, EyHx, Zxy, Tzx and the like.');
-  const base = { line: line.number, frequency: number('freq') ?? NaN, component, skipped: (number('skp') ?? ACCEPTED) < ACCEPTED };
+  if (!component)
+    throw new FormatError(
+      file,
+      line.number,
+      `the component ${quoteShort(label)} is not known.`,
+      'Use ExHy, EyHx, Zxy, Tzx and the like.',
+    );
+  const base = {
+    line: line.number,
+    frequency: number('freq') ?? NaN,
+    component,
+    skipped: (number('skp') ?? ACCEPTED) < ACCEPTED,
+  };
   const [phase, phaseError] = [number('z.phz', 'phase'), number('z.perr', 'sphz')].map((mrad) => mrad && mrad / 1000);
   if (base.skipped || typeof phase !== 'number') return { ...base, value: null, error: null };
   if (isTipper(component)) {
     const size = number('z.mag');
-    return { ...base, value: size === null ? null : polar(size, phase), error: size && phaseError ? size * phaseError : null };
+    return {
+      ...base,
+      value: size === null ? null : polar(size, phase),
+      error: size && phaseError ? size * phaseError : null,
+    };
   }
   // Resistivity gives |Z| whatever units the fields were recorded in.
   const resistivity = number('ares.mag', 'resistivity');
-  const errors = { resistivity: ((resistivity ?? 0) * (number('ares.%err', '%rho') ?? 0)) / 100, phaseDeg: phaseError && phaseError / DEG };
+  const errors = {
+    resistivity: ((resistivity ?? 0) * (number('ares.%err', '%rho') ?? 0)) / 100,
+    phaseDeg: phaseError && phaseError / DEG,
+  };
   return { ...base, ...fromResistivity(base.frequency, resistivity, phase / DEG, errors) };
 }
 
@@ -74,10 +107,21 @@ export function readZongeAvg({ name: file, text }: TextFile): Reading & { headed
     if (columns.length === 0) continue;
     const words = line.text.split(separator);
     if (words.length !== columns.length) {
-      throw new FormatError(file, line.number, `this row has ${words.length} values, but the heading has ${columns.length}.`, EXPORT_AGAIN);
+      throw new FormatError(
+        file,
+        line.number,
+        `this row has ${words.length} values, but the heading has ${columns.length}.`,
+        EXPORT_AGAIN,
+      );
     }
     const cells = new Map(columns.map((column, i) => [column, words[i]!]));
-    const label = cells.get('station') ?? cells.get('stn') ?? keys.get('rx.stn') ?? keys.get('rx.gdpstn') ?? keys.get('stn.name') ?? '';
+    const label =
+      cells.get('station') ??
+      cells.get('stn') ??
+      keys.get('rx.stn') ??
+      keys.get('rx.gdpstn') ??
+      keys.get('stn.name') ??
+      '';
     const id = String(parseScalar(label) ?? label);
     if (!stations.has(id)) stations.set(id, { samples: [], keys: new Map(keys) });
     const sample = sampleOf(line, cells, keys, file);

@@ -10,7 +10,10 @@ import type { WorkerSettings } from './protocol';
 const RETENTION_DAYS = 400;
 const TASK_QUEUE = 'mtflow';
 
-const { home, address, roots, plugins } = JSON.parse(process.argv[2]!) as Pick<WorkerSettings, 'roots' | 'plugins'> & { home: string; address: string };
+const { home, address, roots, plugins } = JSON.parse(process.argv[2]!) as Pick<WorkerSettings, 'roots' | 'plugins'> & {
+  home: string;
+  address: string;
+};
 const { server: firstServer } = readRunning(home);
 
 // With the keeper gone nothing else would ever stop the server. A new keeper's server is not ours to stop.

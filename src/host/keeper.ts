@@ -20,7 +20,8 @@ const [home = '', temporal = '', usualPorts] = process.argv.slice(2);
 const token = randomUUID();
 const listener = createServer().listen(0, LOOPBACK);
 await once(listener, 'listening');
-if (!takeLock(home, { ...identify(process.pid), port: (listener.address() as AddressInfo).port, token })) process.exit();
+if (!takeLock(home, { ...identify(process.pid), port: (listener.address() as AddressInfo).port, token }))
+  process.exit();
 
 const commands = new Map<Socket, Hello>();
 let settings: WorkerSettings | undefined;
@@ -34,17 +35,28 @@ let stopping = false;
 let queue = start();
 
 const running: Running = { keeper: identify(process.pid) };
-const baseEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WORKER_ENV.test(name) && !name.startsWith('TEMPORAL_')));
+const baseEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !WORKER_ENV.test(name) && !name.startsWith('TEMPORAL_')),
+);
 const address = () => `${LOOPBACK}:${running.port}`;
 const supervise = (name: 'server' | 'worker', launch: ConstructorParameters<typeof Supervised>[0]) =>
   new Supervised(launch, {
     start: (child) => writeRunning(home, Object.assign(running, { [name]: identify(child.pid!) })),
     broken: () => void stop(`The embedded ${name} keeps stopping. Its log is ${logFile(home)}.`),
   });
-const server = supervise('server', () => spawn(temporal, serverArguments(home, running.port!, running.uiPort!), { env: baseEnv, stdio: ['ignore', 'ignore', 'inherit'], windowsHide: true }));
+const server = supervise('server', () =>
+  spawn(temporal, serverArguments(home, running.port!, running.uiPort!), {
+    env: baseEnv,
+    stdio: ['ignore', 'ignore', 'inherit'],
+    windowsHide: true,
+  }),
+);
 const worker = supervise('worker', () => {
   const { script, env, roots, plugins } = settings!;
-  return fork(script, [JSON.stringify({ home, address: address(), roots, plugins })], { env: { ...baseEnv, ...env }, execArgv: [] });
+  return fork(script, [JSON.stringify({ home, address: address(), roots, plugins })], {
+    env: { ...baseEnv, ...env },
+    execArgv: [],
+  });
 });
 
 async function start(): Promise<void> {
@@ -70,7 +82,10 @@ async function isBusy(): Promise<boolean> {
   const { child } = worker;
   if (!child?.connected) return child !== undefined;
   child.send('busy?', () => null);
-  return once(child, 'message', { signal: AbortSignal.timeout(5000) }).then(([busy]) => busy === true, () => true);
+  return once(child, 'message', { signal: AbortSignal.timeout(5000) }).then(
+    ([busy]) => busy === true,
+    () => true,
+  );
 }
 
 /** Gives the command the worker that it asks for, unless that would disturb another's. Says whether the worker now fits. */
@@ -78,7 +93,10 @@ async function fitWorker(hello: Hello): Promise<boolean> {
   const others = [...commands.values()].filter((other) => other !== hello);
   if (settings && (!hello.startsWork || isDeepStrictEqual(settings, hello.worker))) return true;
   // Whoever runs `mtflow up` means its settings to serve commands that have none of their own.
-  if (settings && others.some(({ foreground }) => foreground)) return !hello.foreground && Object.entries(hello.worker.env).every(([name, value]) => settings!.env[name] === value);
+  if (settings && others.some(({ foreground }) => foreground))
+    return (
+      !hello.foreground && Object.entries(hello.worker.env).every(([name, value]) => settings!.env[name] === value)
+    );
   if (settings && !hello.foreground && (others.some(({ startsWork }) => startsWork) || (await isBusy()))) return false;
   await worker.stop(1000);
   settings = hello.worker;

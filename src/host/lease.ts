@@ -7,14 +7,26 @@ import type { Target } from '../../worker/connection';
 import { ensureTemporal } from './binary';
 import { liveLock, logFile, type Lock } from './lock';
 import { untilGone } from './processes';
-import { HostError, onMessage, send, WORKER_ENV, type Hello, type Places, type Reply, type WorkerSettings } from './protocol';
+import {
+  HostError,
+  onMessage,
+  send,
+  WORKER_ENV,
+  type Hello,
+  type Places,
+  type Reply,
+  type WorkerSettings,
+} from './protocol';
 import { LOOPBACK } from './server';
 
-export interface LeaseOptions extends Partial<Pick<Hello, 'detached' | 'foreground' | 'startsWork'>>, Partial<Pick<WorkerSettings, 'roots' | 'plugins'>> {
+export interface LeaseOptions
+  extends
+    Partial<Pick<Hello, 'detached' | 'foreground' | 'startsWork'>>,
+    Partial<Pick<WorkerSettings, 'roots' | 'plugins'>> {
   places: Places;
   /** The store, as this command would open it. */
   store: string;
-  notify(message: string): void;
+  notify: (message: string) => void;
 }
 
 type Welcome = Extract<Reply, { address: string }>;
@@ -23,21 +35,45 @@ const DEFAULT_LINGER_SECONDS = 120;
 const START_PATIENCE_MS = 90_000;
 const MOST_LOG_BYTES = 10e6;
 
-export const embeddedTarget = (home: string, address: string): Target => ({ connection: { address }, namespace: 'default', name: home });
+export const embeddedTarget = (home: string, address: string): Target => ({
+  connection: { address },
+  namespace: 'default',
+  name: home,
+});
 
 function lingerSeconds(): number {
   const seconds = Number(process.env.MTFLOW_LINGER || DEFAULT_LINGER_SECONDS);
   if (seconds >= 0) return seconds;
-  throw new HostError(`MTFLOW_LINGER is '${process.env.MTFLOW_LINGER}', which is no number of seconds.`, 'Give 0 or more.');
+  throw new HostError(
+    `MTFLOW_LINGER is '${process.env.MTFLOW_LINGER}', which is no number of seconds.`,
+    'Give 0 or more.',
+  );
 }
 
-function helloFor({ places, store, roots = 'anywhere', plugins = [], detached = false, foreground = false, startsWork = false }: LeaseOptions): Omit<Hello, 'token'> {
+function helloFor({
+  places,
+  store,
+  roots = 'anywhere',
+  plugins = [],
+  detached = false,
+  foreground = false,
+  startsWork = false,
+}: LeaseOptions): Omit<Hello, 'token'> {
   // The worker has another working folder, so a solver's relative path is resolved here.
   const settings = Object.entries(process.env)
     .filter(([name, value]) => WORKER_ENV.test(name) && value)
-    .map(([name, value]) => [name, /^MTFLOW_(OCCAM2D|MODEM)$/.test(name) && /[\\/]/.test(value!) ? path.resolve(value!) : value!] as const);
+    .map(
+      ([name, value]) =>
+        [name, /^MTFLOW_(OCCAM2D|MODEM)$/.test(name) && /[\\/]/.test(value!) ? path.resolve(value!) : value!] as const,
+    );
   const script = path.join(places.dist, 'embedded-worker.mjs');
-  const worker = { script, build: statSync(script).mtimeMs, env: { ...Object.fromEntries(settings), MTFLOW_STORE: store }, roots, plugins };
+  const worker = {
+    script,
+    build: statSync(script).mtimeMs,
+    env: { ...Object.fromEntries(settings), MTFLOW_STORE: store },
+    roots,
+    plugins,
+  };
   return { lingerSeconds: lingerSeconds(), detached, foreground, startsWork, worker };
 }
 
@@ -49,10 +85,18 @@ async function startKeeper({ places, foreground, notify }: LeaseOptions): Promis
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     log = openSync(file, (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MOST_LOG_BYTES ? 'w' : 'a');
   } catch (error) {
-    throw new HostError(`Cannot keep mtflow's state in ${places.home}: ${(error as Error).message}`, 'Set MTFLOW_HOME to a folder that can be written.');
+    throw new HostError(
+      `Cannot keep mtflow's state in ${places.home}: ${(error as Error).message}`,
+      'Set MTFLOW_HOME to a folder that can be written.',
+    );
   }
   const args = [path.join(places.dist, 'keeper.mjs'), places.home, temporal, ...(foreground ? ['--usual-ports'] : [])];
-  const keeper = spawn(process.execPath, args, { cwd: foreground ? undefined : places.home, detached: true, stdio: ['ignore', log, log], windowsHide: true });
+  const keeper = spawn(process.execPath, args, {
+    cwd: foreground ? undefined : places.home,
+    detached: true,
+    stdio: ['ignore', log, log],
+    windowsHide: true,
+  });
   closeSync(log);
   const state = { exited: false };
   keeper.on('exit', () => (state.exited = true)).unref();
@@ -65,7 +109,7 @@ export class Lease {
   /** Rejects if the server cannot be kept running. */
   readonly broken: Promise<never>;
   private fail!: (error: unknown) => void;
-  private link?: { socket: Socket; lock: Lock; next(): Promise<Reply | null> };
+  private link?: { socket: Socket; lock: Lock; next: () => Promise<Reply | null> };
   private released = false;
 
   private constructor(private readonly options: LeaseOptions) {
@@ -92,7 +136,8 @@ export class Lease {
       if (!lock && spawned.exited) [spawned, attempts] = [await startKeeper(this.options), attempts + 1];
       if (lock && (await this.greet(lock, hello))) return;
       deadline = Math.min(deadline, Date.now() + START_PATIENCE_MS);
-      if (Date.now() > deadline || attempts > 10) throw new HostError('The embedded server did not start.', `See ${logFile(home)}, or run mtflow doctor.`);
+      if (Date.now() > deadline || attempts > 10)
+        throw new HostError('The embedded server did not start.', `See ${logFile(home)}, or run mtflow doctor.`);
       await sleep(10);
     }
   }
@@ -103,7 +148,9 @@ export class Lease {
     let deliver: (reply: Reply | null) => void = () => undefined;
     const next = () => new Promise<Reply | null>((resolve) => (socket.destroyed ? resolve(null) : (deliver = resolve)));
     let broken: HostError | undefined;
-    onMessage<Reply>(socket, (reply) => ('error' in reply ? (broken = new HostError(reply.error, 'Run mtflow doctor.')) : deliver(reply)));
+    onMessage<Reply>(socket, (reply) =>
+      'error' in reply ? (broken = new HostError(reply.error, 'Run mtflow doctor.')) : deliver(reply),
+    );
     socket.on('close', () => deliver(null));
     send(socket, { ...hello, token: lock.token });
     const reply = await next();

@@ -29,7 +29,9 @@ function readJson<T>(file: string): T | undefined {
 }
 
 const numbers = (home: string): number[] =>
-  (existsSync(folderOf(home)) ? readdirSync(folderOf(home)) : []).flatMap((name) => (/^lock\.\d+$/.test(name) ? Number(name.slice(5)) : []));
+  (existsSync(folderOf(home)) ? readdirSync(folderOf(home)) : []).flatMap((name) =>
+    /^lock\.\d+$/.test(name) ? Number(name.slice(5)) : [],
+  );
 
 const lockFile = (home: string, number: number): string => path.join(folderOf(home), `lock.${number}`);
 

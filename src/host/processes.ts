@@ -11,10 +11,15 @@ export interface ProcessId {
 function startOf(pid: number): string | null {
   try {
     if (process.platform === 'win32') return process.kill(pid, 0) ? 'running' : null;
-    if (process.platform !== 'linux') return spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim() || null;
-    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/^.*\) /s, '').split(' ');
+    if (process.platform !== 'linux')
+      return spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim() || null;
+    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .replace(/^.*\) /s, '')
+      .split(' ');
     // A zombie with other threads still exiting has not let go of its files and ports yet.
-    return fields[0] === 'Z' && fields[17] === '1' ? null : `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${fields[19]}`;
+    return fields[0] === 'Z' && fields[17] === '1'
+      ? null
+      : `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${fields[19]}`;
   } catch {
     return null;
   }

@@ -42,7 +42,8 @@ export interface Hello {
   startsWork: boolean;
 }
 
-export type Reply = { address: string; uiAddress: string; workerFits: boolean } | { error: string } | { stopping: boolean };
+export type Reply =
+  { address: string; uiAddress: string; workerFits: boolean } | { error: string } | { stopping: boolean };
 
 /** The environment that changes what a worker does. */
 export const WORKER_ENV = /^(MTFLOW_(?!HOME$|LINGER$|TEMPORAL$|PLUGINS$)|ANTHROPIC_|AWS_)/;

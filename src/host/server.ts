@@ -21,7 +21,12 @@ export async function freePort(preferred = 0): Promise<number> {
 
 export function isListening(port: number): Promise<boolean> {
   const socket = connect(port, LOOPBACK);
-  return once(socket, 'connect').then(() => true, () => false).finally(() => socket.destroy());
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 export function serverArguments(home: string, port: number, uiPort: number): string[] {
@@ -39,7 +44,20 @@ export function serverArguments(home: string, port: number, uiPort: number): str
     ...(!existsSync(database) && { 'system.namespaceCacheRefreshInterval': '"500ms"' }),
   };
   return [
-    ...['server', 'start-dev', '--ip', LOOPBACK, '--port', `${port}`, '--ui-port', `${uiPort}`, '--db-filename', database, '--log-level', 'error'],
+    ...[
+      'server',
+      'start-dev',
+      '--ip',
+      LOOPBACK,
+      '--port',
+      `${port}`,
+      '--ui-port',
+      `${uiPort}`,
+      '--db-filename',
+      database,
+      '--log-level',
+      'error',
+    ],
     ...['journal_mode=WAL', 'synchronous=NORMAL'].flatMap((pragma) => ['--sqlite-pragma', pragma]),
     ...Object.entries(settings).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
   ];

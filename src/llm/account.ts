@@ -55,14 +55,21 @@ export class Account {
     if (!this.settings.apiKey) return null;
     const request = JSON.stringify([this.purse?.scope, this.settings.model, query]);
     this.asked.set(request, (this.asked.get(request) ?? 0) + 1);
-    const name = `replies/${createHash('sha256').update(`${this.asked.get(request)} ${request}`).digest('hex')}`;
+    const name = `replies/${createHash('sha256')
+      .update(`${this.asked.get(request)} ${request}`)
+      .digest('hex')}`;
     const kept = await this.purse?.notebook.readNote<Purchase>(name);
-    const usable = kept && (kept.budgetId === this.purse!.budgetId || (this.purse!.reuseEarlier && !UNUSABLE[kept.reply.stopReason]));
+    const usable =
+      kept &&
+      (kept.budgetId === this.purse!.budgetId || (this.purse!.reuseEarlier && !UNUSABLE[kept.reply.stopReason]));
     const purchase = usable ? kept : await this.buy(query, name);
     if (typeof purchase === 'string') return this.giveUp(purchase);
     if (purchase.budgetId === (this.purse?.budgetId ?? '')) {
       this.costUsd = this.costUsd === null || purchase.costUsd === null ? null : this.costUsd + purchase.costUsd;
-      if (purchase.costUsd === null) this.warnings.push(`The price of ${this.settings.model} is not known, so neither is the cost. Add it to MTFLOW_PRICES.`);
+      if (purchase.costUsd === null)
+        this.warnings.push(
+          `The price of ${this.settings.model} is not known, so neither is the cost. Add it to MTFLOW_PRICES.`,
+        );
     }
     const problem = UNUSABLE[purchase.reply.stopReason];
     return problem ? this.giveUp(problem) : purchase.reply;
@@ -84,8 +91,12 @@ export class Account {
       if (purse?.budgetUsd !== undefined) {
         if (!price) return 'its price is not known, so the budget could not be kept';
         // A token is at least two bytes of ordinary text; tool definitions add a few hundred of their own.
-        const most = { input_tokens: Buffer.byteLength(JSON.stringify(query)) / 2 + 500, output_tokens: query.maxTokens ?? DEFAULT_MAX_TOKENS };
-        if (!(await reserve(purse, entry, costUsd(most, price)))) return `the call could pass the budget of $${purse.budgetUsd}`;
+        const most = {
+          input_tokens: Buffer.byteLength(JSON.stringify(query)) / 2 + 500,
+          output_tokens: query.maxTokens ?? DEFAULT_MAX_TOKENS,
+        };
+        if (!(await reserve(purse, entry, costUsd(most, price))))
+          return `the call could pass the budget of $${purse.budgetUsd}`;
       }
       const reply = await askClaude(query, { apiKey: apiKey!, model }, this.signal);
       purchase = { reply, costUsd: price ? costUsd(reply.usage, price) : null, budgetId: purse?.budgetId ?? '' };
@@ -106,7 +117,9 @@ export class Account {
  */
 async function reserve({ notebook, budgetId, budgetUsd }: Purse, entry: string, mostUsd: number): Promise<boolean> {
   await notebook.writeNote(entry, mostUsd);
-  const booked = await Promise.all((await notebook.listNotes(`budgets/${budgetId}`)).map((name) => notebook.readNote<number>(name)));
+  const booked = await Promise.all(
+    (await notebook.listNotes(`budgets/${budgetId}`)).map((name) => notebook.readNote<number>(name)),
+  );
   if (booked.reduce<number>((total, usd) => total + (usd ?? 0), 0) <= budgetUsd!) return true;
   await notebook.removeNote(entry);
   return false;

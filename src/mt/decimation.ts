@@ -1,8 +1,16 @@
 import { localFitCoefficients } from './local-fit';
 import { rotateTo } from './rotation';
 import {
-  COMPONENTS, emptyCurves, FREQUENCY_TOLERANCE, hasFullTensor, isTipper, measuredAt, relativeError,
-  type Component, type Station, type Survey,
+  COMPONENTS,
+  emptyCurves,
+  FREQUENCY_TOLERANCE,
+  hasFullTensor,
+  isTipper,
+  measuredAt,
+  relativeError,
+  type Component,
+  type Station,
+  type Survey,
 } from './station';
 import { differences, groupBy, median, medianOrNull, range, significant, sum } from './statistics';
 
@@ -20,7 +28,9 @@ const measuredIndices = (station: Station): number[] =>
 
 /** The survey's frequencies, falling, with those that differ only by rounding merged, and how many stations have each. */
 export function commonFrequencies(survey: Survey): { frequency: number; count: number }[] {
-  const all = survey.flatMap((station) => measuredIndices(station).map((i) => station.frequencies[i]!)).sort((a, b) => b - a);
+  const all = survey
+    .flatMap((station) => measuredIndices(station).map((i) => station.frequencies[i]!))
+    .sort((a, b) => b - a);
   const merged: { frequency: number; count: number }[] = [];
   for (const frequency of all) {
     const last = merged.at(-1);
@@ -33,11 +43,15 @@ export function commonFrequencies(survey: Survey): { frequency: number; count: n
 /** One measured frequency for each bin: of those that most stations have, the nearest to the bin's centre. */
 export function chooseFrequencies(survey: Survey, nPerDecade: number): number[] {
   const position = (frequency: number) => nPerDecade * Math.log10(frequency);
-  return [...groupBy(commonFrequencies(survey), ({ frequency }) => Math.round(position(frequency)))].map(([bin, found]) => {
-    const most = Math.max(...found.map(({ count }) => count));
-    const offset = (frequency: number) => Math.abs(position(frequency) - bin);
-    return found.filter(({ count }) => count >= most / 2).reduce((a, b) => (offset(b.frequency) < offset(a.frequency) ? b : a)).frequency;
-  });
+  return [...groupBy(commonFrequencies(survey), ({ frequency }) => Math.round(position(frequency)))].map(
+    ([bin, found]) => {
+      const most = Math.max(...found.map(({ count }) => count));
+      const offset = (frequency: number) => Math.abs(position(frequency) - bin);
+      return found
+        .filter(({ count }) => count >= most / 2)
+        .reduce((a, b) => (offset(b.frequency) < offset(a.frequency) ? b : a)).frequency;
+    },
+  );
 }
 
 /** Which of a station's frequencies may stand for the target: never a set that would need extrapolation or span a gap. */
@@ -48,7 +62,8 @@ function sources(offsets: readonly number[], usable: readonly number[], halfWidt
   const exact = usable.find((i) => Math.abs(offsets[i]!) <= SAME);
   if (exact !== undefined) return [exact];
   const above = usable.findLast((i) => offsets[i]! > 0);
-  const adjacent = above !== undefined && usable.includes(above + 1) && offsets[above]! - offsets[above + 1]! <= maxStep;
+  const adjacent =
+    above !== undefined && usable.includes(above + 1) && offsets[above]! - offsets[above + 1]! <= maxStep;
   return adjacent ? [above, above + 1] : [];
 }
 
@@ -74,7 +89,10 @@ export function resample(original: Station, frequencies: readonly number[], opti
     rotation: frequencies.map(() => station.rotation[0] ?? 0),
     values: emptyCurves(frequencies.length),
     errors: emptyCurves(frequencies.length),
-    history: [...station.history, `Decimated to ${significant(options.nPerDecade)} periods a decade by ${options.method === 'bin' ? 'binning' : 'picking'}.`],
+    history: [
+      ...station.history,
+      `Decimated to ${significant(options.nPerDecade)} periods a decade by ${options.method === 'bin' ? 'binning' : 'picking'}.`,
+    ],
   };
   for (const component of COMPONENTS) {
     const usable = range(logs.length).filter(
@@ -88,9 +106,11 @@ export function resample(original: Station, frequencies: readonly number[], opti
       const offsets = logs.map((log) => log - Math.log10(frequency));
       const used = sources(offsets, usable, halfWidth, maxStep);
       if (used.length === 0) return;
-      const coefficients = localFitCoefficients(used.map((i) => offsets[i]!), used.map((i) => weightOf(component, i)), 1).map(
-        (c, n) => (isTipper(component) ? c : c * 10 ** (-offsets[used[n]!]! / 2)),
-      );
+      const coefficients = localFitCoefficients(
+        used.map((i) => offsets[i]!),
+        used.map((i) => weightOf(component, i)),
+        1,
+      ).map((c, n) => (isTipper(component) ? c : c * 10 ** (-offsets[used[n]!]! / 2)));
       const part = (p: 0 | 1) => sum(used.map((i, n) => coefficients[n]! * station.values[component][i]![p]));
       const variance = sum(used.map((i, n) => (coefficients[n]! * (station.errors[component][i] ?? NaN)) ** 2));
       result.values[component][k] = [part(0), part(1)];

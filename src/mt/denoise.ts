@@ -8,8 +8,15 @@ import { checkCurve } from './outliers';
 import { rotateTo } from './rotation';
 import { curvePoints, predictAt, valueOf, windowAround, type CurvePoint } from './smooth-curve';
 import {
-  COMPONENTS, edited, FREQUENCY_TOLERANCE, hasFullTensor, MODES,
-  type Component, type Mode, type Station, type Survey,
+  COMPONENTS,
+  edited,
+  FREQUENCY_TOLERANCE,
+  hasFullTensor,
+  MODES,
+  type Component,
+  type Mode,
+  type Station,
+  type Survey,
 } from './station';
 import { groupBy, median, range, robustDeviation, sum } from './statistics';
 
@@ -54,7 +61,9 @@ function hampel(curve: CurvePoint[], halfWindow: number): (CurvePoint | null)[] 
     const window = windowAround(curve, k, halfWindow);
     const [re, im] = [median(window.map((p) => p.re)), median(window.map((p) => p.im))];
     const spread = Math.hypot(robustDeviation(window.map((p) => p.re)), robustDeviation(window.map((p) => p.im)));
-    return Math.hypot(point.re - re, point.im - im) > 3 * Math.max(spread, point.error ?? 0) ? { ...point, re, im } : null;
+    return Math.hypot(point.re - re, point.im - im) > 3 * Math.max(spread, point.error ?? 0)
+      ? { ...point, re, im }
+      : null;
   });
 }
 
@@ -70,7 +79,12 @@ function robustLowRank(cells: Cell[], rank: number): (cell: Cell) => number {
   const [rows, columns] = [groupBy(cells, (cell) => cell.row), groupBy(cells, (cell) => cell.column)];
   const size = rank + 2;
   const left = new Map([...rows.keys()].map((row): [number, ArrayLike<number>] => [row, range(size).map(() => 0)]));
-  const right = new Map([...columns.keys()].map((c): [number, ArrayLike<number>] => [c, range(size).map((k) => Math.cos((k * Math.PI * (c + 0.5)) / columns.size))]));
+  const right = new Map(
+    [...columns.keys()].map((c): [number, ArrayLike<number>] => [
+      c,
+      range(size).map((k) => Math.cos((k * Math.PI * (c + 0.5)) / columns.size)),
+    ]),
+  );
   const fitted = (cell: Cell) => dot(left.get(cell.row)!, right.get(cell.column)!);
   const solve = (group: Cell[], other: (cell: Cell) => ArrayLike<number>) => {
     const normal = new Float64Array(size * size);
@@ -86,10 +100,19 @@ function robustLowRank(cells: Cell[], rank: number): (cell: Cell) => number {
     return solveFactored(cholesky(normal, size), target);
   };
   for (let pass = 0; pass < 30; pass++) {
-    for (const [row, group] of rows) left.set(row, solve(group, (cell) => right.get(cell.column)!));
+    for (const [row, group] of rows)
+      left.set(
+        row,
+        solve(group, (cell) => right.get(cell.column)!),
+      );
     const spread = 2 * robustDeviation(cells.map((cell) => cell.value - fitted(cell))) + 1e-4;
     for (const cell of cells) cell.weight = 1 / (1 + ((cell.value - fitted(cell)) / spread) ** 2);
-    if (pass >= 3) for (const [column, group] of columns) right.set(column, solve(group, (cell) => left.get(cell.row)!));
+    if (pass >= 3)
+      for (const [column, group] of columns)
+        right.set(
+          column,
+          solve(group, (cell) => left.get(cell.row)!),
+        );
   }
   return fitted;
 }
@@ -108,12 +131,22 @@ function rpca(survey: Survey, rank: number): Station[] {
   for (const mode of MODES) {
     const sign = mode === 'yx' ? -1 : 1;
     const points = survey.flatMap((station, row) =>
-      soundingCurve(station, mode).map((point) => ({ ...point, row, column: columnOf(frequencies, point.frequency), weight: 1 })),
+      soundingCurve(station, mode).map((point) => ({
+        ...point,
+        row,
+        column: columnOf(frequencies, point.frequency),
+        weight: 1,
+      })),
     );
     if (points.length === 0) continue;
-    const [amplitudes, phases] = [points.map((p) => ({ ...p, value: Math.log(5 * p.resistivity) / 2 })), points.map((p) => ({ ...p, value: p.phaseDeg * DEG }))];
+    const [amplitudes, phases] = [
+      points.map((p) => ({ ...p, value: Math.log(5 * p.resistivity) / 2 })),
+      points.map((p) => ({ ...p, value: p.phaseDeg * DEG })),
+    ];
     const [amplitudeAt, phaseAt] = [robustLowRank(amplitudes, rank), robustLowRank(phases, rank)];
-    const misfits = points.map((p, i) => Math.hypot(amplitudes[i]!.value - amplitudeAt(amplitudes[i]!), p.phaseDeg * DEG - phaseAt(phases[i]!)));
+    const misfits = points.map((p, i) =>
+      Math.hypot(amplitudes[i]!.value - amplitudeAt(amplitudes[i]!), p.phaseDeg * DEG - phaseAt(phases[i]!)),
+    );
     const limit = 4 * median(misfits);
     points.forEach((point, i) => {
       if (misfits[i]! <= limit) return;
@@ -155,16 +188,25 @@ function emap(survey: Survey, halfWindow: number): Station[] {
 /** The filters that compare stations need them in one set of axes, and `emap` needs their positions. */
 function comparable(survey: Survey, method: string): Survey {
   if (survey.length < 4 || (method === 'emap' && layoutOf(survey).unplaced.length > 0)) {
-    throw new DataError(`The ${method} filter compares stations: it needs four or more, and emap needs their positions.`, 'Use method smooth or hampel, or give positions with load.coordinates.');
+    throw new DataError(
+      `The ${method} filter compares stations: it needs four or more, and emap needs their positions.`,
+      'Use method smooth or hampel, or give positions with load.coordinates.',
+    );
   }
   return survey.map((station) => (hasFullTensor(station) ? rotateTo(station, survey[0]!.rotation[0] ?? 0) : station));
 }
 
-export function denoise(survey: Survey, method: (typeof DENOISE_METHODS)[number], { halfWindow, rank }: DenoiseOptions): Survey {
+export function denoise(
+  survey: Survey,
+  method: (typeof DENOISE_METHODS)[number],
+  { halfWindow, rank }: DenoiseOptions,
+): Survey {
   if (method === 'rpca') return rpca(comparable(survey, method), rank);
   if (method === 'emap') return emap(comparable(survey, method), halfWindow);
   const filter = method === 'smooth' ? smooth : hampel;
-  return survey.map((station) => mapCurves(station, `Denoised by the ${method} filter.`, (curve) => filter(curve, halfWindow)));
+  return survey.map((station) =>
+    mapCurves(station, `Denoised by the ${method} filter.`, (curve) => filter(curve, halfWindow)),
+  );
 }
 
 /** Signal over the scatter between neighbouring frequencies, whatever the error bars say. */

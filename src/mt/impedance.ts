@@ -42,7 +42,10 @@ function determinantAt(station: Station, index: number, diagonal: boolean): [Com
   const determinant = sub(mul(xx, yy), mul(xy, yx));
   if (abs2(determinant) === 0) return null;
   const partners = [yy, yx, xy, xx];
-  const variance = IMPEDANCE.reduce((total, c, k) => total + (station.errors[c][index] ?? 0) ** 2 * abs2(partners[k]!), 0);
+  const variance = IMPEDANCE.reduce(
+    (total, c, k) => total + (station.errors[c][index] ?? 0) ** 2 * abs2(partners[k]!),
+    0,
+  );
   return [sqrt(determinant), variance > 0 ? Math.sqrt(variance) / (2 * abs(determinant)) : null];
 }
 
@@ -53,7 +56,13 @@ export function soundingCurve(station: Station, response: Response): SoundingPoi
     const found = response === 'det' ? determinantAt(station, index, diagonal) : elementAt(station, response, index);
     if (!found) return;
     const [z, relativeError] = found;
-    curve.push({ index, frequency, resistivity: apparentResistivity(z, frequency), phaseDeg: argDeg(z), relativeError });
+    curve.push({
+      index,
+      frequency,
+      resistivity: apparentResistivity(z, frequency),
+      phaseDeg: argDeg(z),
+      relativeError,
+    });
   });
   return curve;
 }
@@ -68,7 +77,10 @@ export function averageCurve(station: Station): { response: Response; curve: Sou
 }
 
 /** Niblett and Sayn-Wittgenstein (1960) and Bostick (1977), in the phase form compared by Jones (1983, J. Geophys. 53, 72). */
-export function niblettBostick({ resistivity, frequency, phaseDeg }: SoundingPoint): { depthM: number; resistivity: number | null } {
+export function niblettBostick({ resistivity, frequency, phaseDeg }: SoundingPoint): {
+  depthM: number;
+  resistivity: number | null;
+} {
   return {
     depthM: Math.sqrt(resistivity / (2 * Math.PI * frequency * MU0)),
     resistivity: phaseDeg > 0 && phaseDeg < 90 ? resistivity * (90 / phaseDeg - 1) : null,

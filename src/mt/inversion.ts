@@ -59,7 +59,10 @@ export function valueAt(model: GridModel, ix: number, iy: number, iz: number): n
 export const residualOf = (row: FitRow): number => (row.observed - row.predicted) / row.error;
 export const rmsOf = (rows: readonly FitRow[]): number => rms(rows.map(residualOf));
 
-export const rmsBy = <K>(rows: readonly FitRow[], keyOf: (row: FitRow) => K): { key: K; rms: number; nData: number }[] =>
+export const rmsBy = <K>(
+  rows: readonly FitRow[],
+  keyOf: (row: FitRow) => K,
+): { key: K; rms: number; nData: number }[] =>
   [...groupBy(rows, keyOf)].map(([key, group]) => ({ key, rms: rmsOf(group), nData: group.length }));
 
 export interface FitPoint {
@@ -72,12 +75,17 @@ export interface FitPoint {
 
 /** One station's principal modes as resistivity and phase, whichever form the solver fitted. */
 export function fitCurves(rows: readonly FitRow[]): Map<string, FitPoint[]> {
-  const principal = groupBy(rows.filter(({ component }) => /^(te|tm|det|xy|yx)_/.test(component)), ({ component }) => component.split('_')[0]!);
+  const principal = groupBy(
+    rows.filter(({ component }) => /^(te|tm|det|xy|yx)_/.test(component)),
+    ({ component }) => component.split('_')[0]!,
+  );
   return new Map(
     [...principal].map(([mode, modeRows]) => [
       mode,
       [...groupBy(modeRows, ({ frequency }) => frequency)].flatMap(([frequency, pair]): FitPoint[] => {
-        const [rho, phase, re, im] = ['rho', 'phase', 're', 'im'].map((part) => pair.find((row) => row.component === `${mode}_${part}`));
+        const [rho, phase, re, im] = ['rho', 'phase', 're', 'im'].map((part) =>
+          pair.find((row) => row.component === `${mode}_${part}`),
+        );
         const side = (key: 'observed' | 'predicted') => {
           if (rho && phase) return { resistivity: 10 ** rho[key], phaseDeg: phase[key] };
           const z: Complex = scale([re![key], im![key]], mode === 'yx' ? -1 : 1);
@@ -96,7 +104,9 @@ export function investigationDepthsM({ stations, fit }: Inversion): (number | nu
   const byStation = groupBy(fit, ({ station }) => station);
   return stations.map(({ name }) => {
     const curves = [...fitCurves(byStation.get(name) ?? []).values()].filter((curve) => curve.length > 0);
-    const depths = curves.map((curve) => depthOfInvestigationM(curve.map(({ frequency, observed }) => ({ frequency, ...observed }))));
+    const depths = curves.map((curve) =>
+      depthOfInvestigationM(curve.map(({ frequency, observed }) => ({ frequency, ...observed }))),
+    );
     return depths.length > 0 ? Math.min(...depths) : null;
   });
 }
@@ -110,8 +120,12 @@ export function residualPhaseTensor(rows: readonly FitRow[]): number | null {
     const value = (component: string) => rows.find((row) => row.component === component)?.[side] ?? NaN;
     const part = (name: string) => IMPEDANCE.map((element) => value(`${element}_${name}`)) as unknown as Matrix;
     const inverse = invert(part('re'));
-    const phi: Matrix = inverse ? multiply(inverse, part('im')) : [Math.tan(value('tm_phase') * DEG), 0, 0, Math.tan(value('te_phase') * DEG)];
+    const phi: Matrix = inverse
+      ? multiply(inverse, part('im'))
+      : [Math.tan(value('tm_phase') * DEG), 0, 0, Math.tan(value('te_phase') * DEG)];
     return phi.some(Number.isNaN) ? null : phi;
   });
-  return observed && predicted ? (100 * Math.hypot(...observed.map((value, k) => value - predicted[k]!))) / Math.hypot(...observed) : null;
+  return observed && predicted
+    ? (100 * Math.hypot(...observed.map((value, k) => value - predicted[k]!))) / Math.hypot(...observed)
+    : null;
 }

@@ -27,7 +27,8 @@ const PROFILE_ASPECT = 0.2;
 export const along = (point: MapPoint, azimuthDeg: number): number =>
   point.northM * Math.cos(azimuthDeg * DEG) + point.eastM * Math.sin(azimuthDeg * DEG);
 
-export const distanceM = (a: MapPoint, b: MapPoint): number => Math.sqrt((a.northM - b.northM) ** 2 + (a.eastM - b.eastM) ** 2);
+export const distanceM = (a: MapPoint, b: MapPoint): number =>
+  Math.sqrt((a.northM - b.northM) ** 2 + (a.eastM - b.eastM) ** 2);
 
 /** The direction in [0, 180) along which vectors spread most, and their mean squares along and across it. */
 export function principalAxis(vectors: readonly MapPoint[]): { azimuthDeg: number; major: number; minor: number } {

@@ -2,7 +2,11 @@
  * The coefficients c for which Σ cᵢ yᵢ is a weighted least-squares polynomial's value at offset 0
  * (local regression: Cleveland 1979, JASA 74, 829). The degree drops when the offsets cannot support it.
  */
-export function localFitCoefficients(offsets: readonly number[], weights: readonly number[], degree: 0 | 1 | 2): number[] {
+export function localFitCoefficients(
+  offsets: readonly number[],
+  weights: readonly number[],
+  degree: 0 | 1 | 2,
+): number[] {
   let [s0, s1, s2, s3, s4] = [0, 0, 0, 0, 0];
   for (let i = 0; i < offsets.length; i++) {
     const x = offsets[i]!;

@@ -31,7 +31,9 @@ function coreWidths(offsets: readonly number[], cellsPerSpacing: number): { widt
   const usualM = Math.max(median(gaps), sum(gaps) / gaps.length / 2) / cellsPerSpacing;
   const widthsM = gaps.flatMap((gap) => {
     const count = 2 * clamp(Math.round(gap / usualM / 2), 1, 5 * cellsPerSpacing);
-    return differences(range(count + 1).map((k) => Math.round((100 * gap * k) / count))).map((centimetres) => centimetres / 100);
+    return differences(range(count + 1).map((k) => Math.round((100 * gap * k) / count))).map(
+      (centimetres) => centimetres / 100,
+    );
   });
   return { widthsM, usualM };
 }
@@ -39,7 +41,11 @@ function coreWidths(offsets: readonly number[], cellsPerSpacing: number): { widt
 /** The ground's height between stations by linear interpolation, and level beyond them. */
 export function groundAt(stations: readonly ProfileStation[], offsetM: number): number {
   const missing = stations.find(({ elevationM }) => elevationM === null);
-  if (missing) throw new DataError(`Topography needs every station's elevation, and ${missing.name} has none.`, 'Give elevations with load.coordinates, or turn topography off.');
+  if (missing)
+    throw new DataError(
+      `Topography needs every station's elevation, and ${missing.name} has none.`,
+      'Give elevations with load.coordinates, or turn topography off.',
+    );
   const next = stations.findIndex((station) => station.offsetM >= offsetM);
   if (next <= 0) return stations.at(next)!.elevationM!;
   const [a, b] = [stations[next - 1]!, stations[next]!];
@@ -65,7 +71,10 @@ export function designMesh2D(stations: readonly ProfileStation[], scales: DepthS
   const [rowM] = growingCells(Math.max(firstM, (highest - lowest) / MOST_TOPOGRAPHY_ROWS), 1, 0) as [number];
   const airRows = bricks.flatMap((count, b) => range(count).map(() => Math.round((highest - ground[b]!) / rowM)));
 
-  const inner = [...range(extent(airRows)[1]).map(() => rowM), ...growingCells(firstM, options.layerGrowth, options.maxDepthM ?? scales.greatestSkinDepthM, 4)];
+  const inner = [
+    ...range(extent(airRows)[1]).map(() => rowM),
+    ...growingCells(firstM, options.layerGrowth, options.maxDepthM ?? scales.greatestSkinDepthM, 4),
+  ];
   const bottom = growingCells(1.5 * inner.at(-1)!, 1.8, 3 * scales.greatestSkinDepthM, 3);
   const layers = [...inner.map(() => 1), bottom.length].map((rows) => ({ rows, bricks }));
   return { leftM, widthsM, heightsM: [...inner, ...bottom], layers, airRows };
@@ -82,7 +91,8 @@ export function brickOfCells({ layers, airRows }: Mesh2D): { cells: (number | nu
       const number = free ? nBricks++ : null;
       return range(count).map(() => number);
     });
-    for (const row of range(rows)) numbers.forEach((number, column) => cells.push(top + row < airRows[column]! ? null : number));
+    for (const row of range(rows))
+      numbers.forEach((number, column) => cells.push(top + row < airRows[column]! ? null : number));
     top += rows;
   }
   return { cells, nBricks };

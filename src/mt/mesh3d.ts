@@ -6,7 +6,15 @@ import { growingCells, type DepthScales } from './mesh-sizing';
 import { frequencyIndex, type Concern } from './profile';
 import { localProjection, type Geographic } from './projection';
 import { nearestOwnAxes, rotateTo } from './rotation';
-import { hasFullTensor, hasImpedance, impedanceScale, isTipper, type Component, type Station, type Survey } from './station';
+import {
+  hasFullTensor,
+  hasImpedance,
+  impedanceScale,
+  isTipper,
+  type Component,
+  type Station,
+  type Survey,
+} from './station';
 import { clamp, extent, groupBy, range, significant, sum } from './statistics';
 
 /** x lies `rotationDeg` east of north, y 90° further. `cornerM` is the least x and y, from the survey's centre. */
@@ -47,14 +55,26 @@ export interface ArrayOptions {
 }
 
 function dataOf(station: Station, frequencies: readonly number[], options: ArrayOptions): TensorDatum[] {
-  const firsts = new Map(station.frequencies.map((hz, i) => [frequencies[frequencyIndex(frequencies, hz)]!, i] as const).reverse());
+  const firsts = new Map(
+    station.frequencies.map((hz, i) => [frequencies[frequencyIndex(frequencies, hz)]!, i] as const).reverse(),
+  );
   return [...firsts].reverse().flatMap(([frequency, i]) => {
     const [xy, yx] = [station.values.xy[i], station.values.yx[i]];
     const size = xy && yx ? Math.sqrt(abs(xy) * abs(yx)) : impedanceScale(station, i);
     return options.components.flatMap((component) => {
       const value = station.values[component][i];
       const floor = isTipper(component) ? options.errorFloorTipper : options.errorFloor * (size ?? 0);
-      return value && floor > 0 ? [{ station: station.name, frequency, component, value, error: Math.max(station.errors[component][i] ?? 0, floor) }] : [];
+      return value && floor > 0
+        ? [
+            {
+              station: station.name,
+              frequency,
+              component,
+              value,
+              error: Math.max(station.errors[component][i] ?? 0, floor),
+            },
+          ]
+        : [];
     });
   });
 }
@@ -62,7 +82,11 @@ function dataOf(station: Station, frequencies: readonly number[], options: Array
 /** Puts positions and tensors into the mesh's frame. Both turn by one angle, and the tensors by the map's convergence too. */
 export function buildArray(survey: Survey, options: ArrayOptions): { array: ArrayData; concerns: Concern[] } {
   const { placed, unplaced, centre } = layoutOf(survey);
-  if (!centre) throw new DataError('A 3-D deck needs the latitude and longitude of the stations, and they have none or all share one.', 'Give positions with load.coordinates, or a zone with load.utmZone.');
+  if (!centre)
+    throw new DataError(
+      'A 3-D deck needs the latitude and longitude of the stations, and they have none or all share one.',
+      'Give positions with load.coordinates, or a zone with load.utmZone.',
+    );
   const projection = localProjection(centre);
   const frequencies = commonFrequencies(survey).map(({ frequency }) => frequency);
   const misaligned: string[] = [];
@@ -70,19 +94,42 @@ export function buildArray(survey: Survey, options: ArrayOptions): { array: Arra
     const { name, latitude, longitude } = point.station as Station & Geographic;
     const azimuthDeg = options.rotationDeg + projection.convergenceDeg({ latitude, longitude });
     const rotatable = hasFullTensor(point.station) || !hasImpedance(point.station);
-    const turned = rotatable ? { station: rotateTo(point.station, azimuthDeg), misalignmentDeg: 0 } : nearestOwnAxes(point.station, azimuthDeg);
+    const turned = rotatable
+      ? { station: rotateTo(point.station, azimuthDeg), misalignmentDeg: 0 }
+      : nearestOwnAxes(point.station, azimuthDeg);
     if (turned.misalignmentDeg > 10) misaligned.push(name);
-    const position = { name, latitude, longitude, xM: along(point, options.rotationDeg), yM: along(point, options.rotationDeg + 90) };
+    const position = {
+      name,
+      latitude,
+      longitude,
+      xM: along(point, options.rotationDeg),
+      yM: along(point, options.rotationDeg + 90),
+    };
     return { position, data: dataOf(turned.station, frequencies, options) };
   });
   const used = all.filter(({ data }) => data.length > 0);
-  if (used.length === 0) throw new DataError('No station has data of the chosen components.', 'Check the components, the period range, and what QC masked.');
+  if (used.length === 0)
+    throw new DataError(
+      'No station has data of the chosen components.',
+      'Check the components, the period range, and what QC masked.',
+    );
   const concerns = [
     { names: unplaced.map(({ name }) => name), text: 'Left out for want of a position', serious: true },
-    { names: misaligned, text: "Used in their own axes, which are over 10° from the mesh's and cannot be rotated without diagonal elements", serious: true },
-    { names: all.filter(({ data }) => data.length === 0).map(({ position }) => position.name), text: 'Left out, having no usable data', serious: false },
+    {
+      names: misaligned,
+      text: "Used in their own axes, which are over 10° from the mesh's and cannot be rotated without diagonal elements",
+      serious: true,
+    },
+    {
+      names: all.filter(({ data }) => data.length === 0).map(({ position }) => position.name),
+      text: 'Left out, having no usable data',
+      serious: false,
+    },
   ].filter(({ names }) => names.length > 0);
-  return { array: { origin: centre, stations: used.map(({ position }) => position), data: used.flatMap(({ data }) => data) }, concerns };
+  return {
+    array: { origin: centre, stations: used.map(({ position }) => position), data: used.flatMap(({ data }) => data) },
+    concerns,
+  };
 }
 
 export interface Mesh3DOptions {
@@ -108,28 +155,43 @@ function designAxis(positions: readonly number[], cellM: number, padding: readon
     .map((k) => Math.round(10 * (low - (2 + k / 40) * cellM)) / 10)
     .reduce((best, candidate) => (clearance(candidate) > clearance(best) ? candidate : best));
   const count = Math.ceil((high - start) / cellM) + 2;
-  if (count > MOST_CORE_CELLS) throw new DataError(`Cells of ${cellM} m would need ${count} across the survey; the limit is ${MOST_CORE_CELLS}.`, 'Raise cellSizeM.');
+  if (count > MOST_CORE_CELLS)
+    throw new DataError(
+      `Cells of ${cellM} m would need ${count} across the survey; the limit is ${MOST_CORE_CELLS}.`,
+      'Raise cellSizeM.',
+    );
   return {
     widthsM: [...padding.toReversed(), ...range(count).map(() => cellM), ...padding],
     startM: start - sum(padding),
-    positions: positions.map((p) => p + (clamp(fraction(p, start), EDGE_CLEARANCE, 1 - EDGE_CLEARANCE) - fraction(p, start)) * cellM),
+    positions: positions.map(
+      (p) => p + (clamp(fraction(p, start), EDGE_CLEARANCE, 1 - EDGE_CLEARANCE) - fraction(p, start)) * cellM,
+    ),
     cells: positions.map((p) => Math.floor((p - start) / cellM)),
   };
 }
 
-/** Cells are half the station spacing; padding and depth reach two of the greatest skin depths. */
+/** Cells are half the station spacing; padding reaches two of the greatest skin depths, and the mesh's base four. */
 export function designMesh3D(stations: readonly GridStation[], scales: DepthScales, options: Mesh3DOptions) {
   const [xs, ys] = [stations.map(({ xM }) => xM), stations.map(({ yM }) => yM)];
   const spanM = Math.max(...[xs, ys].map((values) => extent(values)[1] - extent(values)[0]));
   const spacingM = typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM }))) ?? scales.leastSkinDepthM;
-  const [cellM] = growingCells(options.cellSizeM ?? significant(Math.max(spacingM / 2, spanM / MOST_DEFAULT_CORE_CELLS), 2), 1, 0) as [number];
+  const [cellM] = growingCells(
+    options.cellSizeM ?? significant(Math.max(spacingM / 2, spanM / MOST_DEFAULT_CORE_CELLS), 2),
+    1,
+    0,
+  ) as [number];
   const reachM = 2 * Math.max(scales.greatestSkinDepthM, spanM / 2);
   const padding = growingCells(cellM * options.paddingGrowth, options.paddingGrowth, reachM, 4);
   const [x, y] = [designAxis(xs, cellM, padding), designAxis(ys, cellM, padding)];
   const mesh: Mesh3D = {
     xWidthsM: x.widthsM,
     yWidthsM: y.widthsM,
-    heightsM: growingCells(options.firstLayerM ?? scales.leastSkinDepthM / 8, options.layerGrowth, 2.5 * scales.greatestSkinDepthM, 6),
+    heightsM: growingCells(
+      options.firstLayerM ?? scales.leastSkinDepthM / 8,
+      options.layerGrowth,
+      4 * scales.greatestSkinDepthM,
+      6,
+    ),
     cornerM: [x.startM, y.startM],
     rotationDeg: options.rotationDeg,
   };
@@ -138,7 +200,9 @@ export function designMesh3D(stations: readonly GridStation[], scales: DepthScal
     mesh,
     cellM,
     stations: stations.map((station, i) => ({ ...station, xM: x.positions[i]!, yM: y.positions[i]! })),
-    sharingCells: [...byCell.values()].filter((group) => group.length > 1).flatMap((group) => group.map((i) => stations[i]!.name)),
+    sharingCells: [...byCell.values()]
+      .filter((group) => group.length > 1)
+      .flatMap((group) => group.map((i) => stations[i]!.name)),
   };
 }
 

@@ -2,7 +2,20 @@ import { DataError } from './data-error';
 import { gridShape, investigationDepthsM, valueAt, type GridModel, type Inversion } from './inversion';
 import { distanceM, neighbourSearch, typicalSpacingM } from './layout';
 import type { MapPoint } from './projection';
-import { cellAt, correlation, extent, groupBy, mean, median, medianOrNull, midpoints, range, rms, significant, sum } from './statistics';
+import {
+  cellAt,
+  correlation,
+  extent,
+  groupBy,
+  mean,
+  median,
+  medianOrNull,
+  midpoints,
+  range,
+  rms,
+  significant,
+  sum,
+} from './statistics';
 
 export interface Cell {
   index: number;
@@ -17,7 +30,11 @@ export interface Cell {
 
 export function groundCells(model: GridModel): Cell[] {
   const { nx, ny } = gridShape(model);
-  const [xs, ys, zs] = [model.xEdgesM ? midpoints(model.xEdgesM) : [0], midpoints(model.yEdgesM), midpoints(model.zEdgesM)];
+  const [xs, ys, zs] = [
+    model.xEdgesM ? midpoints(model.xEdgesM) : [0],
+    midpoints(model.yEdgesM),
+    midpoints(model.zEdgesM),
+  ];
   return model.log10Rho.flatMap((log10Rho, index) => {
     const [iy, ix, iz] = [index % ny, Math.floor(index / ny) % nx, Math.floor(index / (nx * ny))];
     return log10Rho === null ? [] : [{ index, ix, iy, iz, xM: xs[ix]!, yM: ys[iy]!, zM: zs[iz]!, log10Rho }];
@@ -27,7 +44,9 @@ export function groundCells(model: GridModel): Cell[] {
 /** The part of a model that the data see: under the stations, and above their median depth of investigation. */
 export function resolvedBox(inversion: Inversion): { xM: [number, number]; yM: [number, number]; depthM: number } {
   const { stations, model } = inversion;
-  const marginM = typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM }))) ?? (model.yEdgesM[1]! - model.yEdgesM[0]!) / 2;
+  const marginM =
+    typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM }))) ??
+    (model.yEdgesM[1]! - model.yEdgesM[0]!) / 2;
   const around = (values: number[]): [number, number] => [extent(values)[0] - marginM, extent(values)[1] + marginM];
   const bottomM = model.zEdgesM.at(-1)!;
   return {
@@ -47,27 +66,41 @@ export const sampleAt = (model: GridModel, xM: number, yM: number, zM: number): 
   valueAt(model, model.xEdgesM ? cellAt(model.xEdgesM, xM) : 0, cellAt(model.yEdgesM, yM), cellAt(model.zEdgesM, zM));
 
 /** The second model less the first, on the first's cells. The figures are over the cells that the data see. */
-export function compareModels(first: Inversion, second: Inversion): { difference: GridModel; rmsLog10: number; correlation: number | null } {
-  if (!first.model.xEdgesM !== !second.model.xEdgesM) throw new DataError('One model is a section and the other is 3-D.', 'Compare two sections, or two 3-D models.');
+export function compareModels(
+  first: Inversion,
+  second: Inversion,
+): { difference: GridModel; rmsLog10: number; correlation: number | null } {
+  if (!first.model.xEdgesM !== !second.model.xEdgesM)
+    throw new DataError('One model is a section and the other is 3-D.', 'Compare two sections, or two 3-D models.');
   // Two runs may put their origins in different places, so the stations that they share line them up.
   const others = new Map(second.stations.map((station) => [station.name, station]));
   const shared = first.stations.filter(({ name }) => others.has(name));
-  if (shared.length === 0) throw new DataError('The two models share no station, so they cannot be lined up.', 'Compare models of one survey.');
+  if (shared.length === 0)
+    throw new DataError(
+      'The two models share no station, so they cannot be lined up.',
+      'Compare models of one survey.',
+    );
   const lineUp = (axis: 'xM' | 'yM') => {
     const [own, other] = [shared.map((station) => station[axis]), shared.map(({ name }) => others.get(name)![axis])];
     const [ownMean, otherMean] = [mean(own), mean(other)];
-    const slope = sum(own.map((v, i) => (v - ownMean) * (other[i]! - otherMean))) / sum(own.map((v) => (v - ownMean) ** 2));
-    return (value: number) => otherMean + (first.model.xEdgesM || !Number.isFinite(slope) ? 1 : slope) * (value - ownMean);
+    const slope =
+      sum(own.map((v, i) => (v - ownMean) * (other[i]! - otherMean))) / sum(own.map((v) => (v - ownMean) ** 2));
+    return (value: number) =>
+      otherMean + (first.model.xEdgesM || !Number.isFinite(slope) ? 1 : slope) * (value - ownMean);
   };
   const [toX, toY] = [lineUp('xM'), lineUp('yM')];
   const otherAt = (cell: Cell) => sampleAt(second.model, toX(cell.xM), toY(cell.yM), cell.zM);
   const log10Rho = first.model.log10Rho.map((): number | null => null);
-  for (const cell of groundCells(first.model)) log10Rho[cell.index] = otherAt(cell) === null ? null : otherAt(cell)! - cell.log10Rho;
+  for (const cell of groundCells(first.model))
+    log10Rho[cell.index] = otherAt(cell) === null ? null : otherAt(cell)! - cell.log10Rho;
   const seen = resolvedCells(first).filter(({ index }) => log10Rho[index] !== null);
   return {
     difference: { ...first.model, log10Rho },
     rmsLog10: rms(seen.map(({ index }) => log10Rho[index]!)),
-    correlation: correlation(seen.map((cell) => cell.log10Rho), seen.map((cell) => otherAt(cell)!)),
+    correlation: correlation(
+      seen.map((cell) => cell.log10Rho),
+      seen.map((cell) => otherAt(cell)!),
+    ),
   };
 }
 
@@ -86,13 +119,19 @@ export interface Body {
 }
 
 /** Connected cells at least `contrast` times more or less resistive than the background, largest first. */
-export function findBodies(inversion: Inversion, contrast: number, background?: number): { background: number; bodies: Body[] } {
+export function findBodies(
+  inversion: Inversion,
+  contrast: number,
+  background?: number,
+): { background: number; bodies: Body[] } {
   const { model } = inversion;
   const { nx, ny } = gridShape(model);
   const cells = resolvedCells(inversion);
   const level = background === undefined ? median(cells.map((cell) => cell.log10Rho)) : Math.log10(background);
   const deepest = extent(cells.map(({ iz }) => iz))[1];
-  const open = new Map(cells.filter((cell) => Math.abs(cell.log10Rho - level) >= Math.log10(contrast)).map((cell) => [cell.index, cell]));
+  const open = new Map(
+    cells.filter((cell) => Math.abs(cell.log10Rho - level) >= Math.log10(contrast)).map((cell) => [cell.index, cell]),
+  );
   const bodies: Body[] = [];
   for (const seed of open.values()) {
     const members = [seed];
@@ -100,7 +139,8 @@ export function findBodies(inversion: Inversion, contrast: number, background?: 
     for (const member of members) {
       for (const step of [1, -1, ny, -ny, nx * ny, -nx * ny]) {
         const next = open.get(member.index + step);
-        const touches = next && Math.abs(next.ix - member.ix) + Math.abs(next.iy - member.iy) + Math.abs(next.iz - member.iz) === 1;
+        const touches =
+          next && Math.abs(next.ix - member.ix) + Math.abs(next.iy - member.iy) + Math.abs(next.iz - member.iz) === 1;
         if (touches && next.log10Rho > level === seed.log10Rho > level && open.delete(next.index)) members.push(next);
       }
     }
@@ -114,7 +154,12 @@ export function findBodies(inversion: Inversion, contrast: number, background?: 
     bodies.push({
       kind: seed.log10Rho > level ? 'resistor' : 'conductor',
       resistivity: significant(10 ** median(members.map((cell) => cell.log10Rho)), 3),
-      topM, bottomM, yMinM, yMaxM, xMinM, xMaxM,
+      topM,
+      bottomM,
+      yMinM,
+      yMaxM,
+      xMinM,
+      xMaxM,
       closedBelow: members.every(({ iz }) => iz < deepest),
       cells: members.map(({ index }) => index),
     });
@@ -140,7 +185,10 @@ export function layersUnder(model: GridModel, xM: number, yM: number, depthM: nu
     return value === null ? [] : [{ iz, value, materials: typicalMaterials(10 ** value) }];
   });
   let run = 0;
-  const runs = groupBy(column.map((cell, k) => ({ ...cell, run: cell.materials === column[k - 1]?.materials ? run : ++run })), (cell) => cell.run);
+  const runs = groupBy(
+    column.map((cell, k) => ({ ...cell, run: cell.materials === column[k - 1]?.materials ? run : ++run })),
+    (cell) => cell.run,
+  );
   const surfaceM = model.zEdgesM[column[0]?.iz ?? 0]!;
   return [...runs.values()].map((cells) => ({
     topM: Math.round(model.zEdgesM[cells[0]!.iz]! - surfaceM),
@@ -156,7 +204,11 @@ export type Gridding = 'nearest' | 'linear' | 'idw';
  * Weights that interpolate station values at a point, or none beyond `reachM` of every station. `idw` is Shepard's
  * (1968); `linear` is barycentric within the smallest triangle of near stations that holds the point.
  */
-export function griddingWeights(points: readonly MapPoint[], method: Gridding, reachM: number): (at: MapPoint) => [number, number][] {
+export function griddingWeights(
+  points: readonly MapPoint[],
+  method: Gridding,
+  reachM: number,
+): (at: MapPoint) => [number, number][] {
   const nearest = neighbourSearch(points);
   return (at) => {
     const near = nearest(at, 8);
@@ -165,7 +217,8 @@ export function griddingWeights(points: readonly MapPoint[], method: Gridding, r
     if (method === 'nearest') return [[near[0]!, 1]];
     if (method === 'idw') return near.map((i, k) => [i, distances[k]! ** -2 / sum(distances.map((d) => d ** -2))]);
     const area = (a: number, b: number) =>
-      (points[a]!.eastM - at.eastM) * (points[b]!.northM - at.northM) - (points[b]!.eastM - at.eastM) * (points[a]!.northM - at.northM);
+      (points[a]!.eastM - at.eastM) * (points[b]!.northM - at.northM) -
+      (points[b]!.eastM - at.eastM) * (points[a]!.northM - at.northM);
     for (const third of range(near.length)) {
       for (const second of range(third)) {
         for (const first of range(second)) {

@@ -33,7 +33,8 @@ interface Trial {
   logMu: number;
 }
 
-const roughness = (model: Float64Array): number => model.reduce((total, m, i) => total + (i > 0 ? (m - model[i - 1]!) ** 2 : 0), 0);
+const roughness = (model: Float64Array): number =>
+  model.reduce((total, m, i) => total + (i > 0 ? (m - model[i - 1]!) ** 2 : 0), 0);
 
 /** The largest trade-off μ whose model reaches the target, or else the one with the least misfit. */
 function searchMu(trialAt: (logMu: number) => Trial, start: number, target: number): Trial {
@@ -62,7 +63,11 @@ function searchMu(trialAt: (logMu: number) => Trial, start: number, target: numb
  * The smoothest layered earth that fits a sounding to the target misfit (Constable, Parker and Constable 1987,
  * Geophysics 52, 289). The data are ln|Z| and phase in radians, which share one error; the model is ln ρ.
  */
-export function invertOccam1D(curve: readonly SoundingPoint[], topsM: readonly number[], options: Occam1DOptions): Occam1DResult {
+export function invertOccam1D(
+  curve: readonly SoundingPoint[],
+  topsM: readonly number[],
+  options: Occam1DOptions,
+): Occam1DResult {
   const n = topsM.length;
   const thicknessesM = differences(topsM);
   const weights = curve.map((point) => 1 / flooredError(point, options.errorFloor));
@@ -121,7 +126,9 @@ export function invertOccam1D(curve: readonly SoundingPoint[], topsM: readonly n
     }
     if (next.rms > Math.max(current.rms, options.targetRms)) break;
     const settled =
-      current.rms <= options.targetRms ? roughness(next.model) >= 0.98 * roughness(current.model) : next.rms > Math.max(options.targetRms, 0.99 * current.rms);
+      current.rms <= options.targetRms
+        ? roughness(next.model) >= 0.98 * roughness(current.model)
+        : next.rms > Math.max(options.targetRms, 0.99 * current.rms);
     current = next;
     iterations++;
     if (settled) break;

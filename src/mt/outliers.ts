@@ -49,9 +49,12 @@ export function checkCurve(curve: readonly CurvePoint[], threshold: number): Cur
     suspects.push({ point: points[worst]!, score: judged[worst]!.score });
     points.splice(worst, 1);
     judged.splice(worst, 1);
-    for (let k = Math.max(0, worst - 2 * half); k < Math.min(points.length, worst + 2 * half); k++) judged[k] = judge(k);
+    for (let k = Math.max(0, worst - 2 * half); k < Math.min(points.length, worst + 2 * half); k++)
+      judged[k] = judge(k);
   }
-  const scored = [...judged.map(({ score }, k) => ({ point: points[k]!, score })), ...suspects].sort((a, b) => a.point.index - b.point.index);
+  const scored = [...judged.map(({ score }, k) => ({ point: points[k]!, score })), ...suspects].sort(
+    (a, b) => a.point.index - b.point.index,
+  );
   /** How far the error bars understate the scatter. Up to `byChance` is what that many honest ones give. */
   const inflation = (among: typeof scored, byChance: number) => {
     const ratio = median(among.map(({ score }) => score)) / RAYLEIGH_MEDIAN;

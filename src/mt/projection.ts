@@ -32,32 +32,35 @@ export function localProjection(centre: Geographic): {
   /** How far east of true north the map's north points at a position. */
   convergenceDeg(position: Geographic): number;
 } {
-  const projection = proj4(`+proj=tmerc +lat_0=${centre.latitude.toFixed(9)} +lon_0=0 +k=1 +x_0=0 +y_0=0 +datum=WGS84 +units=m`);
+  const projection = proj4(
+    `+proj=tmerc +lat_0=${centre.latitude.toFixed(9)} +lon_0=0 +k=1 +x_0=0 +y_0=0 +datum=WGS84 +units=m`,
+  );
   return {
     toMap({ latitude, longitude }) {
       const [eastM, northM] = projection.forward([wrap(longitude - centre.longitude), latitude]);
-      return { northM: northM!, eastM: eastM! };
+      return { northM: northM, eastM: eastM };
     },
     toGeographic({ northM, eastM }) {
       const [longitude, latitude] = projection.inverse([eastM, northM]);
-      return { latitude: latitude!, longitude: wrap(longitude! + centre.longitude) };
+      return { latitude: latitude, longitude: wrap(longitude + centre.longitude) };
     },
     convergenceDeg: ({ latitude, longitude }) =>
       Math.atan(Math.tan(wrap(longitude - centre.longitude) * DEG) * Math.sin(latitude * DEG)) / DEG,
   };
 }
 
-const utm = ({ zone, south }: UtmZone) => proj4(`+proj=utm +zone=${zone}${south ? ' +south' : ''} +datum=WGS84 +units=m`);
+const utm = ({ zone, south }: UtmZone) =>
+  proj4(`+proj=utm +zone=${zone}${south ? ' +south' : ''} +datum=WGS84 +units=m`);
 
 export function fromUtm(point: MapPoint, zone: UtmZone): Geographic {
   const [longitude, latitude] = utm(zone).inverse([point.eastM, point.northM]);
-  return { latitude: latitude!, longitude: longitude! };
+  return { latitude: latitude, longitude: longitude };
 }
 
 export function toUtm({ latitude, longitude }: Geographic): MapPoint & UtmZone {
   const zone = { zone: Math.floor((wrap(longitude) + 180) / 6) + 1, south: latitude < 0 };
   const [eastM, northM] = utm(zone).forward([longitude, latitude]);
-  return { ...zone, northM: northM!, eastM: eastM! };
+  return { ...zone, northM: northM, eastM: eastM };
 }
 
 /** [first code, last code, zone of the first, south]: UTM on datums within about 2 m of WGS84. */

@@ -5,8 +5,17 @@ import { checkCurve, type CurveCheck } from './outliers';
 import { rotateTo } from './rotation';
 import { curvePoints, windowAround } from './smooth-curve';
 import {
-  COMPONENTS, edited, has, hasFullTensor, impedanceScale, isTipper, MODES, relativeError,
-  type Component, type Mode, type Station,
+  COMPONENTS,
+  edited,
+  has,
+  hasFullTensor,
+  impedanceScale,
+  isTipper,
+  MODES,
+  relativeError,
+  type Component,
+  type Mode,
+  type Station,
 } from './station';
 import { isPresent, median, quantile, sum } from './statistics';
 
@@ -63,7 +72,11 @@ function deadBands(station: Station): Flag[] {
   const errors = station.frequencies.map((_, index) => relativeError(station, index));
   const limit = Math.max(0.15, 5 * quantile(errors.filter(isPresent), 0.5));
   const known = errors.flatMap((error, index) => (error === null ? [] : [{ index, dead: error > limit }]));
-  return flagsAt(known.filter(({ dead }, k) => dead && (known[k - 1]?.dead || known[k + 1]?.dead)), null, 'dead_band');
+  return flagsAt(
+    known.filter(({ dead }, k) => dead && (known[k - 1]?.dead || known[k + 1]?.dead)),
+    null,
+    'dead_band',
+  );
 }
 
 const phaseErrorDeg = (point: SoundingPoint): number => (point.relativeError ?? 0) / DEG;
@@ -78,7 +91,13 @@ function slopes(curve: readonly SoundingPoint[], half: number): number[] {
     const x = window.map((other) => Math.log10(point.frequency / other.frequency));
     const y = window.map((other) => Math.log10(other.resistivity));
     const at = (offset: number) =>
-      sum(localFitCoefficients(x.map((value) => value - offset), x.map(() => 1), 1).map((c, i) => c * y[i]!));
+      sum(
+        localFitCoefficients(
+          x.map((value) => value - offset),
+          x.map(() => 1),
+          1,
+        ).map((c, i) => c * y[i]!),
+      );
     return at(1) - at(0);
   });
 }
@@ -101,12 +120,14 @@ function nearField(curve: readonly SoundingPoint[]): SoundingPoint[] {
   const flattens = slope.findLastIndex((value, k) => value < 0.6 && k < curve.length - 3);
   const start = slope.findIndex((value, k) => k > flattens && value > 0.75);
   const run = start < 0 ? [] : curve.slice(start);
-  const looksNear = run.length >= 3 && median(slope.slice(start)) > 0.75 && median(run.map(({ phaseDeg }) => phaseDeg)) < 20;
+  const looksNear =
+    run.length >= 3 && median(slope.slice(start)) > 0.75 && median(run.map(({ phaseDeg }) => phaseDeg)) < 20;
   return looksNear ? run : [];
 }
 
 const mostlyOpposite = (phasesDeg: readonly number[]): boolean =>
-  phasesDeg.length >= 3 && phasesDeg.filter((phase) => Math.abs(wrap(phase - 45)) > 110).length >= 0.7 * phasesDeg.length;
+  phasesDeg.length >= 3 &&
+  phasesDeg.filter((phase) => Math.abs(wrap(phase - 45)) > 110).length >= 0.7 * phasesDeg.length;
 
 /**
  * The modes that a dipole or coil laid the wrong way round has negated. Strong distortion can do that to one element
@@ -160,7 +181,8 @@ export function flagStation(station: Station, options: FlagOptions): Flag[] {
   if (isJunk(station)) return [{ index: null, component: null, reason: 'junk_station' }];
   const reversed = reversedModes(station);
   const upright = reversed.length > 0 ? flipDipoles(station, reversed) : station;
-  const controlled = options.source === 'auto' ? (station.controlledSource ?? isScalar(station)) : options.source === 'controlled';
+  const controlled =
+    options.source === 'auto' ? (station.controlledSource ?? isScalar(station)) : options.source === 'controlled';
   const curves = MODES.map((mode) => [mode, soundingCurve(upright, mode)] as const);
 
   const flags: Flag[] = [];
@@ -173,7 +195,8 @@ export function flagStation(station: Station, options: FlagOptions): Flag[] {
       seen.add(`${flag.index} ${flag.component}`);
     }
   };
-  if (reversed.length > 0) flags.push({ index: null, component: reversed.length === 1 ? reversed[0]! : null, reason: 'reversed_polarity' });
+  if (reversed.length > 0)
+    flags.push({ index: null, component: reversed.length === 1 ? reversed[0]! : null, reason: 'reversed_polarity' });
   if (controlled) for (const [mode, curve] of curves) record(flagsAt(nearField(curve), mode, 'near_field'));
   record(deadBands(station).filter(({ index }) => !MODES.some((mode) => isFlagged(index, mode))));
   record(highErrors(station, options.maxRelativeError));

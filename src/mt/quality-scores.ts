@@ -4,8 +4,14 @@ import { layoutOf, neighbourSearch } from './layout';
 import { phaseTensors } from './phase-tensor';
 import type { Flag } from './quality-flags';
 import {
-  COMPONENTS, hasImpedance, hasPosition, hasTipper, periodExtent, relativeError,
-  type Station, type Survey,
+  COMPONENTS,
+  hasImpedance,
+  hasPosition,
+  hasTipper,
+  periodExtent,
+  relativeError,
+  type Station,
+  type Survey,
 } from './station';
 import { clamp, isPresent, mean, median, medianOrNull, populationDeviation } from './statistics';
 
@@ -31,7 +37,12 @@ export function completeness(station: Station): Completeness {
   const [tMinS, tMaxS] = periodExtent([station]);
   const snr = snrProxy ?? 0;
   const qcScore =
-    (hasZ ? 40 : 0) + (hasCoords ? 20 : 0) + Math.min(20, 2 * nFreq) + Math.min(10, Math.floor(3 * snr)) + (tipper ? 5 : 0) + (snr >= 5 ? 5 : 0);
+    (hasZ ? 40 : 0) +
+    (hasCoords ? 20 : 0) +
+    Math.min(20, 2 * nFreq) +
+    Math.min(10, Math.floor(3 * snr)) +
+    (tipper ? 5 : 0) +
+    (snr >= 5 ? 5 : 0);
   return { station: station.name, hasZ, hasTipper: tipper, hasCoords, nFreq, tMinS, tMaxS, snrProxy, qcScore };
 }
 
@@ -96,7 +107,11 @@ function spatialAgreement(survey: Survey): (station: Station, index: number) => 
  * Confidence from 0 to 1 by station and frequency. `presence` is the share of values that QC kept; `snr` is 1 at errors
  * of 2 % and 0 at 50 %; `spatial` is agreement with neighbours; `composite` is presence times the mean of the other two.
  */
-export function confidence(raw: Survey, clean: Survey, method: (typeof CONFIDENCE_METHODS)[number]): (number | null)[][] {
+export function confidence(
+  raw: Survey,
+  clean: Survey,
+  method: (typeof CONFIDENCE_METHODS)[number],
+): (number | null)[][] {
   const agreement = method === 'spatial' || method === 'composite' ? spatialAgreement(clean) : () => null;
   return clean.map((station, s) =>
     station.frequencies.map((_, index) => {

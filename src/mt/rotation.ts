@@ -95,7 +95,10 @@ export function rotateTo(station: Station, azimuthDeg: number | readonly number[
 export function nearestOwnAxes(station: Station, azimuthDeg: number): { station: Station; misalignmentDeg: number } {
   const offsets = station.rotation.map((angle) => wrap(angle - azimuthDeg, 90));
   return {
-    station: rotateTo(station, offsets.map((offset) => azimuthDeg + offset)),
+    station: rotateTo(
+      station,
+      offsets.map((offset) => azimuthDeg + offset),
+    ),
     misalignmentDeg: offsets.reduce((worst, offset) => Math.max(worst, Math.abs(offset)), 0),
   };
 }

@@ -28,7 +28,11 @@ const SMOOTHERS: Record<Exclude<SpatialFilter, 'refmedian'>, (own: number, neigh
   ama: (_, neighbours) => weightedMean(neighbours, ({ reach }) => Math.cos((reach * Math.PI) / 2) ** 2),
   /** A local straight line with tricube weights (Cleveland 1979, JASA 74, 829). */
   loess(_, neighbours) {
-    const coefficients = localFitCoefficients(neighbours.map((n) => n.offsetM), neighbours.map((n) => tricube(n.reach)), 1);
+    const coefficients = localFitCoefficients(
+      neighbours.map((n) => n.offsetM),
+      neighbours.map((n) => tricube(n.reach)),
+      1,
+    );
     return sum(coefficients.map((c, i) => c * neighbours[i]!.value));
   },
   /** Neighbours count less the more they differ, which keeps contacts (Tomasi and Manduchi 1998, ICCV, 839). */
@@ -47,9 +51,16 @@ function binned(curve: readonly SoundingPoint[]): Map<number, number> {
  * One mode's shifts: the median, over frequency, of each station's departure from a spatial average. `refmedian`
  * takes the whole survey's median curve as that average (after Jones 1988, Geophysics 53, 967).
  */
-export function filterShifts(stations: readonly PlacedCurve[], filter: SpatialFilter, halfWindow: number): (Level | null)[] {
+export function filterShifts(
+  stations: readonly PlacedCurve[],
+  filter: SpatialFilter,
+  halfWindow: number,
+): (Level | null)[] {
   const levels = stations.map(({ curve }) => binned(curve));
-  const byBin = groupBy(levels.flatMap((level) => [...level]), ([bin]) => bin);
+  const byBin = groupBy(
+    levels.flatMap((level) => [...level]),
+    ([bin]) => bin,
+  );
   const reference = new Map([...byBin].map(([bin, entries]) => [bin, median(entries.map(([, value]) => value))]));
   const nearest = neighbourSearch(stations);
 
@@ -68,6 +79,9 @@ export function filterShifts(stations: readonly PlacedCurve[], filter: SpatialFi
     if (departures.length === 0) return null;
     // The average itself is as uncertain as the mean of the stations in the window.
     const around = window.flatMap((k) => [...levels[k]!.values()].slice(0, 1));
-    return { value: median(departures), variance: robustDeviation(departures) ** 2 + robustDeviation(around) ** 2 / around.length };
+    return {
+      value: median(departures),
+      variance: robustDeviation(departures) ** 2 + robustDeviation(around) ** 2 / around.length,
+    };
   });
 }

@@ -42,7 +42,10 @@ function krige(patch: readonly Observation[], prior: Prior) {
   }
   const factor = cholesky(covariance, n);
   const values = patch.map(({ value }) => value);
-  const ones = solveFactored(factor, values.map(() => 1));
+  const ones = solveFactored(
+    factor,
+    values.map(() => 1),
+  );
   const precisionOfMean = ones.reduce((a, b) => a + b);
   const residuals = values.map((value) => value - dot(ones, values) / precisionOfMean);
   const weighted = solveFactored(factor, residuals);
@@ -50,8 +53,16 @@ function krige(patch: readonly Observation[], prior: Prior) {
   return {
     restrictedLogLikelihood: -(dot(residuals, weighted) + logDeterminant + Math.log(precisionOfMean)) / 2,
     shiftAt(i: number): Level {
-      const precision = solveFactored(factor, range(n).map((k) => (k === i ? 1 : 0)))[i]! - ones[i]! ** 2 / precisionOfMean;
-      return { value: prior.shift ** 2 * weighted[i]!, variance: Math.max(0, prior.shift ** 2 - prior.shift ** 4 * precision) };
+      const precision =
+        solveFactored(
+          factor,
+          range(n).map((k) => (k === i ? 1 : 0)),
+        )[i]! -
+        ones[i]! ** 2 / precisionOfMean;
+      return {
+        value: prior.shift ** 2 * weighted[i]!,
+        variance: Math.max(0, prior.shift ** 2 - prior.shift ** 4 * precision),
+      };
     },
   };
 }
@@ -89,7 +100,8 @@ export function krigeShifts(stations: readonly SurfaceLevels[]): ModeShifts[] {
   const split = splitShifts(stations);
   const observations = stations.map(({ xy, yx, northM, eastM }): Observation => {
     const levels = [xy, yx].filter((level) => level !== null);
-    const variance = mean(levels.map((level) => level.variance)) / levels.length + (levels.length === 1 ? split.size ** 2 : 0);
+    const variance =
+      mean(levels.map((level) => level.variance)) / levels.length + (levels.length === 1 ? split.size ** 2 : 0);
     return { northM, eastM, value: mean(levels.map((level) => level.value)), variance };
   });
   const nearest = neighbourSearch(observations);
@@ -101,24 +113,35 @@ export function krigeShifts(stations: readonly SurfaceLevels[]): ModeShifts[] {
   const spacingM = typicalSpacingM(observations) ?? 1;
   const grounds = [
     { geology: 0, rangeM: spacingM },
-    ...GEOLOGY_SIZES.flatMap((geology) => RANGES_IN_SPACINGS.map((spacings) => ({ geology, rangeM: spacings * spacingM }))),
+    ...GEOLOGY_SIZES.flatMap((geology) =>
+      RANGES_IN_SPACINGS.map((spacings) => ({ geology, rangeM: spacings * spacingM })),
+    ),
   ];
   // Modes that shift independently move their mean as much as their difference, so that bounds the common shift below.
-  const priors = SHIFT_SIZES.filter((shift) => shift >= 0.7 * split.size).flatMap((shift) => grounds.map((ground) => ({ ...ground, shift })));
+  const priors = SHIFT_SIZES.filter((shift) => shift >= 0.7 * split.size).flatMap((shift) =>
+    grounds.map((ground) => ({ ...ground, shift })),
+  );
   const likelihood = (prior: Prior) => sum(samples.map((patch) => krige(patch, prior).restrictedLogLikelihood));
   const scores = new Map(priors.map((prior) => [prior, likelihood(prior)]));
   const chosen = mostLikely(priors, (prior) => scores.get(prior)! - (prior.geology > 0 ? EVIDENCE_FOR_GEOLOGY : 0));
-  const rival = mostLikely(priors.filter((prior) => prior.geology > 0), (prior) => scores.get(prior)!);
+  const rival = mostLikely(
+    priors.filter((prior) => prior.geology > 0),
+    (prior) => scores.get(prior)!,
+  );
 
   return stations.map(({ xy, yx }, i) => {
     const patch = patchAround(i);
     if (!patch.includes(i)) patch[patch.length - 1] = i;
     const [common, alternative] = [chosen, rival].map((prior) =>
-      krige(patch.map((k) => observations[k]!), prior).shiftAt(patch.indexOf(i)),
+      krige(
+        patch.map((k) => observations[k]!),
+        prior,
+      ).shiftAt(patch.indexOf(i)),
     ) as [Level, Level];
     const own = split.shifts[i] ?? { value: 0, variance: split.size ** 2 };
     // The uncertainty also covers the chance that the ground varies after all.
-    const variance = Math.max(common.variance, alternative.variance) + (common.value - alternative.value) ** 2 + own.variance;
+    const variance =
+      Math.max(common.variance, alternative.variance) + (common.value - alternative.value) ** 2 + own.variance;
     return {
       xy: xy && { value: common.value + own.value, variance },
       yx: yx && { value: common.value - own.value, variance },

@@ -54,7 +54,15 @@ export function curvePoints(station: Station): (component: Component) => CurvePo
       const error = station.errors[component][index];
       const logFrequency = logFrequencies[index]!;
       const size = isTipper(component) ? 1 : (sizes[index] ?? 0) / unit;
-      points.push({ index, logFrequency, re: value[0] / unit, im: value[1] / unit, error: error ? error / unit : null, size, unit });
+      points.push({
+        index,
+        logFrequency,
+        re: value[0] / unit,
+        im: value[1] / unit,
+        error: error ? error / unit : null,
+        size,
+        unit,
+      });
     });
     return points;
   };

@@ -51,7 +51,8 @@ export function shiftAxes(survey: Survey): { axesDeg: number; basis: string } {
   const strike = surveyStrike(survey);
   if (strike && isWellDetermined(strike)) return { axesDeg: significant(strike.strikeDeg, 5), basis: 'strike axes' };
   const layout = layoutOf(survey);
-  if (layout.isProfile && !survey.some(hasFullTensor)) return { axesDeg: layout.azimuthDeg, basis: "the stations' own axes nearest to the line" };
+  if (layout.isProfile && !survey.some(hasFullTensor))
+    return { axesDeg: layout.azimuthDeg, basis: "the stations' own axes nearest to the line" };
   return { axesDeg: 0, basis: 'geographic axes, for want of a clear strike' };
 }
 
@@ -73,7 +74,13 @@ export function estimateShifts(survey: Survey, options: ShiftOptions): ShiftFact
   if (options.method === 'kriging') shifts = krigeShifts(stations);
   else {
     const { method, halfWindow } = options;
-    const [xy, yx] = MODES.map((mode) => filterShifts(stations.map((s) => ({ ...s, curve: s.curves[mode] })), method, halfWindow));
+    const [xy, yx] = MODES.map((mode) =>
+      filterShifts(
+        stations.map((s) => ({ ...s, curve: s.curves[mode] })),
+        method,
+        halfWindow,
+      ),
+    );
     shifts = stations.map((_, i) => ({ xy: xy![i] ?? null, yx: yx![i] ?? null }));
   }
   return stations.flatMap(({ station }, i) => {
@@ -91,7 +98,11 @@ export function estimateShifts(survey: Survey, options: ShiftOptions): ShiftFact
 }
 
 /** Divides the electric field along each of the factors' axes by √factor. The station stays in its own axes. */
-export function removeShift(station: Station, factors: Pick<ShiftFactors, 'xy' | 'yx' | 'axes'>, source: string): Station {
+export function removeShift(
+  station: Station,
+  factors: Pick<ShiftFactors, 'xy' | 'yx' | 'axes'>,
+  source: string,
+): Station {
   const [xy, yx] = [factors.xy ?? 1, factors.yx ?? 1];
   const note = `Removed static shift (${source}): resistivity divided by ${xy} (xy) and ${yx} (yx) in axes at ${significant(factors.axes)} degrees.`;
   return transform(

@@ -53,7 +53,8 @@ export function curvesOf<T>(curve: (component: Component) => (T | null)[]): Curv
 export const emptyCurves = <T>(count: number): Curves<T> => curvesOf<T>(() => new Array<T | null>(count).fill(null));
 
 export const has = (station: Station, component: Component): boolean => station.values[component].some(isPresent);
-export const measuredAt = (station: Station, index: number): boolean => COMPONENTS.some((component) => station.values[component][index]);
+export const measuredAt = (station: Station, index: number): boolean =>
+  COMPONENTS.some((component) => station.values[component][index]);
 export const hasImpedance = (station: Station): boolean => IMPEDANCE.some((component) => has(station, component));
 export const hasTipper = (station: Station): boolean => TIPPER.some((component) => has(station, component));
 export const hasData = (station: Station): boolean => hasImpedance(station) || hasTipper(station);
@@ -90,7 +91,11 @@ export const inPeriodRange = (frequency: number, [shortest, longest]: PeriodRang
 
 /** Of the frequencies that have a value. */
 export function periodExtent(survey: Survey): [number, number] {
-  return extent(survey.flatMap((station) => station.frequencies.filter((_, i) => measuredAt(station, i)).map((frequency) => 1 / frequency)));
+  return extent(
+    survey.flatMap((station) =>
+      station.frequencies.filter((_, i) => measuredAt(station, i)).map((frequency) => 1 / frequency),
+    ),
+  );
 }
 
 export function limitToPeriods(survey: Survey, periods: PeriodRange | undefined): Survey {

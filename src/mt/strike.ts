@@ -53,7 +53,11 @@ export function strikeAxis(groups: readonly (readonly PhaseTensor[])[]): StrikeA
   let parts = groups.map(resultant).filter((part) => part.weight > 0);
   if (parts.length < 5) parts = structured.map((tensor) => resultant([tensor]));
 
-  const [cos, sin, weight] = (['cos', 'sin', 'weight'] as const).map((key) => sum(parts.map((part) => part[key]))) as [number, number, number];
+  const [cos, sin, weight] = (['cos', 'sin', 'weight'] as const).map((key) => sum(parts.map((part) => part[key]))) as [
+    number,
+    number,
+    number,
+  ];
   const axisDeg = angleOf(cos, sin);
   const without = parts.map((part) => wrap(angleOf(cos - part.cos, sin - part.sin) - axisDeg, 90));
   const jackknife = populationDeviation(without) * Math.sqrt(parts.length - 1);
@@ -73,7 +77,9 @@ function arrowAxisDeg(survey: Survey): number | null {
     .flatMap((station) => inductionArrows(station, 'wiese', 'real'))
     .filter(({ length, error }) => length > Math.max(0.03, 3 * (error ?? 0)) && length < 1);
   if (arrows.length < 5) return null;
-  const axis = principalAxis(arrows.map(({ north, east, length }) => ({ northM: north / length, eastM: east / length })));
+  const axis = principalAxis(
+    arrows.map(({ north, east, length }) => ({ northM: north / length, eastM: east / length })),
+  );
   return axis.major > 2 * axis.minor ? axis.azimuthDeg : null;
 }
 
@@ -82,7 +88,10 @@ export const nearestBranch = (axisDeg: number, towardsDeg: number): number =>
   (((towardsDeg + wrap(axisDeg - towardsDeg, 90)) % 180) + 180) % 180;
 
 /** The survey's strike. The 90° ambiguity is settled by the tipper, or else by taking the line to cross the strike. */
-export function surveyStrike(survey: Survey, tensors: readonly PhaseTensor[][] = survey.map(phaseTensors)): Strike | null {
+export function surveyStrike(
+  survey: Survey,
+  tensors: readonly PhaseTensor[][] = survey.map(phaseTensors),
+): Strike | null {
   const axis = strikeAxis(tensors);
   if (!axis) return null;
   const arrows = arrowAxisDeg(survey);

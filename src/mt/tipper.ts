@@ -15,7 +15,11 @@ export interface InductionArrow {
  * Real arrows point away from conductors in the convention of Wiese (1962, Geofis. Pura Appl. 52, 83) and towards
  * them in that of Parkinson (1962, GJRAS 6, 441). Imaginary arrows are for e^{+iωt}, and are reversed likewise.
  */
-export function inductionArrows(station: Station, convention: 'wiese' | 'parkinson', part: 'real' | 'imaginary'): InductionArrow[] {
+export function inductionArrows(
+  station: Station,
+  convention: 'wiese' | 'parkinson',
+  part: 'real' | 'imaginary',
+): InductionArrow[] {
   if (!hasTipper(station)) return [];
   const { values, errors, frequencies } = rotateTo(station, 0);
   const sign = convention === 'wiese' ? 1 : -1;

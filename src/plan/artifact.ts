@@ -8,6 +8,8 @@ export interface ArtifactRef<Kind extends string = string> {
   path?: string[];
 }
 
-export const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export const isArtifact = (value: unknown): value is ArtifactRef => isRecord(value) && typeof value.$artifact === 'string';
+export const isArtifact = (value: unknown): value is ArtifactRef =>
+  isRecord(value) && typeof value.$artifact === 'string';

@@ -8,6 +8,10 @@ export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) => {
     if (!isRecord(item) || isArtifact(item)) return item;
     const isResult = 'status' in item && 'summary' in item && 'errorFixHint' in item;
-    return Object.fromEntries(Object.entries(item).filter(([key]) => !(isResult && INCIDENTAL.includes(key))).sort(([a], [b]) => (a < b ? -1 : 1)));
+    return Object.fromEntries(
+      Object.entries(item)
+        .filter(([key]) => !(isResult && INCIDENTAL.includes(key)))
+        .sort(([a], [b]) => (a < b ? -1 : 1)),
+    );
   });
 }

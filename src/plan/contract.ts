@@ -5,7 +5,10 @@ import { planSchema } from './schema';
 export { planSchema };
 
 export const envelopeSchema = z.strictObject({
-  packetId: z.string().regex(/^[^\p{Cc}]{1,200}$/u, 'expected 1 to 200 printable characters').describe('One id is one run, however often it is sent.'),
+  packetId: z
+    .string()
+    .regex(/^[^\p{Cc}]{1,200}$/u, 'expected 1 to 200 printable characters')
+    .describe('One id is one run, however often it is sent.'),
   plan: z.union([z.string(), z.record(z.string(), z.unknown())]).describe("A preset's name, or a plan."),
   config: z.record(z.string(), z.unknown()).default({}).describe('Without outputDir the files stay in the store.'),
   mode: z.enum(['queued', 'synchronous']),

@@ -46,16 +46,23 @@ export const keysOf = (schema: JsonSchema): string[] => Object.keys(schema.prope
 export const isOpen = (schema: JsonSchema): boolean => !schema.properties || Boolean(schema.additionalProperties);
 
 const allowsNull = (schema: JsonSchema | undefined): boolean =>
-  !!schema && ([schema.type].flat().includes('null') || (schema.anyOf ? schema.anyOf.some(allowsNull) : !schema.type && !schema.enum));
+  !!schema &&
+  ([schema.type].flat().includes('null') ||
+    (schema.anyOf ? schema.anyOf.some(allowsNull) : !schema.type && !schema.enum));
 
 /**
  * An agent's whole input: its defaults, then the mapping's value, then what was set for the step. A step without a
  * mapping gets those keys of the config that its agent knows. Null leaves a key unset, unless the agent takes null.
  */
-export function assembleInput(step: Pick<Step, 'options' | 'set' | 'input' | 'inputFn'>, mapped: Record<string, unknown>, schema: JsonSchema): Record<string, unknown> {
+export function assembleInput(
+  step: Pick<Step, 'options' | 'set' | 'input' | 'inputFn'>,
+  mapped: Record<string, unknown>,
+  schema: JsonSchema,
+): Record<string, unknown> {
   const takesAll = step.input !== undefined || step.inputFn || isOpen(schema);
   const given = Object.entries(mapped).filter(([key]) => takesAll || keysOf(schema).includes(key));
-  const isSet = ([key, value]: [string, unknown]) => value !== undefined && (value !== null || isOpen(schema) || allowsNull(schema.properties?.[key]));
+  const isSet = ([key, value]: [string, unknown]) =>
+    value !== undefined && (value !== null || isOpen(schema) || allowsNull(schema.properties?.[key]));
   const merged = { ...step.options, ...Object.fromEntries(given.filter(isSet)), ...step.set };
   return Object.fromEntries(Object.entries(merged).filter(isSet));
 }

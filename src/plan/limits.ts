@@ -18,5 +18,8 @@ export const inlineBytesFor = (nSteps: number): number => Math.min(6000, Math.fl
 
 export function checkFormatVersion(version: unknown, what: string): void {
   if (typeof version !== 'number' || version <= FORMAT_VERSION) return;
-  throw new PlanError(`${what} has format version ${version}, and this mtflow knows up to ${FORMAT_VERSION}.`, 'Upgrade mtflow.');
+  throw new PlanError(
+    `${what} has format version ${version}, and this mtflow knows up to ${FORMAT_VERSION}.`,
+    'Upgrade mtflow.',
+  );
 }

@@ -12,15 +12,44 @@ export type Records = Record<string, StepRecord>;
 
 const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export const failureRecord = (step: string, result: AgentResult, finishedAt: string): StepRecord => ({ step, fingerprint: '', ingredients: {}, result, finishedAt });
+export const failureRecord = (step: string, result: AgentResult, finishedAt: string): StepRecord => ({
+  step,
+  fingerprint: '',
+  ingredients: {},
+  result,
+  finishedAt,
+});
 
 /** The text of `<step>.json`. */
-export function stepFile({ step, result, fingerprint, finishedAt }: StepRecord, run: RunPointer, more: { reused?: boolean; reason?: string } = {}): string {
+export function stepFile(
+  { step, result, fingerprint, finishedAt }: StepRecord,
+  run: RunPointer,
+  more: { reused?: boolean; reason?: string } = {},
+): string {
   const { status, summary, elapsedSeconds, costEstimateUsd, warnings, error, errorFixHint } = result;
-  return pretty({ formatVersion: FORMAT_VERSION, step, status, summary, ...more, elapsedSeconds, costEstimateUsd, warnings, error, errorFixHint, fingerprint, finishedAt, ...run });
+  return pretty({
+    formatVersion: FORMAT_VERSION,
+    step,
+    status,
+    summary,
+    ...more,
+    elapsedSeconds,
+    costEstimateUsd,
+    warnings,
+    error,
+    errorFixHint,
+    fingerprint,
+    finishedAt,
+    ...run,
+  });
 }
 
-export function stateFile(name: string, { status, summary, error, costEstimateUsd }: AgentResult<unknown>, run: RunPointer, steps: Records): string {
+export function stateFile(
+  name: string,
+  { status, summary, error, costEstimateUsd }: AgentResult<unknown>,
+  run: RunPointer,
+  steps: Records,
+): string {
   return pretty({ formatVersion: FORMAT_VERSION, name, status, summary, error, costEstimateUsd, ...run, steps });
 }
 
@@ -34,7 +63,8 @@ export function readStateFile(text: string, where: string): RunPointer & { steps
   }
   checkFormatVersion(state?.formatVersion, where);
   const { workflowId, runId, steps } = state ?? {};
-  const whole = (record: Partial<StepRecord> | null) => record?.result?.status && record.ingredients && record.finishedAt;
+  const whole = (record: Partial<StepRecord> | null) =>
+    record?.result?.status && record.ingredients && record.finishedAt;
   if (workflowId && runId && steps && Object.values(steps).every(whole)) return { workflowId, runId, steps };
   throw new PlanError(`${where} is damaged.`, "Delete it: the run's history still holds what it recorded.");
 }
@@ -42,7 +72,8 @@ export function readStateFile(text: string, where: string): RunPointer & { steps
 /** For each step, the record that was made last. */
 export function latestRecords(records: Iterable<StepRecord>): Records {
   const latest: Records = {};
-  for (const record of records) if (record.finishedAt >= (latest[record.step]?.finishedAt ?? '')) latest[record.step] = record;
+  for (const record of records)
+    if (record.finishedAt >= (latest[record.step]?.finishedAt ?? '')) latest[record.step] = record;
   return latest;
 }
 
@@ -54,11 +85,17 @@ export interface HistoryEvent {
   eventId?: Id;
   eventTime?: { seconds?: Id; nanos?: number | null } | null;
   workflowExecutionStartedEventAttributes?: { input?: Payloads } | null;
-  activityTaskScheduledEventAttributes?: { activityId?: string | null; activityType?: { name?: string | null } | null } | null;
+  activityTaskScheduledEventAttributes?: {
+    activityId?: string | null;
+    activityType?: { name?: string | null } | null;
+  } | null;
   activityTaskCompletedEventAttributes?: { scheduledEventId?: Id; result?: Payloads } | null;
   activityTaskFailedEventAttributes?: {
     scheduledEventId?: Id;
-    failure?: { message?: string | null; applicationFailureInfo?: { type?: string | null; details?: Payloads } | null } | null;
+    failure?: {
+      message?: string | null;
+      applicationFailureInfo?: { type?: string | null; details?: Payloads } | null;
+    } | null;
   } | null;
 }
 
@@ -78,11 +115,17 @@ export function readHistory(events: readonly HistoryEvent[]): RunHistory {
   const stepOf = new Map<string, string>();
   const steps: RunHistory['steps'] = [];
   for (const event of events) {
-    const { activityTaskScheduledEventAttributes: scheduled, activityTaskCompletedEventAttributes: completed, activityTaskFailedEventAttributes: failed } = event;
-    if (scheduled?.activityType?.name === 'runStep') stepOf.set(String(event.eventId), scheduled.activityId!.split('#')[0]!);
+    const {
+      activityTaskScheduledEventAttributes: scheduled,
+      activityTaskCompletedEventAttributes: completed,
+      activityTaskFailedEventAttributes: failed,
+    } = event;
+    if (scheduled?.activityType?.name === 'runStep')
+      stepOf.set(String(event.eventId), scheduled.activityId!.split('#')[0]!);
     const step = stepOf.get(String((completed ?? failed)?.scheduledEventId));
     const reply = step ? decode<StepReply>(completed?.result) : undefined;
-    if (reply?.kind === 'done') steps.push({ record: reply.record, reused: reply.decision.action === 'reuse', reason: reply.decision.reason });
+    if (reply?.kind === 'done')
+      steps.push({ record: reply.record, reused: reply.decision.action === 'reuse', reason: reply.decision.reason });
     const info = failed?.failure?.applicationFailureInfo;
     if (!step || info?.type !== FAILURE.step) continue;
     const time = new Date(1000 * Number(event.eventTime?.seconds?.toString()) + (event.eventTime?.nanos ?? 0) / 1e6);

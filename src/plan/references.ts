@@ -18,7 +18,8 @@ export function parseReference(text: string): string[] | null {
 
 function mapReferences(value: unknown, replace: (path: string[]) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapReferences(item, replace));
-  if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapReferences(item, replace)]));
+  if (isRecord(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapReferences(item, replace)]));
   const path = typeof value === 'string' ? parseReference(value) : null;
   return path ? replace(path) : value;
 }
@@ -43,15 +44,22 @@ function lookUp(scope: Scope, path: readonly string[]): unknown {
   let value: unknown = scope;
   for (const [depth, key] of path.entries()) {
     // The value is in the store, which a workflow cannot read. The activity follows the rest of the path.
-    if (isArtifact(value) && value.kind === 'json') return { ...value, path: [...(value.path ?? []), ...path.slice(depth)] };
+    if (isArtifact(value) && value.kind === 'json')
+      return { ...value, path: [...(value.path ?? []), ...path.slice(depth)] };
     if (typeof value === 'object' && value !== null && Object.hasOwn(value, key)) {
       value = (value as Record<string, unknown>)[key];
       continue;
     }
     if (path[0] === 'steps' && scope.steps[path[1]!]?.status === 'failed') {
-      throw new PlanError(`Skipped: it needs ${path.join('.')}, and step '${path[1]}' failed.`, `Correct step '${path[1]}' first.`);
+      throw new PlanError(
+        `Skipped: it needs ${path.join('.')}, and step '${path[1]}' failed.`,
+        `Correct step '${path[1]}' first.`,
+      );
     }
-    throw new PlanError(`${referenceTo(...path)} finds no '${key}' in ${path.slice(0, depth).join('.')}.`, didYouMean(key, isRecord(value) ? Object.keys(value) : []));
+    throw new PlanError(
+      `${referenceTo(...path)} finds no '${key}' in ${path.slice(0, depth).join('.')}.`,
+      didYouMean(key, isRecord(value) ? Object.keys(value) : []),
+    );
   }
   return value;
 }
@@ -61,7 +69,10 @@ export function resolveMapping(mapping: Record<string, unknown>, scope: Scope): 
 }
 
 /** The part of a mapping that is known before any step has run. */
-export function resolveStatic(mapping: Record<string, unknown>, config: Record<string, unknown>): Record<string, unknown> {
+export function resolveStatic(
+  mapping: Record<string, unknown>,
+  config: Record<string, unknown>,
+): Record<string, unknown> {
   const known = Object.entries(mapping).filter(([, value]) => referencesIn(value).every(([root]) => root === 'config'));
   return resolveMapping(Object.fromEntries(known), { config, steps: {} });
 }

@@ -34,7 +34,15 @@ export const AgentResult = {
     return { status: 'needs_review', summary, data, warnings, ...blank };
   },
   failed(error: string, { hint }: { hint?: string | null } = {}): AgentResult<never> {
-    return { status: 'failed', summary: error, data: {} as never, warnings: [], ...blank, error, errorFixHint: hint ?? null };
+    return {
+      status: 'failed',
+      summary: error,
+      data: {} as never,
+      warnings: [],
+      ...blank,
+      error,
+      errorFixHint: hint ?? null,
+    };
   },
 };
 
@@ -74,7 +82,8 @@ export function withLocatedFiles<Result extends AgentResult>(result: Result, loc
   const data = { ...result.data };
   for (const key of ['figurePaths', 'files']) {
     const paths = data[key];
-    if (Array.isArray(paths)) data[key] = paths.map((path: unknown) => (typeof path === 'string' ? locate(path) : path));
+    if (Array.isArray(paths))
+      data[key] = paths.map((path: unknown) => (typeof path === 'string' ? locate(path) : path));
   }
   return { ...result, data };
 }

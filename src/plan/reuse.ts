@@ -39,12 +39,23 @@ export interface Evidence {
 function describeChange(label: string): string {
   const [kind, key] = label.split(':');
   if (key) return kind === 'files' ? `the content of the files in '${key}' changed` : `its input '${key}' changed`;
-  const known: Record<string, string> = { agent: "the agent's version or code changed", model: 'the model or prompt changed', png: 'the figure formats changed' };
+  const known: Record<string, string> = {
+    agent: "the agent's version or code changed",
+    model: 'the model or prompt changed',
+    png: 'the figure formats changed',
+  };
   return known[label] ?? `the ${label} changed`;
 }
 
 /** Whether a step runs or is reused, and why. Preview and execution both ask here, so they cannot disagree. */
-export async function decide({ resume, forced, reusable, prior, changedUpstream, ...ask }: Evidence): Promise<Decision> {
+export async function decide({
+  resume,
+  forced,
+  reusable,
+  prior,
+  changedUpstream,
+  ...ask
+}: Evidence): Promise<Decision> {
   const run = (reason: string, changed = true): Decision => ({ action: 'run', reason, changed });
   if (!resume) return run('this is a fresh run');
   if (!prior) return run('it has no earlier result');
@@ -53,7 +64,9 @@ export async function decide({ resume, forced, reusable, prior, changedUpstream,
   if (changedUpstream.length > 0) return run(`it depends on '${changedUpstream[0]}', which runs again`);
 
   const ingredients = await ask.ingredients();
-  const changes = Object.keys({ ...ingredients, ...prior.ingredients }).filter((label) => ingredients[label] !== prior.ingredients[label]);
+  const changes = Object.keys({ ...ingredients, ...prior.ingredients }).filter(
+    (label) => ingredients[label] !== prior.ingredients[label],
+  );
   if (changes.length > 0) return run(changes.slice(0, 3).map(describeChange).join(', and '));
   // With the same ingredients the result should be the same, so later steps are judged by what it turns out to be.
   if (forced) return run('it is forced', false);

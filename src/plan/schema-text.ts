@@ -11,11 +11,17 @@ export function typeText(schema: JsonSchema): string {
   }
   if (properties?.$artifact) return `${String(properties.kind?.const)} reference`;
   if (prefixItems) return `[${prefixItems.map(typeText).join(', ')}]`;
-  if (items) return items.properties ? `table of ${Object.keys(items.properties).join(', ')}` : `list of ${typeText(items)}`;
+  if (items)
+    return items.properties ? `table of ${Object.keys(items.properties).join(', ')}` : `list of ${typeText(items)}`;
   return properties ? `{ ${Object.keys(properties).join(', ')} }` : [schema.type ?? 'anything'].flat().join(' or ');
 }
 
 /** One row a key: its name, type, default (or that it is required) and description. */
 export function fieldRows({ properties = {}, required = [] }: JsonSchema): [string, string, string, string][] {
-  return Object.entries(properties).map(([key, field]) => [key, typeText(field), 'default' in field ? JSON.stringify(field.default) : required.includes(key) ? 'required' : '', field.description ?? '']);
+  return Object.entries(properties).map(([key, field]) => [
+    key,
+    typeText(field),
+    'default' in field ? JSON.stringify(field.default) : required.includes(key) ? 'required' : '',
+    field.description ?? '',
+  ]);
 }

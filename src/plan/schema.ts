@@ -12,13 +12,21 @@ export const artifactSchema = <Kind extends string>(kind: Kind) =>
 
 const values = z.record(z.string(), z.unknown());
 
-const duration = z.union([z.number().positive(), z.string().regex(/^\d+(\.\d+)? ?(ms|s|m|h|d|seconds?|minutes?|hours?|days?)$/, 'expected a duration such as 30s, 10m or 2h')]);
+const duration = z.union([
+  z.number().positive(),
+  z
+    .string()
+    .regex(/^\d+(\.\d+)? ?(ms|s|m|h|d|seconds?|minutes?|hours?|days?)$/, 'expected a duration such as 30s, 10m or 2h'),
+]);
 
 /** A step's name is also its folder's. */
 export const stepName = z
   .string()
   .regex(/^[A-Za-z][A-Za-z0-9_]{0,63}$/, 'expected a snake_case name of up to 64 letters, digits and underscores')
-  .refine((name) => !/^(checkpoints|workflow_state)$/i.test(name) && !(name in Object.prototype), 'this name is reserved');
+  .refine(
+    (name) => !/^(checkpoints|workflow_state)$/i.test(name) && !(name in Object.prototype),
+    'this name is reserved',
+  );
 
 export const llmSchema = z.union([z.boolean(), z.strictObject({ model: z.string().min(1).optional() })]);
 
@@ -26,13 +34,18 @@ const stepSchema = z.strictObject({
   name: stepName,
   agent: z.string().min(1).describe('The name of an agent: see `mtflow agents`.'),
   description: z.string().optional(),
-  input: values.optional().describe("Values and references for the agent. Without it the step receives the run's config."),
+  input: values
+    .optional()
+    .describe("Values and references for the agent. Without it the step receives the run's config."),
   options: values.optional().describe('Defaults for the input, taken literally.'),
   set: values.optional().describe('Values that override the input, taken literally.'),
   inputFn: z.boolean().optional().describe("The input comes from a closure that a script's own worker holds."),
   required: z.boolean().default(true).describe("Whether the step's failure ends the run."),
   retry: z
-    .union([z.int().min(1).max(100), z.strictObject({ maxAttempts: z.int().min(1).max(100).optional(), initialInterval: duration.optional() })])
+    .union([
+      z.int().min(1).max(100),
+      z.strictObject({ maxAttempts: z.int().min(1).max(100).optional(), initialInterval: duration.optional() }),
+    ])
     .optional()
     .describe('Attempts in all after passing faults (default 5), and the first wait.'),
   timeout: duration.optional().describe('For one attempt, in seconds or as 10m or 2h. The default is 30 days.'),
@@ -70,7 +83,10 @@ export function parsePlan(value: unknown, source = 'The plan'): Plan {
   return parseOrExplain(planSchema, value, {
     name: source,
     hint: 'A plan has a name and a list of steps, each with a name and an agent. mtflow init writes an example.',
-    keysAt: (path) => (path.length > 2 ? ['maxAttempts', 'initialInterval', 'model'] : Object.keys((path.length === 0 ? planSchema : stepSchema).shape)),
+    keysAt: (path) =>
+      path.length > 2
+        ? ['maxAttempts', 'initialInterval', 'model']
+        : Object.keys((path.length === 0 ? planSchema : stepSchema).shape),
   });
 }
 
@@ -104,7 +120,10 @@ export const runRequestSchema = z.strictObject({
   /** Input files that the client put in the store, by the JSON of the value that names them. */
   uploads: z.record(z.string(), artifactSchema('files')).optional(),
   /** The run whose budget this one draws on. */
-  budgetId: z.string().regex(/^[\w-]+$/).optional(),
+  budgetId: z
+    .string()
+    .regex(/^[\w-]+$/)
+    .optional(),
   /** Return the steps' statuses without their data. */
   brief: z.boolean().default(false),
 });
@@ -115,7 +134,14 @@ export type RunPointer = z.output<typeof runPointer>;
 /** What the `batch` workflow is started with. Each survey's files go to a folder of its name within `config.outputDir`. */
 export const batchRequestSchema = runRequestSchema.extend({
   surveys: z
-    .array(z.strictObject({ name: z.string().regex(/^(?!summary$|checkpoints$)[\p{L}\p{N}_][\p{L}\p{N}_ .+-]{0,79}$/iu, 'expected a plain folder name'), path: z.string().min(1) }))
+    .array(
+      z.strictObject({
+        name: z
+          .string()
+          .regex(/^(?!summary$|checkpoints$)[\p{L}\p{N}_][\p{L}\p{N}_ .+-]{0,79}$/iu, 'expected a plain folder name'),
+        path: z.string().min(1),
+      }),
+    )
     .min(1)
     .max(LIMITS.surveysInBatch),
   concurrency: z.int().min(1).max(200).default(4),

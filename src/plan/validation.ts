@@ -33,18 +33,32 @@ function explain(issue: Issue, input: unknown, { name, hint, keysAt }: Subject):
   const value = valueAt(input, issue.path);
   if (issue.code === 'unrecognized_keys') {
     const key = issue.keys[0]!;
-    return new PlanError(`${name}: unknown key '${where ? `${where}.` : ''}${key}'.`, keysAt ? didYouMean(key, keysAt(issue.path)) : hint);
+    return new PlanError(
+      `${name}: unknown key '${where ? `${where}.` : ''}${key}'.`,
+      keysAt ? didYouMean(key, keysAt(issue.path)) : hint,
+    );
   }
   if (issue.code === 'invalid_value' && issue.values.length > 1) {
     const word = value ?? valueAt(input, issue.path.slice(0, -1));
-    return new PlanError(`${name}: ${where} cannot be ${show(word)}.`, didYouMean(typeof word === 'string' ? word : '', issue.values.map(String)));
+    return new PlanError(
+      `${name}: ${where} cannot be ${show(word)}.`,
+      didYouMean(typeof word === 'string' ? word : '', issue.values.map(String)),
+    );
   }
-  if (value === undefined && isRecord(valueAt(input, issue.path.slice(0, -1)))) return new PlanError(`${name}: ${where} is missing.`, hint);
-  return new PlanError(`${name}: ${where || 'it'} cannot be ${show(value)} (${issue.message.replace(/^Invalid input: /, '')}).`, hint);
+  if (value === undefined && isRecord(valueAt(input, issue.path.slice(0, -1))))
+    return new PlanError(`${name}: ${where} is missing.`, hint);
+  return new PlanError(
+    `${name}: ${where || 'it'} cannot be ${show(value)} (${issue.message.replace(/^Invalid input: /, '')}).`,
+    hint,
+  );
 }
 
 /** Parses with a schema, or throws a `PlanError` that names the key, the value and the fix. */
-export function parseOrExplain<Schema extends z.ZodType>(schema: Schema, input: unknown, subject: Subject): z.output<Schema> {
+export function parseOrExplain<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  subject: Subject,
+): z.output<Schema> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   // A misspelt key also leaves the right one missing, and the misspelling is the cause.

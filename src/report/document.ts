@@ -24,10 +24,15 @@ export interface Document {
 }
 
 export function cellText(cell: Cell): string {
-  if (typeof cell === 'number') return Number.isInteger(cell) ? String(cell) : String(Number(cell.toPrecision(Math.abs(cell) >= 1e4 ? 6 : 4)));
+  if (typeof cell === 'number')
+    return Number.isInteger(cell) ? String(cell) : String(Number(cell.toPrecision(Math.abs(cell) >= 1e4 ? 6 : 4)));
   return typeof cell === 'boolean' ? (cell ? 'yes' : 'no') : (cell ?? '–');
 }
 
 export const dataUri = (svg: string): string => `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}`;
 
-export const encodeHref = (path: string): string => path.split('/').map((part) => encodeURIComponent(part).replace(/[()]/g, (c) => `%${c.charCodeAt(0).toString(16)}`)).join('/');
+export const encodeHref = (path: string): string =>
+  path
+    .split('/')
+    .map((part) => encodeURIComponent(part).replace(/[()]/g, (c) => `%${c.charCodeAt(0).toString(16)}`))
+    .join('/');

@@ -47,7 +47,10 @@ function block(item: Block): string {
       return item.pictures.map(picture).join('');
     case 'table': {
       const head = item.columns.map((column) => `<th>${escapeMarkup(column)}</th>`).join('');
-      const rows = item.rows.map((row) => `<tr>${row.map((cell) => `<td${typeof cell === 'number' ? ' class="n"' : ''}>${inline(cell)}</td>`).join('')}</tr>`);
+      const rows = item.rows.map(
+        (row) =>
+          `<tr>${row.map((cell) => `<td${typeof cell === 'number' ? ' class="n"' : ''}>${inline(cell)}</td>`).join('')}</tr>`,
+      );
       return `<div class="table"><table><caption>${inlines(item.caption)}</caption><thead><tr>${head}</tr></thead><tbody>${rows.join('\n')}</tbody></table></div>`;
     }
   }

@@ -29,10 +29,22 @@ function block(item: Block): string {
     case 'list':
       return item.items.map((parts) => `- ${inlines(parts)}`).join('\n');
     case 'pictures':
-      return item.pictures.map(({ caption, href, svg, anchor }) => `${target(anchor)}![${escape(caption)}](${href ? encodeHref(href) : dataUri(svg)})\n\n${escape(caption)}`).join('\n\n');
+      return item.pictures
+        .map(
+          ({ caption, href, svg, anchor }) =>
+            `${target(anchor)}![${escape(caption)}](${href ? encodeHref(href) : dataUri(svg)})\n\n${escape(caption)}`,
+        )
+        .join('\n\n');
     case 'table':
-      return [inlines(item.caption), '', row(item.columns.map(escape)), row(item.columns.map(() => '---')), ...item.rows.map((cells) => row(cells.map(inline)))].join('\n');
+      return [
+        inlines(item.caption),
+        '',
+        row(item.columns.map(escape)),
+        row(item.columns.map(() => '---')),
+        ...item.rows.map((cells) => row(cells.map(inline))),
+      ].join('\n');
   }
 }
 
-export const renderMarkdown = ({ title, blocks }: Document): string => `${[`# ${escape(title)}`, ...blocks.map(block)].join('\n\n')}\n`;
+export const renderMarkdown = ({ title, blocks }: Document): string =>
+  `${[`# ${escape(title)}`, ...blocks.map(block)].join('\n\n')}\n`;

@@ -30,7 +30,9 @@ export async function mapBounded<T, R>(items: readonly T[], map: (item: T) => Pr
     for (let i = next++; i < items.length; i = next++) results[i] = await map(items[i]!);
   };
   // All lanes end before a failure is reported, so that nothing is still writing when the caller goes on.
-  const failed = (await Promise.allSettled(Array.from({ length: Math.min(most, items.length) }, lane))).find((lane) => lane.status === 'rejected');
+  const failed = (await Promise.allSettled(Array.from({ length: Math.min(most, items.length) }, lane))).find(
+    (lane) => lane.status === 'rejected',
+  );
   if (failed) throw failed.reason;
   return results;
 }

@@ -15,19 +15,30 @@ const NOTE_LIFETIME_MS = 180 * 86_400_000;
  * Removes the artifacts that neither `needed` nor a note refers to. Running work is safe because whatever it writes or
  * reuses is renewed, and nothing younger than `graceMs` is removed.
  */
-export async function collectGarbage(store: Store, needed: readonly Ref[], options: { graceMs: number; dryRun: boolean }): Promise<Collection> {
+export async function collectGarbage(
+  store: Store,
+  needed: readonly Ref[],
+  options: { graceMs: number; dryRun: boolean },
+): Promise<Collection> {
   const { bucket } = store;
   const now = Date.now();
   const notes = await bucket.list('notes');
   const oldNotes = notes.filter(({ modifiedMs }) => now - modifiedMs > Math.max(NOTE_LIFETIME_MS, options.graceMs));
-  const noted = await mapBounded(notes.filter((note) => !oldNotes.includes(note)), async ({ key }) => refsIn(await store.readNote(key.slice('notes/'.length))));
+  const noted = await mapBounded(
+    notes.filter((note) => !oldNotes.includes(note)),
+    async ({ key }) => refsIn(await store.readNote(key.slice('notes/'.length))),
+  );
 
   const marked = new Set<string>();
   const followed = new Set<string>();
-  for (let wave = [...needed, ...noted.flat()]; wave.length > 0; ) {
+  for (let wave = [...needed, ...noted.flat()]; wave.length > 0;) {
     for (const ref of wave) marked.add(blobKey(ref.$artifact));
-    const containers = wave.filter((ref) => holdsRefs(ref) && !followed.has(ref.$artifact) && followed.add(ref.$artifact));
-    wave = (await mapBounded(containers, async (ref) => refsIn(JSON.parse((await store.find(ref))?.toString() ?? 'null')))).flat();
+    const containers = wave.filter(
+      (ref) => holdsRefs(ref) && !followed.has(ref.$artifact) && followed.add(ref.$artifact),
+    );
+    wave = (
+      await mapBounded(containers, async (ref) => refsIn(JSON.parse((await store.find(ref))?.toString() ?? 'null')))
+    ).flat();
   }
 
   const blobs = await bucket.list('blobs');
@@ -40,5 +51,9 @@ export async function collectGarbage(store: Store, needed: readonly Ref[], optio
     return [entry];
   });
   const gone = removed.flat();
-  return { removed: gone.length, removedBytes: gone.reduce((total, { bytes }) => total + bytes, 0), kept: blobs.length - gone.filter(({ key }) => key.startsWith('blobs/')).length };
+  return {
+    removed: gone.length,
+    removedBytes: gone.reduce((total, { bytes }) => total + bytes, 0),
+    kept: blobs.length - gone.filter(({ key }) => key.startsWith('blobs/')).length,
+  };
 }

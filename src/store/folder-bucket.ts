@@ -1,5 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, readdir, readFile, realpath, rename, rm, rmdir, stat, utimes, writeFile, open } from 'node:fs/promises';
+import {
+  link,
+  mkdir,
+  readdir,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  rmdir,
+  stat,
+  utimes,
+  writeFile,
+  open,
+} from 'node:fs/promises';
 import path from 'node:path';
 import { mapBounded, type Bucket, type Entry } from './bucket';
 import { codeOf, explained, orMissing, StoreError } from './store-error';
@@ -12,7 +25,10 @@ export const isInside = (folder: string, target: string): boolean => {
 /** A path with every link resolved, also where its last parts do not exist yet. */
 export async function resolveLinks(target: string): Promise<string> {
   const parent = path.dirname(target);
-  return (await orMissing(realpath(target))) ?? (parent === target ? target : path.join(await resolveLinks(parent), path.basename(target)));
+  return (
+    (await orMissing(realpath(target))) ??
+    (parent === target ? target : path.join(await resolveLinks(parent), path.basename(target)))
+  );
 }
 
 /** Where files are written before they are renamed into place. */
@@ -30,7 +46,8 @@ export class FolderBucket implements Bucket {
   private async pathOf(key: string): Promise<string> {
     const file = path.join(this.location, key);
     const folder = path.dirname(file);
-    const refuse = () => new StoreError(`${file} leads outside ${this.location}.`, 'Remove the link, or choose another output folder.');
+    const refuse = () =>
+      new StoreError(`${file} leads outside ${this.location}.`, 'Remove the link, or choose another output folder.');
     if (!isInside(this.location, folder)) throw refuse();
     if (this.guarded && !this.checked.has(folder)) {
       const check = async () => {
@@ -45,8 +62,14 @@ export class FolderBucket implements Bucket {
   async read(key: string): Promise<Buffer | null> {
     const file = await this.pathOf(key);
     try {
-      if (this.guarded && (await orMissing(realpath(file).then(async (real) => !isInside(await realpath(this.location), real))))) {
-        throw new StoreError(`${file} is a link that leads outside ${this.location}.`, 'Remove the link, or choose another output folder.');
+      if (
+        this.guarded &&
+        (await orMissing(realpath(file).then(async (real) => !isInside(await realpath(this.location), real))))
+      ) {
+        throw new StoreError(
+          `${file} is a link that leads outside ${this.location}.`,
+          'Remove the link, or choose another output folder.',
+        );
       }
       return await orMissing(readFile(file));
     } catch (error) {
@@ -59,7 +82,11 @@ export class FolderBucket implements Bucket {
     return found?.isFile() ? { key, bytes: found.size, modifiedMs: found.mtimeMs } : null;
   }
 
-  private async place(key: string, content: Uint8Array | string, move: (from: string, to: string) => Promise<void>): Promise<void> {
+  private async place(
+    key: string,
+    content: Uint8Array | string,
+    move: (from: string, to: string) => Promise<void>,
+  ): Promise<void> {
     const [file, partial] = [await this.pathOf(key), await this.pathOf(`${PARTIAL}/${randomUUID()}`)];
     /** Folders are made only when they turn out to be missing. */
     const inFolder = (target: string, operation: () => Promise<void>) =>
@@ -86,7 +113,11 @@ export class FolderBucket implements Bucket {
     await this.place(key, content, async (partial, file) => {
       // FAT disks and some network shares have no hard links; there an exclusive write is the nearest thing.
       await link(partial, file)
-        .catch((error: unknown) => (codeOf(error) === 'EPERM' || codeOf(error) === 'ENOTSUP' ? writeFile(file, content, { flag: 'wx' }) : Promise.reject(error as Error)))
+        .catch((error: unknown) =>
+          codeOf(error) === 'EPERM' || codeOf(error) === 'ENOTSUP'
+            ? writeFile(file, content, { flag: 'wx' })
+            : Promise.reject(error as Error),
+        )
         .catch((error: unknown) => (codeOf(error) === 'EEXIST' ? (created = false) : Promise.reject(error as Error)));
       await rm(partial);
     });
@@ -111,8 +142,18 @@ export class FolderBucket implements Bucket {
     const file = await this.pathOf(key);
     await orMissing(rm(file)).catch((error: unknown) => Promise.reject(explained(error, `remove ${file}`) as Error));
     // A folder that this empties goes too; one that still holds anything refuses, which is the intent.
-    for (let folder = path.dirname(file); this.guarded && folder.length > this.location.length; folder = path.dirname(folder)) {
-      if (!(await rmdir(folder).then(() => true, () => false))) break;
+    for (
+      let folder = path.dirname(file);
+      this.guarded && folder.length > this.location.length;
+      folder = path.dirname(folder)
+    ) {
+      if (
+        !(await rmdir(folder).then(
+          () => true,
+          () => false,
+        ))
+      )
+        break;
     }
   }
 }

@@ -17,7 +17,9 @@ export interface InputFile extends Omit<FoundFile, 'location'> {
 export async function readLocation(location: string): Promise<Buffer> {
   const bytes = isS3(location)
     ? await (await openBucket(path.posix.dirname(location))).read(path.posix.basename(location))
-    : await orMissing(readFile(location)).catch((error: unknown) => Promise.reject(explained(error, `read ${location}`) as Error));
+    : await orMissing(readFile(location)).catch((error: unknown) =>
+        Promise.reject(explained(error, `read ${location}`) as Error),
+      );
   if (!bytes) throw new Error(`${location} went away while it was being read.`);
   return bytes;
 }
@@ -27,14 +29,19 @@ export function hashFiles(files: readonly FoundFile[], mostBytes: number, upload
   return mapBounded(files, async ({ location, ...file }): Promise<InputFile> => {
     if (file.size > mostBytes) return { ...file, sha256: '' };
     const bytes = await readLocation(location);
-    return { ...file, sha256: sha256(bytes), ...(uploadTo ? { content: await uploadTo.put(bytes, 'file') } : { location }) };
+    return {
+      ...file,
+      sha256: sha256(bytes),
+      ...(uploadTo ? { content: await uploadTo.put(bytes, 'file') } : { location }),
+    };
   });
 }
 
 /** Reads exactly the content that was hashed, so that a result is never filed under another content's fingerprint. */
 export async function readInputFile(file: InputFile, store: Store): Promise<Buffer> {
   if (file.content) return store.get(file.content);
-  if (!file.location) throw new StoreError(`${file.name} is too large to read (${file.size} bytes).`, 'Leave it out, or split it.');
+  if (!file.location)
+    throw new StoreError(`${file.name} is too large to read (${file.size} bytes).`, 'Leave it out, or split it.');
   const bytes = await readLocation(file.location);
   if (sha256(bytes) !== file.sha256) throw new Error(`${file.location} changed while it was being read.`);
   return bytes;

@@ -30,4 +30,5 @@ export async function openBucket(location: string, guarded = false): Promise<Buc
   return isS3(location) ? new (await import('./s3-bucket')).S3Bucket(location) : new FolderBucket(location, guarded);
 }
 
-export const joinLocation = (base: string, key: string): string => (isS3(base) ? `${base}/${key}` : path.resolve(base, key));
+export const joinLocation = (base: string, key: string): string =>
+  isS3(base) ? `${base}/${key}` : path.resolve(base, key);

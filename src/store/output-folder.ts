@@ -43,21 +43,36 @@ export class OutputFolder {
     const wanted = new Map(files.map((file) => [file.name, file.content]));
     const keyOf = (file: string) => path.posix.join(folder, file);
     const states = await mapBounded([...new Set([...wanted.keys(), ...before.keys()])], async (file) => {
-      if (file.split(/[\\/]/).includes('..')) throw new StoreError(`The file name ${file} leads outside its step's folder.`, "Give a name without '..'.");
+      if (file.split(/[\\/]/).includes('..'))
+        throw new StoreError(`The file name ${file} leads outside its step's folder.`, "Give a name without '..'.");
       const bytes = await this.bucket.read(keyOf(file));
       const hash = bytes && sha256(bytes);
-      return { file, hash, current: hash === (wanted.get(file)?.$artifact ?? null), ours: hash === null || (before.get(file)?.includes(hash) ?? false) };
+      return {
+        file,
+        hash,
+        current: hash === (wanted.get(file)?.$artifact ?? null),
+        ours: hash === null || (before.get(file)?.includes(hash) ?? false),
+      };
     });
     const foreign = states.find(({ file, current, ours }) => !current && !ours && !before.has(file));
     if (foreign) {
-      throw new StoreError(`${joinLocation(this.bucket.location, keyOf(foreign.file))} is in the way, and mtflow did not write it.`, 'Move it, or choose another output folder.');
+      throw new StoreError(
+        `${joinLocation(this.bucket.location, keyOf(foreign.file))} is in the way, and mtflow did not write it.`,
+        'Move it, or choose another output folder.',
+      );
     }
 
     const changes = states.filter(({ current }) => !current);
     const record = (hashesOf: (file: string) => string[], names: Iterable<string>) =>
-      this.bucket.write(ledgerKey(name), JSON.stringify(Object.fromEntries([...names].sort().map((file) => [file, hashesOf(file)]))));
+      this.bucket.write(
+        ledgerKey(name),
+        JSON.stringify(Object.fromEntries([...names].sort().map((file) => [file, hashesOf(file)]))),
+      );
     const final = (file: string) => (wanted.has(file) ? [wanted.get(file)!.$artifact] : []);
-    await record((file) => [...new Set([...(before.get(file) ?? []), ...final(file)])], states.map(({ file }) => file));
+    await record(
+      (file) => [...new Set([...(before.get(file) ?? []), ...final(file)])],
+      states.map(({ file }) => file),
+    );
     const warnings = await mapBounded(changes, async ({ file, hash, ours }) => {
       const [key, content] = [keyOf(file), wanted.get(file)];
       if (!ours && !content) return [];
@@ -66,7 +81,8 @@ export class OutputFolder {
       if (content) await this.bucket.write(key, await store.get(content));
       return ours ? [] : [`${key} had been edited; your version is now ${kept}.`];
     });
-    for (const { file } of changes.filter(({ file, ours }) => ours && !wanted.has(file))) await this.bucket.remove(keyOf(file));
+    for (const { file } of changes.filter(({ file, ours }) => ours && !wanted.has(file)))
+      await this.bucket.remove(keyOf(file));
     if (files.length === 0) await this.bucket.remove(ledgerKey(name));
     else if (before.size > 0) await record(final, wanted.keys());
     return warnings.flat();

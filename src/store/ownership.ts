@@ -28,7 +28,10 @@ export function isRunning(pid: number): boolean {
 
 /** Claims are numbered and never rewritten, so of two runs that find the same stale claim only one can make the next. */
 async function latest(bucket: Bucket): Promise<{ number: number; claim: Claim | null }> {
-  const number = Math.max(0, ...(await bucket.list(FOLDER)).map(({ key }) => Number(key.slice(FOLDER.length + 1)) || 0));
+  const number = Math.max(
+    0,
+    ...(await bucket.list(FOLDER)).map(({ key }) => Number(key.slice(FOLDER.length + 1)) || 0),
+  );
   const bytes = number > 0 ? await bucket.read(`${FOLDER}/${number}`) : null;
   return { number, claim: bytes?.length ? (JSON.parse(bytes.toString()) as Claim) : null };
 }
@@ -36,14 +39,27 @@ async function latest(bucket: Bucket): Promise<{ number: number; claim: Claim | 
 const same = (a: Owner | null, b: Owner): boolean => a?.runId === b.runId;
 
 /** Makes sure that `owner` holds the folder, taking it from a run that has ended. `isOpen` asks the owner's server. */
-export async function claimFolder(bucket: Bucket, owner: Owner, isOpen: (other: Owner) => Promise<boolean>): Promise<void> {
+export async function claimFolder(
+  bucket: Bucket,
+  owner: Owner,
+  isOpen: (other: Owner) => Promise<boolean>,
+): Promise<void> {
   for (;;) {
     const { number, claim } = await latest(bucket);
     if (same(claim, owner)) return;
-    if (claim && (claim.server === owner.server ? await isOpen(claim) : claim.host === hostname() && isRunning(claim.pid))) {
-      throw new StoreError(`Run ${claim.workflowId} is still writing to ${bucket.location}.`, `Wait for it, stop it with mtflow cancel ${claim.workflowId}, or choose another output folder.`);
+    if (
+      claim &&
+      (claim.server === owner.server ? await isOpen(claim) : claim.host === hostname() && isRunning(claim.pid))
+    ) {
+      throw new StoreError(
+        `Run ${claim.workflowId} is still writing to ${bucket.location}.`,
+        `Wait for it, stop it with mtflow cancel ${claim.workflowId}, or choose another output folder.`,
+      );
     }
-    await bucket.create(`${FOLDER}/${number + 1}`, JSON.stringify({ ...owner, host: hostname(), pid: process.pid } satisfies Claim));
+    await bucket.create(
+      `${FOLDER}/${number + 1}`,
+      JSON.stringify({ ...owner, host: hostname(), pid: process.pid } satisfies Claim),
+    );
   }
 }
 

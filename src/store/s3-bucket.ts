@@ -1,5 +1,11 @@
 import {
-  CopyObjectCommand, DeleteObjectCommand, GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, PutObjectCommand, S3Client,
+  CopyObjectCommand,
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  paginateListObjectsV2,
+  PutObjectCommand,
+  S3Client,
 } from '@aws-sdk/client-s3';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bucket, Entry } from './bucket';
@@ -39,7 +45,8 @@ export class S3Bucket implements Bucket {
   }
 
   private at(key: string) {
-    if (key.split('/').includes('..')) throw new StoreError(`${key} leads outside ${this.location}.`, "Give a path without '..'.");
+    if (key.split('/').includes('..'))
+      throw new StoreError(`${key} leads outside ${this.location}.`, "Give a path without '..'.");
     return { Bucket: this.bucket, Key: this.prefix + key };
   }
 
@@ -53,17 +60,27 @@ export class S3Bucket implements Bucket {
         const [status, { name, message }] = [statusOf(error) ?? 0, error as Error];
         if (error instanceof StoreError) throw error;
         if (status === expected && name !== 'NoSuchBucket') return null;
-        if ((status >= 400 && status < 500 && ![408, 409, 429].includes(status)) || name === 'CredentialsProviderError' || /region is missing/i.test(message)) {
-          throw new StoreError(`${this.location} cannot be used: ${name}: ${message}`, 'Check that the bucket exists, and AWS_ENDPOINT_URL, AWS_REGION and the credentials.');
+        if (
+          (status >= 400 && status < 500 && ![408, 409, 429].includes(status)) ||
+          name === 'CredentialsProviderError' ||
+          /region is missing/i.test(message)
+        ) {
+          throw new StoreError(
+            `${this.location} cannot be used: ${name}: ${message}`,
+            'Check that the bucket exists, and AWS_ENDPOINT_URL, AWS_REGION and the credentials.',
+          );
         }
-        if (Date.now() > deadline) throw new Error(`${this.location} does not answer: ${message || name}`, { cause: error });
+        if (Date.now() > deadline)
+          throw new Error(`${this.location} does not answer: ${message || name}`, { cause: error });
         await sleep(waitMs);
       }
     }
   }
 
   read(key: string): Promise<Buffer | null> {
-    return this.send(async () => Buffer.from(await (await client().send(new GetObjectCommand(this.at(key)))).Body!.transformToByteArray()));
+    return this.send(async () =>
+      Buffer.from(await (await client().send(new GetObjectCommand(this.at(key)))).Body!.transformToByteArray()),
+    );
   }
 
   async stat(key: string): Promise<Entry | null> {
@@ -76,12 +93,21 @@ export class S3Bucket implements Bucket {
   }
 
   async create(key: string, content: string): Promise<boolean> {
-    return (await this.send(() => client().send(new PutObjectCommand({ ...this.at(key), Body: content, IfNoneMatch: '*' })), 412)) !== null;
+    return (
+      (await this.send(
+        () => client().send(new PutObjectCommand({ ...this.at(key), Body: content, IfNoneMatch: '*' })),
+        412,
+      )) !== null
+    );
   }
 
   async touch(key: string): Promise<boolean> {
     const target = this.at(key);
-    const copy = { ...target, CopySource: encodeURI(`${this.bucket}/${target.Key}`), MetadataDirective: 'REPLACE' as const };
+    const copy = {
+      ...target,
+      CopySource: encodeURI(`${this.bucket}/${target.Key}`),
+      MetadataDirective: 'REPLACE' as const,
+    };
     return (await this.send(() => client().send(new CopyObjectCommand(copy)))) !== null;
   }
 
@@ -91,7 +117,8 @@ export class S3Bucket implements Bucket {
       const entries: Entry[] = [];
       for await (const page of paginateListObjectsV2({ client: client() }, { ...request })) {
         for (const { Key = '', Size = 0, LastModified } of page.Contents ?? []) {
-          if (!Key.endsWith('/')) entries.push({ key: Key.slice(this.prefix.length), bytes: Size, modifiedMs: LastModified?.getTime() ?? 0 });
+          if (!Key.endsWith('/'))
+            entries.push({ key: Key.slice(this.prefix.length), bytes: Size, modifiedMs: LastModified?.getTime() ?? 0 });
         }
       }
       return entries;

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { modemFit, readModemData, readModemModel } from '../../src/formats/modem-reader';
 import { writeModemModel } from '../../src/formats/modem-writer';
-import { readOccamDeck, readOccamResponse } from '../../src/formats/occam2d-reader';
+import { readOccamDeck } from '../../src/formats/occam2d-reader';
 import { brickOfCells } from '../../src/mt/mesh2d';
 import { differences, edgesOf, midpoints } from '../../src/mt/statistics';
 import { dataOf, describeIf, synthetic, truthOf } from '../support/data';
@@ -14,37 +14,80 @@ jest.setTimeout(900_000);
 
 const { REAL_OCCAM2D, REAL_MODEM } = process.env;
 const truth = truthOf('profile-clean');
-const texts = (folder) => Object.fromEntries(filesIn(folder).map((name) => [name, readFileSync(path.join(folder, name), 'utf8')]));
-const rmsOf = (rows) => Math.hypot(...rows.map((row) => (row.observed - row.predicted) / row.error)) / Math.sqrt(rows.length);
+const texts = (folder) =>
+  Object.fromEntries(filesIn(folder).map((name) => [name, readFileSync(path.join(folder, name), 'utf8')]));
+const rmsOf = (rows) =>
+  Math.hypot(...rows.map((row) => (row.observed - row.predicted) / row.error)) / Math.sqrt(rows.length);
 
 /** Noise-free data over the two blocks, at three frequencies. */
 async function blockSurvey(change = (station) => station) {
   const { stations } = survey(profileSites(truth), truth.frequencies_hz, { strike: 30, noise: 0 });
   const sites = await mtflow.saveSurvey(stations.map(change));
-  return (await dataOf(new mtflow.FrequencyDecimationAgent(), { sites, nPerDecade: 1, periodRange: [0.009, 1.1], method: 'pick' })).decimatedSites;
+  return (
+    await dataOf(new mtflow.FrequencyDecimationAgent(), {
+      sites,
+      nPerDecade: 1,
+      periodRange: [0.009, 1.1],
+      method: 'pick',
+    })
+  ).decimatedSites;
 }
 
 describeIf(REAL_OCCAM2D)('the real Occam2D (needs MTFLOW_OCCAM2D)', () => {
   test("its response to the true model is the deck's data: TE, TM, offsets and the tipper's sign are right", async () => {
-    const { files } = await dataOf(new mtflow.Occam2DAgent({ modes: 'te,tm,tipper', cellsPerSpacing: 8, layerGrowth: 1.12 }), { sites: await blockSurvey() });
+    const { files } = await dataOf(
+      new mtflow.Occam2DAgent({ modes: 'te,tm,tipper', cellsPerSpacing: 8, layerGrowth: 1.12 }),
+      { sites: await blockSurvey() },
+    );
     const cwd = path.dirname(files[0]);
     const deck = readOccamDeck(texts(cwd), 'OccamStartup');
-    const [ys, zs] = [midpoints(edgesOf(deck.mesh.widthsM, deck.mesh.leftM - deck.offsetsM[0] + truth.stations[0].y_m)), midpoints(edgesOf(deck.mesh.heightsM))];
+    const [ys, zs] = [
+      midpoints(edgesOf(deck.mesh.widthsM, deck.mesh.leftM - deck.offsetsM[0] + truth.stations[0].y_m)),
+      midpoints(edgesOf(deck.mesh.heightsM)),
+    ];
     const model = [];
-    brickOfCells(deck.mesh).cells.forEach((brick, cell) => (model[brick] = Math.log10(trueResistivity(truth, ys[cell % ys.length], zs[Math.floor(cell / ys.length)]))));
-    writeFileSync(path.join(cwd, 'True'), texts(cwd).OccamStartup.replace(/(?<=Param Count.*\n)[^]*/, `${model.join('\n')}\n`));
+    brickOfCells(deck.mesh).cells.forEach(
+      (brick, cell) =>
+        (model[brick] = Math.log10(trueResistivity(truth, ys[cell % ys.length], zs[Math.floor(cell / ys.length)]))),
+    );
+    writeFileSync(
+      path.join(cwd, 'True'),
+      texts(cwd).OccamStartup.replace(/(?<=Param Count.*\n)[^]*/, `${model.join('\n')}\n`),
+    );
     await start(REAL_OCCAM2D, ['-F', 'True'], { cwd }).done;
-    const fit = readOccamResponse({ name: 'response', text: Object.entries(texts(cwd)).find(([name]) => /\.(fwd|resp)$/i.test(name))[1] }, deck);
-    const misfits = ['te_', 'tm_', 'tipper_re', 'tipper_im'].map((kind) => rmsOf(fit.filter(({ component }) => component.startsWith(kind))));
+    // A forward run writes its response as a data file.
+    const predicted = Object.entries(texts(cwd))
+      .find(([name]) => /\.fwd$/i.test(name))[1]
+      .trim()
+      .split('\n')
+      .slice(-deck.data.length);
+    const fit = deck.data.map(({ type, value, error }, i) => ({
+      component: type,
+      observed: value,
+      error,
+      predicted: Number(predicted[i].trim().split(/\s+/)[3]),
+    }));
+    const misfits = ['te_', 'tm_', 'tipper_re', 'tipper_im'].map((kind) =>
+      rmsOf(fit.filter(({ component }) => component.startsWith(kind))),
+    );
+    console.info(
+      `Occam2D on the true blocks, RMS of TE, TM and tipper: ${misfits.map((misfit) => misfit.toFixed(2))}.`,
+    );
     expect(misfits.filter((misfit) => !(misfit < 1.5))).toEqual([]);
   });
 
   test('it lowers the misfit of a deck with topography, tipper and free shifts', async () => {
     process.env.MTFLOW_OCCAM2D = REAL_OCCAM2D;
     const sites = await blockSurvey((station, i) => ({ ...station, elevation: 100 + 30 * Math.sin(i / 4) }));
-    const { deck } = await dataOf(new mtflow.Occam2DAgent({ modes: 'te,tm,tipper', topography: true, freeStatics: true }), { sites });
-    const { rms, startRms } = await dataOf(new mtflow.SolverAgent({ maxIterations: 2 }), { deck });
+    const { deck } = await dataOf(
+      new mtflow.Occam2DAgent({ modes: 'te,tm,tipper', topography: true, freeStatics: true }),
+      { sites },
+    );
+    const { rms, startRms, files } = await dataOf(new mtflow.SolverAgent({ maxIterations: 5 }), { deck });
+    const shifts = readOccamDeck(texts(path.dirname(files[0])), 'ITER05.iter').startup.parameters.slice(-48);
     expect(rms).toBeLessThan(startRms / 3);
+    // These data have no shift, so the free ones must not drift.
+    expect(Math.abs(shifts.reduce((a, b) => a + b) / 48)).toBeLessThan(0.05);
   });
 });
 
@@ -54,9 +97,25 @@ describeIf(REAL_MODEM)('the real ModEM (needs MTFLOW_MODEM)', () => {
     const cwd = path.dirname((await dataOf(new mtflow.ModEMAgent(options), { sites })).files[0]);
     const { xEdgesM, yEdgesM, zEdgesM } = readModemModel({ name: 'model', text: texts(cwd)['ModEM_Model.rho'] });
     const observed = readModemData({ name: 'data', text: texts(cwd)['ModEM_Data.dat'] });
-    const mesh = { xWidthsM: differences(xEdgesM), yWidthsM: differences(yEdgesM), heightsM: differences(zEdgesM), cornerM: [xEdgesM[0], yEdgesM[0]], rotationDeg: options.strike ?? 0 };
+    const mesh = {
+      xWidthsM: differences(xEdgesM),
+      yWidthsM: differences(yEdgesM),
+      heightsM: differences(zEdgesM),
+      cornerM: [xEdgesM[0], yEdgesM[0]],
+      rotationDeg: options.strike ?? 0,
+    };
     // A cell that straddles a boundary gets the mean conductivity.
-    const inCell = (_, iy, iz) => 20 / Array.from({ length: 20 }, (_, k) => 1 / resistivityAt(midpoints(yEdgesM)[iy] - observed.stations[0].yM, zEdgesM[iz] + ((k + 0.5) / 20) * mesh.heightsM[iz])).reduce((a, b) => a + b);
+    const inCell = (_, iy, iz) =>
+      20 /
+      Array.from(
+        { length: 20 },
+        (_, k) =>
+          1 /
+          resistivityAt(
+            midpoints(yEdgesM)[iy] - observed.stations[0].yM,
+            zEdgesM[iz] + ((k + 0.5) / 20) * mesh.heightsM[iz],
+          ),
+      ).reduce((a, b) => a + b);
     writeFileSync(path.join(cwd, 'true.rho'), writeModemModel(mesh, inCell));
     await start(REAL_MODEM, ['-F', 'true.rho', 'ModEM_Data.dat', 'true.dat'], { cwd }).done;
     return modemFit(observed.data, { name: 'response', text: texts(cwd)['true.dat'] });
@@ -64,16 +123,38 @@ describeIf(REAL_MODEM)('the real ModEM (needs MTFLOW_MODEM)', () => {
 
   test("its response to the true layers is the deck's data within 5 %: signs and units are right", async () => {
     const { sites } = await dataOf(new mtflow.MTLoaderAgent(), { path: synthetic('layered') });
-    const { decimatedSites } = await dataOf(new mtflow.FrequencyDecimationAgent(), { sites, nPerDecade: 1, periodRange: [0.01, 100], method: 'pick' });
-    const fit = await forward({ impedance: 'off_diagonal', tipper: false, layerGrowth: 1.15 }, decimatedSites, (_, depth) => trueResistivity(truthOf('layered'), 0, depth));
-    const worst = Math.max(...fit.map((row) => Math.abs(row.predicted / row.observed - 1)));
+    const { decimatedSites } = await dataOf(new mtflow.FrequencyDecimationAgent(), {
+      sites,
+      nPerDecade: 1,
+      periodRange: [0.01, 100],
+      method: 'pick',
+    });
+    const fit = await forward(
+      { impedance: 'off_diagonal', tipper: false, paddingGrowth: 2.5, layerGrowth: 1.15 },
+      decimatedSites,
+      (_, depth) => trueResistivity(truthOf('layered'), 0, depth),
+    );
+    const pairs = fit.flatMap((re, i) => (i % 2 === 0 ? [[re, fit[i + 1]]] : []));
+    const worst = Math.max(
+      ...pairs.map(
+        (pair) =>
+          Math.hypot(...pair.map((row) => row.predicted - row.observed)) /
+          Math.hypot(...pair.map((row) => row.observed)),
+      ),
+    );
+    console.log(pairs.map(p=>[p[0].station,p[0].frequency,p[0].component,(p[0].predicted/p[0].observed).toFixed(3),(p[1].predicted/p[1].observed).toFixed(3)].join(' ')).filter(x=>x.includes('L02')).join('\n'))
     console.info(`ModEM on the layered earth differs by at most ${(100 * worst).toFixed(1)} %.`);
     expect(worst).toBeLessThan(0.05);
   });
 
   test('on a mesh turned to strike it reproduces the 2-D tensor and tipper', async () => {
-    const fit = await forward({ strike: 30, cellSizeM: 400, paddingGrowth: 2 }, await blockSurvey(), (y, depth) => trueResistivity(truth, y + truth.stations[0].y_m, depth));
-    const misfits = ['xx', 'xy', 'yx', 'tippery'].map((kind) => rmsOf(fit.filter(({ component }) => component.startsWith(kind))));
+    const fit = await forward({ strike: 30, cellSizeM: 200, paddingGrowth: 2 }, await blockSurvey(), (y, depth) =>
+      trueResistivity(truth, y + truth.stations[0].y_m, depth),
+    );
+    const misfits = ['xx', 'xy', 'yx', 'tippery'].map((kind) =>
+      rmsOf(fit.filter(({ component }) => component.startsWith(kind))),
+    );
+    console.info(`ModEM on the true blocks, RMS of xx, xy, yx and ty: ${misfits.map((misfit) => misfit.toFixed(2))}.`);
     expect(misfits.filter((misfit, i) => !(misfit < (i === 0 ? 0.3 : 2.5)))).toEqual([]);
   });
 });

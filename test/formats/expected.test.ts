@@ -5,10 +5,17 @@ import { mtflow } from '../support/drive.cjs';
 
 async function check(root, { file, refuse, stations }) {
   const { code, json, stderr } = await mtflow(['inspect', path.join(root, file), '--json']);
-  if (refuse) return expect([code, stderr.includes(refuse), stderr.includes(path.basename(file))]).toEqual([1, true, true]);
+  if (refuse)
+    return expect([code, stderr.includes(refuse), stderr.includes(path.basename(file))]).toEqual([1, true, true]);
   stations.forEach(({ samples, latitude, longitude, ...rest }, s) => {
     const station = json.stations[s];
-    const facts = { id: station.id, elevation: station.elevation, nFrequencies: station.frequencies.length, hasTipper: station.tipper.x.some(Boolean), rotation: station.rotation[0] };
+    const facts = {
+      id: station.id,
+      elevation: station.elevation,
+      nFrequencies: station.frequencies.length,
+      hasTipper: station.tipper.x.some(Boolean),
+      rotation: station.rotation[0],
+    };
     expectClose(Object.fromEntries(Object.keys(rest).map((key) => [key, facts[key]])), rest, 1e-3);
     if (latitude !== undefined) expectClose([station.latitude, station.longitude], [latitude, longitude], 0, 1e-4);
     for (const { frequency, component, z, error, rho } of samples) {
@@ -24,7 +31,9 @@ async function check(root, { file, refuse, stations }) {
 test.each(readJson(fixture('expected.json')))('$file gives its established values', (entry) => check(fixture(), entry));
 
 describeField('real files (needs ../shared)', () => {
-  const entries = existsSync(field()) ? readJson(SHARED, 'expected.json').filter(({ file }) => file.startsWith('field')) : [{ file: 'field' }];
+  const entries = existsSync(field())
+    ? readJson(SHARED, 'expected.json').filter(({ file }) => file.startsWith('field'))
+    : [{ file: 'field' }];
   const inspect = async (...args) => (await mtflow(['inspect', ...args, '--json'])).json;
 
   test.each(entries)('$file gives its established values', (entry) => check(SHARED, entry));
@@ -36,7 +45,11 @@ describeField('real files (needs ../shared)', () => {
 
   test('a frequency of 999 Hz in long-period data is a placeholder, and has no values', async () => {
     const { stations, warnings } = await inspect(field('kap03/kap109.edi'));
-    expect([stations[0].frequencies[1], stations[0].tipper.x.slice(0, 2), warnings.join()]).toEqual([999, [null, null], expect.stringContaining('999 Hz')]);
+    expect([stations[0].frequencies[1], stations[0].tipper.x.slice(0, 2), warnings.join()]).toEqual([
+      999,
+      [null, null],
+      expect.stringContaining('999 Hz'),
+    ]);
   });
 
   test('placeholder positions are none, and a table mends them only when asked to go by order', async () => {

@@ -23,8 +23,16 @@ describe.each([
   [4, 165, 64, -150, 1, false],
 ])('seed %i: strike %d at %d°, %d°, frequencies × %d, tipper %s', (seed, strike, latitude, longitude, band, tipper) => {
   // Scaling frequency and resistivity together leaves the fields' shape as it is.
-  const sites = profileSites(truth, tipper).map((site) => ({ ...site, ...Object.fromEntries(['te', 'tm'].map((m) => [m, site[m].map((z) => z.map((part) => part * band))])) }));
-  const make = (shiftSize) => survey(sites, truth.frequencies_hz.map((f) => f * band), { seed, strike, latitude, longitude, shiftSize });
+  const sites = profileSites(truth, tipper).map((site) => ({
+    ...site,
+    ...Object.fromEntries(['te', 'tm'].map((m) => [m, site[m].map((z) => z.map((part) => part * band))])),
+  }));
+  const make = (shiftSize) =>
+    survey(
+      sites,
+      truth.frequencies_hz.map((f) => f * band),
+      { seed, strike, latitude, longitude, shiftSize },
+    );
 
   test('the strike is found within 1°, in its quadrant, and inside its uncertainty', () => {
     const found = surveyStrike(make(0.25).stations);
@@ -70,7 +78,11 @@ test('results depend on neither file order, nor names, nor the axes in which fil
   const angles = fc.array(between(-180, 180), { minLength: 24, maxLength: 24 });
   fc.assert(
     fc.property(fc.shuffledSubarray(stations, { minLength: 24 }), angles, (shuffled, saved) =>
-      expectClose(outcome(shuffled.map((station, i) => ({ ...rotateTo(station, saved[i]), name: `N${i}` }))), expected, 1e-4),
+      expectClose(
+        outcome(shuffled.map((station, i) => ({ ...rotateTo(station, saved[i]), name: `N${i}` }))),
+        expected,
+        1e-4,
+      ),
     ),
     { numRuns: 5 },
   );
@@ -92,14 +104,21 @@ describe('decimation', () => {
   test.each(['bin', 'pick'])('%s invents nothing across a gap or beyond the band', (method) => {
     const holed = structuredClone(station);
     holed.values.xy.fill(null, 9, 16);
-    expect(resample(holed, [2000, BAND[8], BAND[9] * 1.1, BAND[12], 0.05], { ...DECIMATION, method }).values.xy.map(Boolean)).toEqual([false, true, false, false, false]);
+    expect(
+      resample(holed, [2000, BAND[8], BAND[9] * 1.1, BAND[12], 0.05], { ...DECIMATION, method }).values.xy.map(Boolean),
+    ).toEqual([false, true, false, false, false]);
   });
 });
 
 test('a near field is flagged in controlled-source data only, and only where the curve rises as 1/f', () => {
   const te = BAND.map((f) => (f > 20 ? layered([200], [], f) : [Math.hypot(...layered([200], [], 20)), 5]));
-  const [station] = survey([{ x: 0, y: 0, te, tm: te.map((z) => z.map((part) => -part)) }], BAND, { noise: 0.01 }).stations;
-  const near = (source) => flagStation(station, { ...QC, source }).filter(({ reason, component }) => reason === 'near_field' && component === 'xy').map(({ index }) => BAND[index]);
+  const [station] = survey([{ x: 0, y: 0, te, tm: te.map((z) => z.map((part) => -part)) }], BAND, {
+    noise: 0.01,
+  }).stations;
+  const near = (source) =>
+    flagStation(station, { ...QC, source })
+      .filter(({ reason, component }) => reason === 'near_field' && component === 'xy')
+      .map(({ index }) => BAND[index]);
   expect(near('controlled')).toEqual(BAND.filter((f) => f < 20));
   expect(near('natural')).toEqual([]);
 });

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 
 fc.configureGlobal({ seed: 20_261_225, numRuns: 60 });
 
-export const between = (min, max) => fc.integer({ min: Math.ceil(min * 1e4), max: Math.floor(max * 1e4) }).map((value) => value / 1e4);
+export const between = (min, max) =>
+  fc.integer({ min: Math.ceil(min * 1e4), max: Math.floor(max * 1e4) }).map((value) => value / 1e4);
 
 const size = between(-3, 3).map((exponent) => 10 ** exponent);
 const complex = fc.tuple(size, between(0, 6.28)).map(([r, angle]) => [r * Math.cos(angle), r * Math.sin(angle)]);
@@ -20,7 +21,10 @@ export const anyStation = (gaps) =>
         fc.record({
           exponent: fc.integer({ min: -400, max: 500 }),
           angle: between(-180, 180),
-          cells: fc.array(fc.tuple(gaps ? fc.option(complex) : complex, gaps ? fc.option(size) : size), { minLength: 6, maxLength: 6 }),
+          cells: fc.array(fc.tuple(gaps ? fc.option(complex) : complex, gaps ? fc.option(size) : size), {
+            minLength: 6,
+            maxLength: 6,
+          }),
         }),
         { selector: (row) => row.exponent, minLength: 1, maxLength: 8 },
       ),
@@ -28,9 +32,19 @@ export const anyStation = (gaps) =>
     .filter(({ rows }) => rows.some(({ cells }) => cells[1][0]))
     .map(({ rows, ...head }) => {
       rows.sort((a, b) => b.exponent - a.exponent);
-      const curves = (pick) => Object.fromEntries(NAMES.map((name, c) => [name, rows.map(({ cells }) => pick(cells[c]))]));
+      const curves = (pick) =>
+        Object.fromEntries(NAMES.map((name, c) => [name, rows.map(({ cells }) => pick(cells[c]))]));
       const frequencies = rows.map(({ exponent }) => 10 ** (exponent / 100));
-      return { ...head, name: 'test', file: 'test.edi', frequencies, rotation: rows.map(({ angle }) => angle), values: curves(([value]) => value), errors: curves(([value, error]) => value && error), history: [] };
+      return {
+        ...head,
+        name: 'test',
+        file: 'test.edi',
+        frequencies,
+        rotation: rows.map(({ angle }) => angle),
+        values: curves(([value]) => value),
+        errors: curves(([value, error]) => value && error),
+        history: [],
+      };
     });
 
 export { fc };

@@ -15,20 +15,32 @@ export const message = (content, more = {}) => ({
   ...more,
 });
 
-export const toolUse = (name, input = {}) => message([{ type: 'tool_use', id: 'toolu_1', name, input: { reason: `Because of ${name}.`, ...input } }], { stop_reason: 'tool_use' });
+export const toolUse = (name, input = {}) =>
+  message([{ type: 'tool_use', id: 'toolu_1', name, input: { reason: `Because of ${name}.`, ...input } }], {
+    stop_reason: 'tool_use',
+  });
 
-export const failure = (status, headers = {}, says = 'no') => (response) => {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ type: 'error', error: { type: 'api_error', message: says } }));
-};
+export const failure =
+  (status, headers = {}, says = 'no') =>
+  (response) => {
+    response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    response.end(JSON.stringify({ type: 'error', error: { type: 'api_error', message: says } }));
+  };
 
 /** A loopback server that speaks the Messages API. `reply` gives a message, or a function that writes the response itself. */
 export async function withClaude(reply, work) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = JSON.parse(await text(request));
-    requests.push({ ...body, path: request.url, key: request.headers['x-api-key'], at: Date.now() });
-    const answer = await (Array.isArray(reply) ? (reply[requests.length - 1] ?? reply.at(-1)) : reply(body, requests.length));
+    requests.push({
+      ...body,
+      path: request.url,
+      key: request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', ''),
+      at: Date.now(),
+    });
+    const answer = await (Array.isArray(reply)
+      ? (reply[requests.length - 1] ?? reply.at(-1))
+      : reply(body, requests.length));
     if (typeof answer === 'function') return answer(response);
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
   }).listen(0, '127.0.0.1');

@@ -2,7 +2,9 @@
 module.exports = class CountReporter {
   onRunComplete(_, { numPassedTests, numFailedTests, numRuntimeErrorTestSuites, numPendingTests, testResults }) {
     const skipped = testResults.flatMap((file) => file.testResults).filter(({ status }) => status === 'pending');
-    const groups = [...new Set(skipped.map(({ ancestorTitles, title }) => ancestorTitles[0] ?? title))].map((name) => `skipped: ${name}\n`);
+    const groups = [...new Set(skipped.map(({ ancestorTitles, title }) => ancestorTitles[0] ?? title))].map(
+      (name) => `skipped: ${name}\n`,
+    );
     const line = `${numPassedTests} passed, ${numFailedTests + numRuntimeErrorTestSuites} failed${numPendingTests > 0 ? `, ${numPendingTests} skipped` : ''}`;
     process.once('exit', () => process.stdout.write(`${groups.join('')}${line}\n`));
   }

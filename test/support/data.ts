@@ -4,7 +4,8 @@ import { readSurvey } from '../../src/formats/survey';
 import { ROOT, scratch } from './drive.cjs';
 
 export const fixture = (...parts) => path.join(ROOT, 'test/fixtures', ...parts);
-export const synthetic = (name) => (name === 'profile-shifted' ? path.join(ROOT, 'examples/profile') : fixture('synthetic', name));
+export const synthetic = (name) =>
+  name === 'profile-shifted' ? path.join(ROOT, 'examples/profile') : fixture('synthetic', name);
 export const readJson = (...parts) => JSON.parse(readFileSync(path.join(...parts), 'utf8'));
 export const truthOf = (name) => readJson(synthetic(name), 'truth.json');
 
@@ -14,11 +15,21 @@ export const field = (...parts) => path.join(SHARED, 'field', ...parts);
 export const describeIf = (condition) => (condition ? describe : describe.skip);
 export const describeField = describeIf(existsSync(field()));
 
-export const onPath = (name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)).find(existsSync);
+export const onPath = (name) =>
+  process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, name))
+    .find(existsSync);
 
-export const sourceOf = (name, content, named = true) => ({ name, size: content.length, named, read: async () => Buffer.from(content) });
+export const sourceOf = (name, content, named = true) => ({
+  name,
+  size: content.length,
+  named,
+  read: async () => Buffer.from(content),
+});
 export const readText = async (text, name = 'test.edi') => (await readSurvey([sourceOf(name, text)])).stations[0];
-export const readFolder = async (folder) => (await readSurvey(readdirSync(folder).map((name) => sourceOf(name, readFileSync(path.join(folder, name)), false)))).stations;
+export const readFolder = async (folder) =>
+  (await readSurvey(readdirSync(folder).map((name) => sourceOf(name, readFileSync(path.join(folder, name)), false))))
+    .stations;
 
 /** Writes files into a new folder, and gives the folder. */
 export function folderWith(files) {
@@ -32,9 +43,12 @@ export const fileWith = (name, content) => path.join(folderWith({ [name]: conten
 /** Every number in `actual` is within a relative tolerance of its place in `expected`; the rest is equal. */
 export function expectClose(actual, expected, tolerance = 1e-6, floor = 1e-9) {
   const settle = (a, b) => {
-    if (typeof a === 'number' && typeof b === 'number') return Math.abs(a - b) <= tolerance * Math.abs(b) + floor ? b : a;
+    if (typeof a === 'number' && typeof b === 'number')
+      return Math.abs(a - b) <= tolerance * Math.abs(b) + floor ? b : a;
     if (Array.isArray(a)) return a.map((item, i) => settle(item, b?.[i]));
-    return a && typeof a === 'object' ? Object.fromEntries(Object.entries(a).map(([key, item]) => [key, settle(item, b?.[key])])) : a;
+    return a && typeof a === 'object'
+      ? Object.fromEntries(Object.entries(a).map(([key, item]) => [key, settle(item, b?.[key])]))
+      : a;
   };
   expect(settle(actual, expected)).toEqual(expected);
 }

@@ -18,7 +18,11 @@ function start(command, args, { env, cwd = ROOT, input } = {}) {
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (seen[name] += text));
   child.stdin.on('error', () => null).end(input);
   const done = new Promise((resolve, reject) => {
-    child.on('error', reject).on('close', (code) => resolve({ code, ...seen, json: /^[[{].*[\]}]\s*$/s.test(seen.stdout) ? JSON.parse(seen.stdout) : undefined }));
+    child
+      .on('error', reject)
+      .on('close', (code) =>
+        resolve({ code, ...seen, json: /^[[{].*[\]}]\s*$/s.test(seen.stdout) ? JSON.parse(seen.stdout) : undefined }),
+      );
   });
   return { child, seen, done };
 }
@@ -35,12 +39,22 @@ async function until(check, patienceMs = 90_000) {
   throw new Error(`Gave up waiting for ${check}`);
 }
 
-const filesIn = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : []).filter((file) => fs.statSync(path.join(folder, file)).isFile()).sort();
+const filesIn = (folder) =>
+  (fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [])
+    .filter((file) => fs.statSync(path.join(folder, file)).isFile())
+    .sort();
 
 /** The hash of every result file. Records and reports hold times and ids, and are left out. */
 function resultHashes(folder) {
   const results = filesIn(folder).filter((file) => !/^(checkpoints|report|\.mtflow)[\\/]/.test(file));
-  return Object.fromEntries(results.map((file) => [file, createHash('sha256').update(fs.readFileSync(path.join(folder, file))).digest('hex')]));
+  return Object.fromEntries(
+    results.map((file) => [
+      file,
+      createHash('sha256')
+        .update(fs.readFileSync(path.join(folder, file)))
+        .digest('hex'),
+    ]),
+  );
 }
 
 function isAlive(pid) {
@@ -69,4 +83,18 @@ function seeded(seed) {
   };
 }
 
-module.exports = { ROOT, BIN, scratch, start, startMtflow, mtflow, until, filesIn, resultHashes, isAlive, hostOf, seeded, sleep };
+module.exports = {
+  ROOT,
+  BIN,
+  scratch,
+  start,
+  startMtflow,
+  mtflow,
+  until,
+  filesIn,
+  resultHashes,
+  isAlive,
+  hostOf,
+  seeded,
+  sleep,
+};

@@ -1,4 +1,5 @@
 /** One round of the fault test: kill something at a seeded moment, run the same command, and look at what is left. */
+const { Client, Connection } = require('@temporalio/client');
 const assert = require('node:assert/strict');
 const { createHash } = require('node:crypto');
 const fs = require('node:fs');
@@ -17,11 +18,10 @@ async function reference(env) {
 
 /** How often each step was computed and recorded, over all runs of a workflow id. */
 async function timesComputed(home, workflowId) {
-  const { Client, Connection } = require('@temporalio/client');
   const connection = await Connection.connect({ address: hostOf(home).address });
   const client = new Client({ connection });
   const counts = {};
-  for (let run = { workflowId }; run; ) {
+  for (let run = { workflowId }; run;) {
     const { events } = await client.workflow.getHandle(run.workflowId, run.runId).fetchHistory();
     const decode = (payloads) => JSON.parse(Buffer.from(payloads.payloads[0].data).toString());
     for (const { activityTaskCompletedEventAttributes: completed } of events) {
@@ -37,7 +37,7 @@ async function timesComputed(home, workflowId) {
 /** Gives what was killed, whether that hit a run in progress, and how long after it the result came. */
 async function round(seed, { hashes, coldMs }) {
   const [home, out, victims] = [scratch(), scratch(), VICTIMS[seed % VICTIMS.length]];
-  const env = { MTFLOW_HOME: home, MTFLOW_LINGER: '2' };
+  const env = { MTFLOW_HOME: home, MTFLOW_LINGER: '4' };
   const first = startMtflow(command(out), { env });
   await sleep(seeded(seed)() * coldMs);
   await until(() => hostOf(home).worker);
@@ -47,7 +47,12 @@ async function round(seed, { hashes, coldMs }) {
   const killedAt = Date.now();
   for (const [file, hash] of Object.entries(hashes)) {
     const visible = path.join(out, file);
-    if (fs.existsSync(visible)) assert.equal(createHash('sha256').update(fs.readFileSync(visible)).digest('hex'), hash, `${file} was seen half written`);
+    if (fs.existsSync(visible))
+      assert.equal(
+        createHash('sha256').update(fs.readFileSync(visible)).digest('hex'),
+        hash,
+        `${file} was seen half written`,
+      );
   }
 
   const survived = await first.done;
@@ -55,13 +60,10 @@ async function round(seed, { hashes, coldMs }) {
   const recoveryMs = Date.now() - killedAt;
   assert.equal(final.json?.status, 'success', final.stderr);
   assert.deepEqual(resultHashes(out), hashes);
-  const holder = startMtflow(['up'], { env });
-  await until(() => holder.seen.stdout);
-  const counts = await timesComputed(home, final.json.workflowId).finally(() => holder.child.kill('SIGINT'));
+  const counts = await timesComputed(home, final.json.workflowId);
   assert.deepEqual({ ...counts }, Object.fromEntries(Object.keys(final.json.data).map((step) => [step, 1])));
-  await holder.done;
   const everyPid = [pids, hostOf(home)].flatMap(({ keeper, server, worker }) => [keeper, server, worker]);
-  await until(() => !everyPid.some(isAlive), 20_000);
+  await until(() => !everyPid.some(isAlive), 30_000);
   for (const folder of [home, out]) fs.rmSync(folder, { recursive: true });
   return { victims: victims.join('+'), hit, recoveryMs };
 }

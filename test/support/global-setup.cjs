@@ -7,7 +7,8 @@ const path = require('node:path');
 module.exports = async () => {
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'mtflow-test-')));
   for (const solver of ['OCCAM2D', 'MODEM']) process.env[`REAL_${solver}`] = process.env[`MTFLOW_${solver}`] ?? '';
-  for (const name of Object.keys(process.env)) if (/^(ANTHROPIC_|AWS_|TEMPORAL_|MTFLOW_(?!TEMPORAL$))/.test(name)) delete process.env[name];
+  for (const name of Object.keys(process.env))
+    if (/^(ANTHROPIC_|AWS_|TEMPORAL_|MTFLOW_(?!TEMPORAL$))/.test(name)) delete process.env[name];
   Object.assign(process.env, {
     TEST_ROOT: root,
     TMPDIR: root,
@@ -20,7 +21,9 @@ module.exports = async () => {
     AWS_SECRET_ACCESS_KEY: 'dummy',
     AWS_EC2_METADATA_DISABLED: 'true',
   });
-  const up = spawn(process.execPath, [path.join(__dirname, '../../bin/mtflow.mjs'), 'up'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const up = spawn(process.execPath, [path.join(__dirname, '../../bin/mtflow.mjs'), 'up'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   globalThis.sharedServer = up;
   const banner = await new Promise((resolve, reject) => {
     up.stdout.once('data', (text) => resolve(String(text)));

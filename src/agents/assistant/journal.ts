@@ -16,10 +16,16 @@ const input = z.object({
   plan: z.looseObject({ steps: z.array(z.unknown()) }),
 });
 
-const output = input.pick({ complete: true, ending: true, routeAhead: true, turns: true }).extend({ files: z.array(z.string()) });
+const output = input
+  .pick({ complete: true, ending: true, routeAhead: true, turns: true })
+  .extend({ files: z.array(z.string()) });
 
 const actionOf = ({ choice }: Turn): string =>
-  choice.kind === 'tool' ? `${choice.tool} ${JSON.stringify(choice.options)}` : choice.kind === 'question' ? `asked: ${choice.question}` : choice.kind;
+  choice.kind === 'tool'
+    ? `${choice.tool} ${JSON.stringify(choice.options)}`
+    : choice.kind === 'question'
+      ? `asked: ${choice.question}`
+      : choice.kind;
 
 /** The assistant's last step. It words nothing itself: it sets down what was decided and observed. */
 export class AssistantJournalAgent extends BaseAgent<typeof input, typeof output> {
@@ -33,12 +39,22 @@ export class AssistantJournalAgent extends BaseAgent<typeof input, typeof output
     const blocks: Block[] = [
       { kind: 'paragraph', content: [{ strong: verdict }] },
       { kind: 'paragraph', content: [`Request: ${journal.request}`] },
-      { kind: 'paragraph', content: [`Profile: ${journal.profile}. Still ahead: ${routeAhead.join(', ') || 'nothing'}.`] },
+      {
+        kind: 'paragraph',
+        content: [`Profile: ${journal.profile}. Still ahead: ${routeAhead.join(', ') || 'nothing'}.`],
+      },
       {
         kind: 'table',
         caption: ['Decisions. Reasons that come from the model are model-written.'],
         columns: ['By', 'Action', 'Reason', 'Notes seen', 'Outcome', 'Observation'],
-        rows: turns.map((turn) => [turn.by, actionOf(turn), turn.reason, turn.notes.join(' '), turn.observation?.status ?? null, turn.observation?.summary ?? null]),
+        rows: turns.map((turn) => [
+          turn.by,
+          actionOf(turn),
+          turn.reason,
+          turn.notes.join(' '),
+          turn.observation?.status ?? null,
+          turn.observation?.summary ?? null,
+        ]),
       },
     ];
     const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;

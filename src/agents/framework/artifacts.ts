@@ -19,8 +19,11 @@ export async function loadSurvey(store: Store, ref: ArtifactRef<'survey'>): Prom
   return items.slice(1) as Station[];
 }
 
-export const storeVersioned = <Kind extends string>(store: Store, kind: Kind, value: object): Promise<ArtifactRef<Kind>> =>
-  store.putJson({ formatVersion: FORMAT_VERSION, value }, kind);
+export const storeVersioned = <Kind extends string>(
+  store: Store,
+  kind: Kind,
+  value: object,
+): Promise<ArtifactRef<Kind>> => store.putJson({ formatVersion: FORMAT_VERSION, value }, kind);
 
 export async function loadVersioned<T>(store: Store, ref: ArtifactRef): Promise<T> {
   const { formatVersion, value } = await store.getJson<{ formatVersion: number; value: T }>(ref);
@@ -32,4 +35,5 @@ export async function loadVersioned<T>(store: Store, ref: ArtifactRef): Promise<
 export const readSurvey = async (ref: ArtifactRef<'survey'>): Promise<Survey> => loadSurvey(await Store.open(), ref);
 
 /** Stores stations that a script made or changed, to give to an agent as `sites`. */
-export const saveSurvey = async (survey: Survey): Promise<ArtifactRef<'survey'>> => storeSurvey(await Store.open(), survey);
+export const saveSurvey = async (survey: Survey): Promise<ArtifactRef<'survey'>> =>
+  storeSurvey(await Store.open(), survey);

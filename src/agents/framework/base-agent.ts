@@ -5,7 +5,14 @@ import type { Query } from '../../llm/claude';
 import { extractJson } from '../../llm/json';
 import { resolveLlm, type LlmOptions } from '../../llm/settings';
 import { isRecord } from '../../plan/artifact';
-import { assembleInput, keysOf, type AgentDescription, type FileInput, type JsonSchema, type Wiring } from '../../plan/description';
+import {
+  assembleInput,
+  keysOf,
+  type AgentDescription,
+  type FileInput,
+  type JsonSchema,
+  type Wiring,
+} from '../../plan/description';
 import { PlanError } from '../../plan/plan-error';
 import type { AgentResult } from '../../plan/result';
 import { Store } from '../../store/store';
@@ -45,12 +52,15 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
   #description?: AgentDescription;
 
   /** The options are defaults for the input. */
-  constructor({ llm = false, ...options }: AgentOptions<z.input<Input>> = {} as AgentOptions<z.input<Input>>) {
+  constructor({ llm = false, ...options }: AgentOptions<z.input<Input>> = {}) {
     this.options = options;
     this.#llm = llm;
   }
 
-  abstract run(input: z.output<Input>, context: AgentContext): RunReturn<z.input<Output>> | Promise<RunReturn<z.input<Output>>>;
+  abstract run(
+    input: z.output<Input>,
+    context: AgentContext,
+  ): RunReturn<z.input<Output>> | Promise<RunReturn<z.input<Output>>>;
 
   /** The `llm` option. It may hold a key, so it is no property that logging the agent would show. */
   llmOption(): boolean | LlmOptions {
@@ -75,24 +85,44 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
 
   describe(): AgentDescription {
     // An agent written in plain JavaScript may declare no schema, and then takes and gives anything.
-    const json = (schema: z.ZodType | undefined) => (schema ? (z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as JsonSchema) : {});
+    const json = (schema: z.ZodType | undefined) =>
+      schema ? (z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as JsonSchema) : {};
     const { name, description, fileInputs, wiring } = this;
-    return (this.#description ??= { name, description, input: json(this.input), output: json(this.output), fileInputs, usesLlm: this.usesLlm(), wiring });
+    return (this.#description ??= {
+      name,
+      description,
+      input: json(this.input),
+      output: json(this.output),
+      fileInputs,
+      usesLlm: this.usesLlm(),
+      wiring,
+    });
   }
 
   /** Runs the agent here and now, with no Temporal. */
-  execute(input: Partial<z.input<Input>> & { outputDir?: string } = {}, options: ExecuteOptions = {}): Promise<AgentResult<z.output<Output>>> {
+  execute(
+    input: Partial<z.input<Input>> & { outputDir?: string } = {},
+    options: ExecuteOptions = {},
+  ): Promise<AgentResult<z.output<Output>>> {
     const description = this.describe();
     const { outputDir, ...rest } = { ...this.options, ...input } as { outputDir?: string };
     const mapped = keysOf(description.input).includes('outputDir') ? { ...rest, outputDir } : rest;
-    const call = { input: assembleInput({ input: {} }, mapped, description.input), narrate: this.#llm !== false, llm: {} };
+    const call = {
+      input: assembleInput({ input: {} }, mapped, description.input),
+      narrate: this.#llm !== false,
+      llm: {},
+    };
     const result = executeAlone(description, call, { outputDir, ...options }, (job, hooks) => this.perform(job, hooks));
     return result as Promise<AgentResult<z.output<Output>>>;
   }
 
   /** What a worker calls. */
   async perform(job: Job, hooks: Hooks): Promise<JobOutcome> {
-    const context = new AgentContext({ ...job, llm: { ...job.llm, ...(isRecord(this.#llm) && this.#llm) } }, await Store.open(job.storeLocation), hooks);
+    const context = new AgentContext(
+      { ...job, llm: { ...job.llm, ...(isRecord(this.#llm) && this.#llm) } },
+      await Store.open(job.storeLocation),
+      hooks,
+    );
     const anything = z.looseObject({});
     const performer = {
       description: this.describe(),
@@ -118,17 +148,26 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
   /** Fails the step unless `value` is an object with all of these keys. */
   requireKeys<Key extends string>(value: unknown, ...keys: (Key | readonly Key[])[]): Record<Key, unknown> {
     const missing = (keys.flat() as Key[]).filter((key) => !isRecord(value) || value[key] === undefined);
-    if (missing.length > 0) throw new PlanError(`${this.name} lacks the key(s) ${missing.join(', ')}.`, "Check the step's input, or the prompt that asked for them.");
+    if (missing.length > 0)
+      throw new PlanError(
+        `${this.name} lacks the key(s) ${missing.join(', ')}.`,
+        "Check the step's input, or the prompt that asked for them.",
+      );
     return value as Record<Key, unknown>;
   }
 }
 
-export interface AgentDefinition<Input extends z.ZodType, Output extends z.ZodType>
-  extends Partial<Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring'>> {
+export interface AgentDefinition<Input extends z.ZodType, Output extends z.ZodType> extends Partial<
+  Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring'>
+> {
   name: string;
   input: Input;
   output: Output;
-  run(this: BaseAgent<Input, Output>, input: z.output<Input>, context: AgentContext): ReturnType<BaseAgent<Input, Output>['run']>;
+  run(
+    this: BaseAgent<Input, Output>,
+    input: z.output<Input>,
+    context: AgentContext,
+  ): ReturnType<BaseAgent<Input, Output>['run']>;
 }
 
 /** An agent without a class. In `run`, `this` is the agent. */

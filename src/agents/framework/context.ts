@@ -42,7 +42,11 @@ export class AgentContext {
   ) {
     const { run } = job;
     this.signal = hooks.signal ?? new AbortController().signal;
-    this.llm = new Account(resolveLlm(job.llm), run && { ...run, notebook: store, scope: `${run.workflowId} ${run.step}` }, this.signal);
+    this.llm = new Account(
+      resolveLlm(job.llm),
+      run && { ...run, notebook: store, scope: `${run.workflowId} ${run.step}` },
+      this.signal,
+    );
   }
 
   get workflowId(): string | null {
@@ -79,9 +83,13 @@ export class AgentContext {
   /** Adds a file to the step's folder, and gives its path within the run's output folder. */
   writeFile(name: string, content: string | Uint8Array, about: Omit<StepFile, 'name' | 'content'> = {}): string {
     if (name.split('/').some((part) => /^\.|^$|[\\:\p{Cc}]/u.test(part))) {
-      throw new PlanError(`'${name}' cannot be the name of an output file.`, "Give a relative name that has no '..', backslash or leading dot.");
+      throw new PlanError(
+        `'${name}' cannot be the name of an output file.`,
+        "Give a relative name that has no '..', backslash or leading dot.",
+      );
     }
-    if (this.pendingFiles.has(name.toLowerCase())) throw new PlanError(`Two output files would be called '${name}'.`, 'Give each file its own name.');
+    if (this.pendingFiles.has(name.toLowerCase()))
+      throw new PlanError(`Two output files would be called '${name}'.`, 'Give each file its own name.');
     this.pendingFiles.set(name.toLowerCase(), { name, content, ...about });
     return this.job.run ? `${this.job.run.step}/${name}` : name;
   }
@@ -92,8 +100,15 @@ export class AgentContext {
   }
 
   /** Writes `NAME.csv`. With a caption, the report shows its first rows. */
-  saveTable<Row extends object>(name: string, columns: readonly (keyof Row & string)[], rows: readonly Row[], caption?: string): string {
-    const first = rows.slice(0, MOST_REPORTED_ROWS).map((row) => columns.map((column) => (row[column] ?? null) as Cell));
+  saveTable<Row extends object>(
+    name: string,
+    columns: readonly (keyof Row & string)[],
+    rows: readonly Row[],
+    caption?: string,
+  ): string {
+    const first = rows
+      .slice(0, MOST_REPORTED_ROWS)
+      .map((row) => columns.map((column) => (row[column] ?? null) as Cell));
     const about = caption ? { caption, table: { columns: [...columns], rows: first, nRows: rows.length } } : {};
     return this.writeFile(`${name}.csv`, writeCsv(columns, rows), about);
   }
@@ -122,7 +137,10 @@ export class AgentContext {
 
   /** Runs a program without a shell. It and its children are killed if the run is cancelled or the worker dies. */
   runProgram(command: string, args: readonly string[], options: ProgramOptions = {}): Promise<ProgramResult> {
-    return runProgram(command, args, { ...options, signal: options.signal ? AbortSignal.any([options.signal, this.signal]) : this.signal });
+    return runProgram(command, args, {
+      ...options,
+      signal: options.signal ? AbortSignal.any([options.signal, this.signal]) : this.signal,
+    });
   }
 
   private get checkpointName(): string | undefined {
@@ -132,14 +150,21 @@ export class AgentContext {
 
   /** What an interrupted attempt at this very work last saved, if its artifacts are still whole. */
   async loadCheckpoint<T>(): Promise<T | null> {
-    const note = this.checkpointName ? await this.store.readNote<{ budgetId: string; value: T }>(this.checkpointName) : null;
-    const usable = note && (note.budgetId === this.job.run!.budgetId || this.job.run!.reuseEarlier) && (await this.store.intact(note.value, true));
+    const note = this.checkpointName
+      ? await this.store.readNote<{ budgetId: string; value: T }>(this.checkpointName)
+      : null;
+    const usable =
+      note &&
+      (note.budgetId === this.job.run!.budgetId || this.job.run!.reuseEarlier) &&
+      (await this.store.intact(note.value, true));
     return usable ? note.value : null;
   }
 
   /** Null clears it. */
   async saveCheckpoint(value: unknown): Promise<void> {
     if (!this.checkpointName) return;
-    await (value === null ? this.store.removeNote(this.checkpointName) : this.store.writeNote(this.checkpointName, { budgetId: this.job.run!.budgetId, value }));
+    await (value === null
+      ? this.store.removeNote(this.checkpointName)
+      : this.store.writeNote(this.checkpointName, { budgetId: this.job.run!.budgetId, value }));
   }
 }

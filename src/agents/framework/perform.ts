@@ -36,7 +36,10 @@ function fittingWarnings(warnings: string[], room: number, context: AgentContext
   let used = 0;
   const kept = warnings.filter((warning) => (used += warning.length + 4) <= room);
   if (kept.length === warnings.length) return kept;
-  return [...kept, `${warnings.length - kept.length} more warnings are in ${context.writeFile('warnings.txt', `${warnings.join('\n')}\n`)}.`];
+  return [
+    ...kept,
+    `${warnings.length - kept.length} more warnings are in ${context.writeFile('warnings.txt', `${warnings.join('\n')}\n`)}.`,
+  ];
 }
 
 async function storeFiles(context: AgentContext, png: boolean): Promise<StepFile[]> {
@@ -46,15 +49,24 @@ async function storeFiles(context: AgentContext, png: boolean): Promise<StepFile
       if (name.endsWith('.svg')) context.writeFile(name.replace(/svg$/, 'png'), renderPng(content));
     }
   }
-  return mapBounded([...context.pendingFiles.values()], async (file) => ({ ...file, content: await context.store.put(file.content, 'file') }));
+  return mapBounded([...context.pendingFiles.values()], async (file) => ({
+    ...file,
+    content: await context.store.put(file.content, 'file'),
+  }));
 }
 
 function checkedData(agent: Performer, data: unknown): Record<string, unknown> {
-  const subject = { name: `The output of ${agent.description.name}`, hint: "This is a fault in the agent: its data must fit its output schema, and be JSON." };
+  const subject = {
+    name: `The output of ${agent.description.name}`,
+    hint: 'This is a fault in the agent: its data must fit its output schema, and be JSON.',
+  };
   parseOrExplain(agent.output, data, subject);
   const json = JSON.stringify(data);
   if (json.length > LIMITS.resultBytes) {
-    throw new PlanError(`${subject.name} is larger than the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`, 'Write it as files with context.writeFile.');
+    throw new PlanError(
+      `${subject.name} is larger than the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`,
+      'Write it as files with context.writeFile.',
+    );
   }
   return JSON.parse(json) as Record<string, unknown>;
 }
@@ -63,31 +75,60 @@ async function runAndRecord(agent: Performer, job: Job, context: AgentContext): 
   const { name, input: schema, fileInputs } = agent.description;
   const given = await hydrate(context.store, job.input);
   if (!isOpen(schema)) checkKeys(Object.keys(given), keysOf(schema), name);
-  const input = parseOrExplain(agent.input, given, { name, hint: `mtflow agents ${name} lists its inputs.` }) as Record<string, unknown>;
+  const input = parseOrExplain(agent.input, given, { name, hint: `mtflow agents ${name} lists its inputs.` }) as Record<
+    string,
+    unknown
+  >;
   const outcome = await agent.run(input, context);
   if (typeof (outcome as Partial<Outcome<unknown>> | undefined)?.summary !== 'string') {
-    throw new PlanError(`${name} returned no summary.`, "This is a fault in the agent: return { summary, data } or an AgentResult from its run method.");
+    throw new PlanError(
+      `${name} returned no summary.`,
+      'This is a fault in the agent: return { summary, data } or an AgentResult from its run method.',
+    );
   }
   if ('status' in outcome && outcome.status === 'failed') return outcome as AgentResult;
 
   const data = checkedData(agent, outcome.data ?? {});
-  const llmInterpretation = outcome.llmInterpretation ?? (job.narrate ? await interpret(context.llm, name, outcome.summary, data, [...(outcome.warnings ?? []), ...context.warnings]) : null);
+  const llmInterpretation =
+    outcome.llmInterpretation ??
+    (job.narrate
+      ? await interpret(context.llm, name, outcome.summary, data, [...(outcome.warnings ?? []), ...context.warnings])
+      : null);
   const room = job.run?.inlineBytes ?? Infinity;
-  const warnings = fittingWarnings([...(outcome.warnings ?? []), ...context.warnings, ...context.llm.warnings], room / 2, context);
+  const warnings = fittingWarnings(
+    [...(outcome.warnings ?? []), ...context.warnings, ...context.llm.warnings],
+    room / 2,
+    context,
+  );
   if (context.figurePaths.length > 0) data.figurePaths = context.figurePaths;
   const provenance: Provenance = {
     formatVersion: FORMAT_VERSION,
     agent: name,
     version: agent.version,
     folder: job.run?.step ?? null,
-    options: Object.fromEntries(Object.entries(input).filter(([key, value]) => !(key in fileInputs) && key !== 'results' && value !== undefined && !isArtifact(value) && JSON.stringify(value).length < 2000)),
-    inputs: Object.entries(job.files).flatMap(([key, files]) => files.map((file) => ({ key, name: file.name, sha256: file.sha256 }))),
+    options: Object.fromEntries(
+      Object.entries(input).filter(
+        ([key, value]) =>
+          !(key in fileInputs) &&
+          key !== 'results' &&
+          value !== undefined &&
+          !isArtifact(value) &&
+          JSON.stringify(value).length < 2000,
+      ),
+    ),
+    inputs: Object.entries(job.files).flatMap(([key, files]) =>
+      files.map((file) => ({ key, name: file.name, sha256: file.sha256 })),
+    ),
     methods: context.methods,
     files: await storeFiles(context, job.png),
   };
   const needsReview = 'status' in outcome ? outcome.status === 'needs_review' : outcome.needsReview;
   return {
-    ...AgentResult[needsReview ? 'needsReview' : 'success'](clip(outcome.summary, room / 2), job.run ? await offload(context.store, data, room) : data, warnings),
+    ...AgentResult[needsReview ? 'needsReview' : 'success'](
+      clip(outcome.summary, room / 2),
+      job.run ? await offload(context.store, data, room) : data,
+      warnings,
+    ),
     llmInterpretation: llmInterpretation && clip(llmInterpretation, room),
     costEstimateUsd: 'status' in outcome ? outcome.costEstimateUsd : 0,
     provenance: await context.store.putJson(provenance, 'provenance'),
@@ -107,7 +148,13 @@ export async function perform(agent: Performer, job: Job, context: AgentContext)
   }
   if (result.status === 'failed') {
     const error = clip(result.error ?? result.summary, 2000);
-    result = { ...result, error, summary: clip(result.summary, 2000), data: {}, warnings: [...result.warnings, ...context.warnings, ...context.llm.warnings].slice(0, 10) };
+    result = {
+      ...result,
+      error,
+      summary: clip(result.summary, 2000),
+      data: {},
+      warnings: [...result.warnings, ...context.warnings, ...context.llm.warnings].slice(0, 10),
+    };
   }
   const spent = context.llm.costUsd;
   const costEstimateUsd = spent === null || result.costEstimateUsd === null ? null : spent + result.costEstimateUsd;

@@ -23,7 +23,11 @@ const SECRET = /^(ANTHROPIC_|AWS_|TEMPORAL_)/;
 const KEPT_CHARACTERS = 20_000;
 
 /** Runs a program on a tether: see `tether.ts`. It inherits no key. Resolves only once the program is gone. */
-export async function runProgram(command: string, args: readonly string[], { cwd, env, signal, onOutput, scratch }: ProgramOptions): Promise<ProgramResult> {
+export async function runProgram(
+  command: string,
+  args: readonly string[],
+  { cwd, env, signal, onOutput, scratch }: ProgramOptions,
+): Promise<ProgramResult> {
   signal?.throwIfAborted();
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SECRET.test(name)));
   const tether = spawn(process.execPath, [packageFile('dist', 'tether.mjs'), scratch ?? '', command, ...args], {
@@ -46,6 +50,10 @@ export async function runProgram(command: string, args: readonly string[], { cwd
   signal?.addEventListener('abort', stop);
   await once(tether, 'close').finally(() => signal?.removeEventListener('abort', stop));
   signal?.throwIfAborted();
-  if (ending.error) throw new PlanError(`Cannot start ${command}: ${ending.error}.`, 'Check that it exists on the worker and may be run.');
+  if (ending.error)
+    throw new PlanError(
+      `Cannot start ${command}: ${ending.error}.`,
+      'Check that it exists on the worker and may be run.',
+    );
   return { exitCode: ending.exitCode ?? null, output };
 }

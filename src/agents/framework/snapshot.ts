@@ -22,12 +22,23 @@ export async function snapshotFiles(
     const upload = where.uploads?.[JSON.stringify(value)];
     if (upload) {
       // Only content in the store counts: a location in an upload would be a way around the roots.
-      snapshots[key] = (await where.store.getJson<InputFile[]>(upload)).map((file) => ({ ...file, location: undefined }));
+      snapshots[key] = (await where.store.getJson<InputFile[]>(upload)).map((file) => ({
+        ...file,
+        location: undefined,
+      }));
       continue;
     }
     const found = await findFiles(paths, where.roots, where.baseDir);
-    if (kind === 'table' && !(found.length === 1 && found[0]!.named)) throw new PlanError(`${key} must name one file, and ${paths.join(', ')} does not.`, 'Give the path of the table itself.');
-    if (found.length > LIMITS.stations) throw new PlanError(`${key} names ${found.length} files; the limit is ${LIMITS.stations}.`, 'Split the survey, and run the parts with mtflow batch.');
+    if (kind === 'table' && !(found.length === 1 && found[0]!.named))
+      throw new PlanError(
+        `${key} must name one file, and ${paths.join(', ')} does not.`,
+        'Give the path of the table itself.',
+      );
+    if (found.length > LIMITS.stations)
+      throw new PlanError(
+        `${key} names ${found.length} files; the limit is ${LIMITS.stations}.`,
+        'Split the survey, and run the parts with mtflow batch.',
+      );
     snapshots[key] = await hashFiles(found, inputBytesLimit(kind));
   }
   return snapshots;

@@ -29,14 +29,22 @@ export async function executeAlone(
     const store = await Store.open();
     const roots = new Roots('anywhere', storeLocation());
     const files = await snapshotFiles(description.fileInputs, call.input, { roots, store });
-    const outcome = await perform({ ...call, files, storeLocation: storeLocation(), png: options.png ?? false }, options);
-    if ('asks' in outcome) throw new PlanError(`Nobody can answer "${outcome.asks.question}".`, 'Run the agent in a plan.');
+    const outcome = await perform(
+      { ...call, files, storeLocation: storeLocation(), png: options.png ?? false },
+      options,
+    );
+    if ('asks' in outcome)
+      throw new PlanError(`Nobody can answer "${outcome.asks.question}".`, 'Run the agent in a plan.');
     const { result } = outcome;
     const written = result.provenance ? (await store.getJson<Provenance>(result.provenance)).files : [];
     if (written.length === 0) return result;
-    const folder = options.outputDir ? roots.absolute(options.outputDir) : await mkdtemp(path.join(tmpdir(), 'mtflow-'));
+    const folder = options.outputDir
+      ? roots.absolute(options.outputDir)
+      : await mkdtemp(path.join(tmpdir(), 'mtflow-'));
     const warnings = await (await OutputFolder.open(folder)).publish(description.name, written, store, '');
-    return withLocatedFiles({ ...result, warnings: [...result.warnings, ...warnings] }, (file) => joinLocation(folder, file));
+    return withLocatedFiles({ ...result, warnings: [...result.warnings, ...warnings] }, (file) =>
+      joinLocation(folder, file),
+    );
   } catch (error) {
     options.signal?.throwIfAborted();
     return AgentResult.failed(messageOf(error), { hint: hintOf(error) });

@@ -2,7 +2,17 @@ import * as z from 'zod';
 import type { Files } from '../../formats/solver-text';
 import { listed } from '../../formats/text';
 import { PROFILE_MODES, type Concern } from '../../mt/profile';
-import { count, deck, figurePaths, listOf, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
+import {
+  count,
+  deck,
+  figurePaths,
+  listOf,
+  periodRange,
+  sites,
+  startingResistivity,
+  strike,
+  targetRms,
+} from '../fields';
 import type { AgentContext } from '../framework/context';
 
 /** What a `deck` reference holds. */
@@ -17,7 +27,9 @@ export interface Deck {
 export const profileInput = z.object({
   sites,
   periodRange,
-  strike: strike.describe('Degrees east of north. The default is estimated from the data, or else taken across the line.'),
+  strike: strike.describe(
+    'Degrees east of north. The default is estimated from the data, or else taken across the line.',
+  ),
   modes: listOf(PROFILE_MODES).default(['te', 'tm']).describe('The data to invert.'),
   errorFloorRho: z.number().positive().max(1).default(0.05).describe('A fraction of the resistivity: 0.05 is 5 %.'),
   errorFloorPhaseDeg: z.number().positive().default(1.43).describe('1.43° goes with 5 % in resistivity.'),
@@ -41,11 +53,24 @@ export const deckOutput = z.object({
 });
 
 /** Writes a deck's files and its table of names, stores it for `SolverAgent`, and passes its concerns on. */
-export async function saveDeck(context: AgentContext, solver: Deck['solver'], files: Files, stations: readonly { station: string; code: string }[], concerns: readonly Concern[]) {
+export async function saveDeck(
+  context: AgentContext,
+  solver: Deck['solver'],
+  files: Files,
+  stations: readonly { station: string; code: string }[],
+  concerns: readonly Concern[],
+) {
   for (const { text, names } of concerns) context.warn(names ? `${text}: ${listed(names)}.` : text);
   context.saveTable('stations', Object.keys(stations[0]!) as ('station' | 'code')[], stations);
-  const stored: Deck = { solver, files, names: Object.fromEntries(stations.map(({ code, station }) => [code, station])) };
-  return { deck: await context.save('deck', stored), files: Object.entries(files).map(([name, text]) => context.writeFile(name, text)) };
+  const stored: Deck = {
+    solver,
+    files,
+    names: Object.fromEntries(stations.map(({ code, station }) => [code, station])),
+  };
+  return {
+    deck: await context.save('deck', stored),
+    files: Object.entries(files).map(([name, text]) => context.writeFile(name, text)),
+  };
 }
 
 /** A deck that does not read back as it was meant is a fault of ours, and must not reach a solver. */

@@ -16,7 +16,11 @@ async function readInput(): Promise<object> {
 
 export async function dispatch(flags: { wait?: boolean; state?: string; amend?: boolean }): Promise<number> {
   const given = flags.state ? undefined : await readInput();
-  const receipt = await (!given ? packetState(flags.state!) : flags.amend ? amendPacket(given as PacketAmendment) : send({ ...given, ...(flags.wait && { mode: 'synchronous' }) } as Envelope));
+  const receipt = await (!given
+    ? packetState(flags.state!)
+    : flags.amend
+      ? amendPacket(given as PacketAmendment)
+      : send({ ...given, ...(flags.wait && { mode: 'synchronous' }) } as Envelope));
   printJson(receipt);
   return receipt.state === 'failed' ? EXIT.failed : EXIT.ok;
 }

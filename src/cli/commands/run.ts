@@ -6,7 +6,8 @@ import { planFrom } from '../plan-source';
 import { printPreview, runOrder } from '../running';
 import { tell } from '../terminal';
 
-export const previewOf = (prepared: Prepared, spec: Pick<RunSpec, 'llm'>) => prepared.preview((step, usesLlm) => modelUse(step.llm, spec.llm, { usesLlm }).label);
+export const previewOf = (prepared: Prepared, spec: Pick<RunSpec, 'llm'>) =>
+  prepared.preview((step, usesLlm) => modelUse(step.llm, spec.llm, { usesLlm }).label);
 
 export async function run(source: string, survey: string[], flags: RunFlags): Promise<number> {
   const spec = specOf(flags);

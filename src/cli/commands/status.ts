@@ -14,7 +14,11 @@ export function status(id: string, flags: { json?: boolean }): Promise<number> {
     else {
       print(harmless(`${run.workflowId} (${found.name}): ${found.state}`));
       for (const step of found.steps) print(stepLine(step, width, process.stdout));
-      for (const text of [...found.notes.map((note) => `Note: ${note}`), ...found.waiting.map((waiting) => describeWaiting(waiting, found))]) print(harmless(text));
+      for (const text of [
+        ...found.notes.map((note) => `Note: ${note}`),
+        ...found.waiting.map((waiting) => describeWaiting(waiting, found)),
+      ])
+        print(harmless(text));
     }
     return EXIT.ok;
   });

@@ -22,7 +22,8 @@ export async function worker(flags: WorkerFlags): Promise<number> {
   const { taskQueue, maxSeconds = Infinity, maxActivities } = flags;
   const roots = (flags.root ?? ['.']).map(absolute);
   const graceMs = Math.min(GRACE_MS, 200 * maxSeconds);
-  const log = (level: string, message: string, more?: object) => tell(JSON.stringify({ time: new Date().toISOString(), level, message, ...more }));
+  const log = (level: string, message: string, more?: object) =>
+    tell(JSON.stringify({ time: new Date().toISOString(), level, message, ...more }));
   const options: ServingOptions = {
     taskQueue,
     roots,

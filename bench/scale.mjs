@@ -1,0 +1,76 @@
+// Time, memory and history as the survey grows: willy-l18 repeated along a longer line.
+import { Client, Connection } from '@temporalio/client';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { BIN, hostOf, mtflow, scratch, start } from '../test/support/drive.cjs';
+import { peakMb, seconds, withServer } from './processes.mjs';
+import { FIELD, printTable, skip } from './table.mjs';
+
+function surveyOf(count) {
+  const [source, folder] = [path.join(FIELD, 'willy-l18'), scratch()];
+  const texts = readdirSync(source).map((file) => readFileSync(path.join(source, file), 'latin1'));
+  for (let i = 0; i < count; i++)
+    writeFileSync(
+      path.join(folder, `S${i}.edi`),
+      texts[i % 28].replace(/\bLAT=\S+/, `LAT=${30 + i / 1100}`).replace(/DATAID=\S+/, `DATAID=S${i}`),
+    );
+  return folder;
+}
+
+async function openingSeconds(file) {
+  const executablePath = process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, 'chromium'))
+    .find(existsSync);
+  if (!executablePath) return null;
+  const browser = await chromium.launch({ executablePath, args: ['--disable-background-networking'] });
+  const page = await browser.newPage();
+  return seconds(() => page.goto(pathToFileURL(file).href).then(() => ({ code: 0 }))).finally(() => browser.close());
+}
+
+export default async function scale() {
+  if (!existsSync(FIELD)) return skip('scale', '../shared');
+  const rows = [];
+  for (const count of [28, 280, 2800]) {
+    const [survey, out, home] = [surveyOf(count), scratch(), scratch()];
+    const options = { env: { MTFLOW_HOME: home } };
+    await withServer(options, async () => {
+      await mtflow(['doctor'], options);
+      const time = await seconds(() => mtflow(['run', 'qc', survey, '--out', out, '--id', 'scale'], options));
+      const connection = await Connection.connect({ address: hostOf(home).address });
+      const { historySize } = await new Client({ connection }).workflow
+        .getHandle('scale')
+        .describe()
+        .finally(() => connection.close());
+      const report = path.join(out, 'report/report.html');
+      rows.push([
+        count,
+        time,
+        peakMb(hostOf(home).worker),
+        Math.round(historySize / 6),
+        statSync(report).size / 1e6,
+        await openingSeconds(report),
+      ]);
+    });
+    for (const folder of [survey, out, home]) rmSync(folder, { recursive: true });
+  }
+  printTable(
+    'The qc preset as the survey grows',
+    ['stations', 's', "worker's peak MB", 'history bytes a step', 'report MB', 's to open it'],
+    rows,
+  );
+
+  const reading = [];
+  const reportsMemory = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+  for (const count of [1000, 10_000]) {
+    const survey = surveyOf(count);
+    let result;
+    const time = await seconds(
+      async () => (result = await start(process.execPath, ['--import', reportsMemory, BIN, 'inspect', survey]).done),
+    );
+    reading.push([count, time, Math.round(result.stderr / 1024)]);
+    rmSync(survey, { recursive: true });
+  }
+  printTable('Reading (mtflow inspect)', ['stations', 's', 'peak MB'], reading);
+}

@@ -1,0 +1,119 @@
+// Processing against known truth, beside pyCSAMT where it has the method.
+import * as m from 'mtflow';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { BAND, distanceFromTruth, OVERBURDENS, shiftError, survey } from '../test/support/earths.cjs';
+import { PEER, peer } from './processes.mjs';
+import { median, printTable, skip, synthetic } from './table.mjs';
+
+const truthOf = (name) => JSON.parse(readFileSync(path.join(synthetic(name), 'truth.json'), 'utf8'));
+const dataOf = async (Agent, input) => (await new Agent().execute(input)).data;
+const sitesOf = async (name) => (await dataOf(m.MTLoaderAgent, { path: synthetic(name) })).sites;
+const qcOf = async (name) => dataOf(m.DataQCAgent, { sites: await sitesOf(name) });
+const inTurn = async (items, work) => items.reduce(async (done, item) => [...(await done), await work(item)], []);
+
+async function staticShift() {
+  const names = ['profile-shifted', 'profile-clean'];
+  const truths = (name) => truthOf(name).stations.map(({ shift }) => ({ te: shift.log10_te, tm: shift.log10_tm }));
+  const ours = (method) =>
+    inTurn(names, async (name) =>
+      shiftError(
+        (await dataOf(m.StaticShiftAgent, { sites: (await qcOf(name)).cleanSites, method })).shiftFactors,
+        truths(name),
+      ),
+    );
+  const theirs = (method) =>
+    inTurn(names, async (name) => {
+      if (!PEER || method === 'kriging') return null;
+      const factors = JSON.parse((await peer('shift', synthetic(name), method)).stdout.trim().split('\n').at(-1));
+      return shiftError(
+        truthOf(name).stations.map((s) => ({ xy: 1 / (factors[s.name] ?? 1), yx: 1 / (factors[s.name] ?? 1) })),
+        truths(name),
+      );
+    });
+  const rows = await inTurn(['kriging', 'ama', 'loess', 'refmedian', 'bilateral'], async (method) => [
+    method,
+    ...(await ours(method)),
+    ...(await theirs(method)),
+  ]);
+  printTable(
+    'Static shift (RMS of log10 factors; 0.277 uncorrected)',
+    ['method', 'left on profile-shifted', 'invented on profile-clean', 'pyCSAMT left', 'pyCSAMT invented'],
+    rows,
+  );
+
+  const varied = await inTurn(Object.entries(OVERBURDENS), async ([name, sites]) => {
+    const errorsWith = (shiftSize, method) =>
+      inTurn([1, 2, 3, 4, 5], async (seed) => {
+        const { stations, shifts } = survey(sites, BAND, { seed, shiftSize });
+        return shiftError(
+          (await dataOf(m.StaticShiftAgent, { sites: await m.saveSurvey(stations), method })).shiftFactors,
+          shifts,
+        );
+      }).then(median);
+    return [name, await errorsWith(0.25), await errorsWith(0), await errorsWith(0.25, 'ama')];
+  });
+  printTable(
+    'Static shift under a varying overburden (shifts of 0.25; median of 5 seeds)',
+    ['ground', 'left', 'invented', 'left by ama'],
+    varied,
+  );
+}
+
+export default async function science() {
+  if (!PEER) skip('the comparison with pyCSAMT', 'PYCSAMT_PYTHON');
+  await staticShift();
+  const strikes = await inTurn(['profile-clean', 'profile-shifted', 'profile-noisy'], async (name) => {
+    const { cleanSites, flaggedStations, flags } = await qcOf(name);
+    const { strike, strikeUncertainty } = await dataOf(m.PhaseAnalysisAgent, { sites: cleanSites });
+    return [
+      name,
+      `${strike.toFixed(2)} ± ${strikeUncertainty.toFixed(2)}`,
+      flaggedStations.join(', ') || 'none',
+      flags.length,
+    ];
+  });
+  printTable('Strike (true: 30°) and QC', ['survey', 'strike (°)', 'stations flagged', 'flags'], strikes);
+
+  const truth = truthOf('profile-noisy');
+  const planted = truth.defects.outliers.map((o) => `${o.station} ${o.frequency_hz} ${o.component.slice(1)}`);
+  const found = (await qcOf('profile-noisy')).flags
+    .filter(({ reason }) => reason === 'outlier')
+    .map((f) => `${f.station} ${f.frequency} ${f.component}`);
+  const hits = found.filter((flag) => planted.includes(flag)).length;
+  const sites = await sitesOf('profile-noisy');
+  const [raw, denoised] = await inTurn(
+    [sites, (await dataOf(m.DenoisingAgent, { sites })).denoisedSites],
+    m.readSurvey,
+  );
+  const gain = (counts) => distanceFromTruth(denoised, truth, counts) / distanceFromTruth(raw, truth, counts);
+  const { rms, models } = await dataOf(m.Occam1DAgent, { sites: await sitesOf('layered') });
+  const { depthTopM: tops, resistivityOhmM: rho } = models[0];
+  const conductance = (top, bottom) =>
+    rho.reduce(
+      (total, r, j) => total + Math.max(0, Math.min(bottom, tops[j + 1] ?? Infinity) - Math.max(top, tops[j])) / r,
+      0,
+    );
+  const [station] = await m.readSurvey(await sitesOf('layered'));
+  const many = await m.saveSurvey(
+    Array.from({ length: 300 }, (_, i) => ({ ...station, name: `L${i}`, latitude: 40 + i / 1000 })),
+  );
+  const { elapsedSeconds } = await new m.Occam1DAgent().execute({ sites: many });
+  printTable(
+    'Outliers, denoising and the 1-D inversion',
+    ['measure', 'value'],
+    [
+      ['outlier precision on profile-noisy', hits / found.length],
+      ['outlier recall', hits / planted.length],
+      [
+        'distance to the truth after denoising, over before: without the junk and the reversed station',
+        gain(({ name }) => !/S06|S22/.test(name)),
+      ],
+      ['the same with them', gain()],
+      ['occam1d RMS on layered', rms],
+      ['conductance from 250 to 3000 m (true: 104 S)', conductance(250, 3000)],
+      ['conductance from 500 to 1500 m (true: 100 S)', conductance(500, 1500)],
+      ['occam1d ms a station, figures included (300 stations)', elapsedSeconds / 0.3],
+    ],
+  );
+}

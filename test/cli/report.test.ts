@@ -1,0 +1,70 @@
+import { runPlan } from 'mtflow';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describeBrowser, withPage } from '../support/browser';
+import { folderWith, readJson, synthetic } from '../support/data';
+import { filesIn, ROOT, scratch } from '../support/drive.cjs';
+import { ref } from '../support/toys';
+
+const out = scratch();
+const read = (file) => fs.readFileSync(path.join(out, file), 'utf8');
+const HOSTILE = { S22: '<script>alert(1)', S06: '=1+1', S01: '[a](b)|*x*' };
+
+beforeAll(async () => {
+  const source = synthetic('profile-noisy');
+  const survey = folderWith(
+    Object.fromEntries(
+      filesIn(source).map((file) => [
+        file.replace(/^S\d\d/, (name) => HOSTILE[name] ?? name),
+        fs.readFileSync(path.join(source, file)),
+      ]),
+    ),
+  );
+  const plan = readJson(ROOT, 'dist/catalogue.json').presets.qc;
+  plan.steps.splice(
+    -1,
+    0,
+    { name: 'broken', agent: 'DenoisingAgent', required: false, input: { sites: ref('steps.load.data.nStations') } },
+    {
+      name: 'after',
+      agent: 'SensitivityAgent',
+      required: false,
+      input: { sites: ref('steps.broken.data.denoisedSites') },
+    },
+  );
+  await runPlan(plan, { path: survey }, { outputDir: out });
+});
+
+test('station names stay text in SVG, Markdown and CSV', () => {
+  expect(filesIn(out).filter((file) => /\.(svg|md|html)$/.test(file) && read(file).includes('<script'))).toEqual([]);
+  expect(read('report/report.md')).toContain('\\[a\\](b)\\|\\*x\\*');
+  expect(read('qc/flags.csv')).toContain("'=1+1,,xy,reversed_polarity");
+  expect(read('static_shift/shift_factors.csv')).toMatch(/^station,xy,yx,axes\n/);
+});
+
+test('it opens with what needs attention, shows failed and skipped steps, and ends with methods and provenance', () => {
+  const markdown = read('report/report.md');
+  expect(markdown).toMatch(
+    /For your attention.*junk_station.*## broken \(failed\).*## after \(skipped\).*## Methods.*Caldwell.*## Provenance.*workflow mtflow-.*method = "kriging".*[0-9a-f]{64}/s,
+  );
+  const images = [...markdown.matchAll(/^!\[.*\]\((\S+)\)$/gm)].map(([, href]) =>
+    path.join(out, 'report', decodeURIComponent(href)),
+  );
+  expect([images.length > 30, images.filter((image) => !fs.existsSync(image))]).toEqual([true, []]);
+});
+
+describeBrowser('in a browser (needs chromium)', () => {
+  test("it loads with no error and no request, draws every figure, and one click leads to a flagged station's curves", () => {
+    const url = pathToFileURL(path.join(out, 'report/report.html')).href;
+    return withPage(url, async (page, seen) => {
+      await page.goto(url);
+      await page.getByRole('link', { name: HOSTILE.S22 }).first().click();
+      expect(await page.locator('figure:target').innerText()).toContain(HOSTILE.S22);
+      expect([await page.$$eval('img', (images) => images.every((image) => image.naturalWidth > 0)), seen]).toEqual([
+        true,
+        [],
+      ]);
+    });
+  });
+});

@@ -1,0 +1,173 @@
+import { configureAgents, runAssistant } from 'mtflow';
+import fs from 'node:fs';
+import path from 'node:path';
+import { failure, KEY, toolUse, withClaude } from '../support/claude';
+import { fileWith, readJson, synthetic } from '../support/data';
+import { hostOf, mtflow, resultHashes, scratch, startMtflow, until } from '../support/drive.cjs';
+import { untilStatus } from '../support/temporal';
+
+const REQUEST = `QC "${synthetic('layered')}"`;
+const situationIn = (request) => JSON.parse(request.messages[0].content);
+const offeredIn = (request) => request.tools.map(({ name }) => name).filter((name) => name.endsWith('Agent'));
+const followRoute = (request) => toolUse(situationIn(request).routeAhead[0] ?? 'finish');
+const LOAD = toolUse('MTLoaderAgent');
+
+const withModel = (replies, options, check) =>
+  withClaude(replies, async (requests) => {
+    configureAgents({ apiKey: KEY });
+    const outputDir = scratch();
+    await check(
+      await runAssistant(REQUEST, { outputDir, ...options }).finally(() => configureAgents({})),
+      requests,
+      outputDir,
+    );
+  });
+
+test('with no key it follows the route, and what it saves replays to the same files', async () => {
+  const [out, again] = [scratch(), scratch()];
+  const { json } = await mtflow([
+    'ask',
+    '--agent',
+    `Prepare Occam2D inputs from "${synthetic('profile-clean')}", TM only`,
+    '--out',
+    out,
+    '--json',
+  ]);
+  expect([json.status, Object.keys(json.data), json.data.occam2d.data.nData <= 2 * 24 * 25]).toEqual([
+    'success',
+    ['load', 'qc', 'static_shift', 'phase', 'decimate', 'occam2d', 'report', 'assistant'],
+    true,
+  ]);
+  await mtflow(['run', path.join(out, 'assistant/plan.json'), '--out', again]);
+  expect(resultHashes(out)).toMatchObject(resultHashes(again));
+  expect(Object.keys(resultHashes(again))).toContain(path.join('occam2d', 'OccamData'));
+});
+
+test('a tool is offered only once its needs exist and until it has succeeded, and every decision is saved', () =>
+  withModel(followRoute, { skills: ['Use SolverAgent.'] }, (result, requests, out) => {
+    expect([result.status, offeredIn(requests[0]), offeredIn(requests[1]).includes('MTLoaderAgent')]).toEqual([
+      'success',
+      ['MTLoaderAgent'],
+      false,
+    ]);
+    expect([
+      requests[0].system.includes('Use SolverAgent.'),
+      requests.flatMap(offeredIn).includes('SolverAgent'),
+      'path' in requests[0].tools[0].input_schema.properties,
+    ]).toEqual([true, false, false]);
+    expect(readJson(out, 'assistant/journal.json').turns[1]).toMatchObject({
+      by: 'model',
+      reason: 'Because of DataQCAgent.',
+      observation: { status: 'success' },
+    });
+    expect(result.costEstimateUsd).toBeCloseTo(7 * 0.0045, 9);
+  }));
+
+test('it recovers from one failure, which stays visible', () =>
+  withModel(
+    [
+      LOAD,
+      toolUse('DataQCAgent', { periodRange: [1e5, 1e6] }),
+      toolUse('DataQCAgent'),
+      toolUse('ReportAgent'),
+      toolUse('finish'),
+    ],
+    {},
+    (result, requests, out) => {
+      expect(result).toMatchObject({
+        status: 'needs_review',
+        data: { qc: { status: 'failed' }, qc_2: { status: 'success' } },
+      });
+      expect([
+        situationIn(requests[2]).turns[1].observation.hint,
+        readJson(out, 'assistant/plan.json').steps.map(({ name }) => name),
+      ]).toEqual([expect.stringContaining('seconds'), ['load', 'qc_2', 'report']]);
+    },
+  ));
+
+test.each([
+  ['a tool outside the allowlist', [LOAD, toolUse('SolverAgent')], {}, /not among this profile's tools/],
+  ['a path of its own', [toolUse('MTLoaderAgent', { path: '/elsewhere' })], {}, /not the assistant's to set/],
+  ['a repeat', [LOAD], {}, /already succeeded/],
+  ['finishing early', [LOAD, toolUse('finish')], {}, /cannot finish before 'report'/],
+  ['being blocked', [toolUse('blocked')], {}, /Because of blocked/],
+  ['a model error', [LOAD, failure(401)], {}, /401/],
+  ['the limit on calls', followRoute, { maxToolCalls: 2 }, /All 2 tool calls/],
+  ['the budget', followRoute, { budgetUsd: 0.001 }, /budget/],
+])('%s ends in an honest incomplete report', (_, replies, options, why) =>
+  withModel(replies, options, (result, requests, out) => {
+    expect([result.status, result.error, requests.length <= 3]).toEqual(['failed', expect.stringMatching(why), true]);
+    expect(fs.readFileSync(path.join(out, 'assistant/report.md'), 'utf8')).toMatch(
+      /Incomplete.*Still ahead: .*ReportAgent/s,
+    );
+  }),
+);
+
+test('its question goes to whoever attends, and the answer to the next decision', () =>
+  withModel(
+    [toolUse('ask_user', { question: 'Denoise?', options: ['no', 'yes'] }), toolUse('blocked')],
+    { attend: async () => ({ answer: 'yes' }) },
+    (_, requests) => {
+      expect(situationIn(requests[1]).turns[0].observation).toEqual({ status: 'answered', summary: 'yes' });
+    },
+  ));
+
+test('it waits for approval, hears a note, and survives its worker being killed without buying a decision twice', () =>
+  withClaude(followRoute, async (requests, variables) => {
+    const [out, options] = [scratch(), { env: { ...variables, MTFLOW_HOME: scratch() } }];
+    const run = startMtflow(
+      ['ask', '--agent', REQUEST, '--approve', '--out', out, '--json', '--id', 'steered'],
+      options,
+    );
+    await until(() => run.seen.stderr.includes('mtflow approve'));
+    await mtflow(['note', 'steered', 'mind the fence'], options);
+    process.kill(hostOf(options.env.MTFLOW_HOME).worker, 'SIGKILL');
+    for (const step of ['load', 'qc', 'static_shift', 'phase', 'export_edi', 'report']) {
+      await untilStatus('steered', ({ waiting }) => waiting[0]?.step === step, options);
+      await mtflow(['approve', 'steered'], options);
+    }
+    expect([(await run.done).json.status, requests.length, situationIn(requests[1]).notes]).toEqual([
+      'success',
+      7,
+      ['mind the fence'],
+    ]);
+  }));
+
+test('a request about several surveys is split, merged in the order given, and kept within one budget', () =>
+  withClaude(followRoute, async (requests, env) => {
+    const request = `QC "${synthetic('profile-clean')}" and "${synthetic('layered')}"`;
+    const ask = async (...flags) =>
+      (await mtflow(['ask', '--agent', request, '--out', scratch(), '--json', ...flags], { env })).json;
+    expect((await ask()).data.summary.data.surveys.map(({ survey, status }) => [survey, status])).toEqual([
+      ['profile-clean', 'success'],
+      ['layered', 'success'],
+    ]);
+    requests.length = 0;
+    expect([(await ask('--budget', '0.05')).status, requests.length * 0.0045 <= 0.05]).toEqual(['failed', true]);
+    expect((await mtflow(['ask', '--agent', `QC ${'./a '.repeat(9)}`, '--out', scratch()])).stderr).toContain(
+      'at most 8',
+    );
+  }));
+
+test('a plug-in adds an agent, a preset and an assistant, and a broken one takes no other down', async () => {
+  const plugins = [
+    '--plugin',
+    fileWith('broken.mjs', 'throw new Error("no licence")'),
+    '--plugin',
+    'examples/survey-note.mjs',
+  ];
+  expect((await mtflow(['agents', ...plugins])).stdout).toMatch(
+    /SurveyNoteAgent.*qc-with-note.*Write a note.*broken.mjs did not load: no licence/s,
+  );
+  const { json } = await mtflow([
+    'ask',
+    '--profile',
+    'note',
+    `Write a note on "${synthetic('layered')}"`,
+    '--out',
+    scratch(),
+    '--json',
+    ...plugins,
+  ]);
+  expect([json.status, json.data.note.summary]).toEqual(['success', expect.stringContaining('3 stations')]);
+});

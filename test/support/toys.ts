@@ -1,0 +1,31 @@
+import { AgentCoordinator, AgentResult, defineAgent, z } from 'mtflow';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { scratch } from './drive.cjs';
+
+/** An agent that takes and gives anything. */
+export const toy = (run, name = 'ToyAgent') =>
+  defineAgent({ name, input: z.looseObject({}), output: z.looseObject({}), run });
+export const echo = () => toy((input) => ({ summary: 'Echoed.', data: input }));
+export const failing = () => toy(() => AgentResult.failed('It broke.', { hint: 'Mend it.' }));
+
+export const coordinator = (outputDir = scratch(), options = {}) =>
+  new AgentCoordinator('toy', { outputDir, ...options });
+
+export const ref = (target) => `\${{ ${target} }}`;
+
+export function planFile(steps, more = {}) {
+  const file = path.join(scratch(), 'plan.json');
+  writeFileSync(file, JSON.stringify({ name: 'test', steps, ...more }));
+  return file;
+}
+
+export const forward = (name, more = {}) => ({
+  name,
+  agent: 'ForwardModelAgent',
+  input: { resistivities: [10] },
+  ...more,
+});
+
+/** The names of the steps that a result says were computed. */
+export const ranIn = ({ data }) => Object.keys(data).filter((name) => !data[name].reused);

@@ -1,0 +1,105 @@
+import { runPlan } from 'mtflow';
+import fs from 'node:fs';
+import path from 'node:path';
+import { folderWith, synthetic } from '../support/data';
+import { mtflow, scratch, startMtflow, until } from '../support/drive.cjs';
+import { untilStatus } from '../support/temporal';
+import { coordinator, forward, planFile, ref, toy } from '../support/toys';
+
+const detach = async (plan, ...more) =>
+  (await mtflow(['run', plan, ...more, '--out', scratch(), '--detach', '--json'])).json.workflowId;
+const waitingAt = (id, step) => untilStatus(id, ({ waiting }) => waiting[0]?.step === step);
+const resultOf = async (id) => (await mtflow(['result', id, '--json'])).json;
+const LOAD = { name: 'load', agent: 'MTLoaderAgent' };
+
+test('an approval shows the earlier steps, survives a bad change, and may change an option', async () => {
+  const id = await detach(
+    planFile([
+      LOAD,
+      { name: 'depth', agent: 'SensitivityAgent', approval: true, input: { sites: ref('steps.load.data.sites') } },
+    ]),
+    synthetic('layered'),
+    '--id',
+    'approve-me',
+  );
+  await waitingAt(id, 'depth');
+  expect((await mtflow(['list', '--limit', '500'])).stdout).toMatch(/approve-me +test +waiting/);
+  expect((await mtflow(['approve', id, '--set', 'resistivty=10'])).stderr).toMatch(
+    /Loaded 3 stations.*pseudosection\.svg/s,
+  );
+  await untilStatus(id, ({ waiting }) => waiting[0]?.problem?.includes("Did you mean 'resistivity'"));
+  await mtflow(['approve', id, '--set', 'resistivity=10']);
+  expect(Math.round((await mtflow(['watch', id, '--json'])).json.data.depth.data.medianDepthM)).toBe(75_494);
+});
+
+test('an approval is bound to the fingerprint that was approved, and can be a refusal', async () => {
+  const survey = folderWith({ 'a.edi': fs.readFileSync(path.join(synthetic('layered'), 'L01.edi')) });
+  const id = await detach('qc', survey, '--approve');
+  const [{ fingerprint }] = (await waitingAt(id, 'load')).waiting;
+  fs.appendFileSync(path.join(survey, 'a.edi'), '\n');
+  await mtflow(['approve', id]);
+  await untilStatus(id, ({ waiting }) => waiting[0]?.problem?.includes('changed after it was approved'));
+  expect((await mtflow(['approve', id, '--fingerprint', fingerprint])).code).toBe(2);
+  await mtflow(['approve', id, '--refuse', '--reason', 'wrong line']);
+  expect(await resultOf(id)).toMatchObject({ status: 'failed', error: "Step 'load' was refused: wrong line" });
+});
+
+test('a pause holds the next step until continue, and notes are kept', async () => {
+  const id = await detach(planFile([forward('a', { approval: true }), forward('b')]));
+  await waitingAt(id, 'a');
+  for (const command of [
+    ['pause', id],
+    ['note', id, 'check the dipoles'],
+    ['approve', id],
+  ])
+    await mtflow(command);
+  expect(await untilStatus(id, ({ steps }) => steps[0].state === 'success')).toMatchObject({
+    state: 'paused',
+    steps: [{}, { state: 'pending' }],
+    notes: ['check the dipoles'],
+  });
+  await mtflow(['continue', id]);
+  expect((await resultOf(id)).status).toBe('success');
+});
+
+test('a question is answered by whoever attends; with nobody, the first option is taken and noted', async () => {
+  const plan = () =>
+    coordinator().addStep(
+      'a',
+      toy((_, context) => ({ summary: 'Asked.', data: { mode: context.ask('Which mode?', ['tm', 'te']) } })),
+    );
+  expect(await plan().execute()).toMatchObject({
+    data: { a: { data: { mode: 'tm' } } },
+    warnings: [expect.stringContaining('Nobody was there')],
+  });
+  expect((await plan().execute({}, { attend: async ({ options }) => ({ answer: options[1] }) })).data.a.data.mode).toBe(
+    'te',
+  );
+});
+
+test('a question can be answered from another terminal, with one of its options only', async () => {
+  const out = scratch();
+  const run = startMtflow([
+    'run',
+    planFile([{ name: 'a', agent: 'AskingAgent', approval: false }]),
+    '--out',
+    out,
+    '--approve',
+    '--json',
+    '--plugin',
+    path.join(__dirname, '../support/plugin.mjs'),
+  ]);
+  await until(() => run.seen.stderr.includes('mtflow answer'));
+  expect([
+    (await mtflow(['answer', out, 'xy'])).code,
+    (await mtflow(['answer', out, 'te'])).code,
+    (await run.done).json.data.a.data.mode,
+  ]).toEqual([2, 0, 'te']);
+});
+
+test('a reused step needs no second approval', async () => {
+  const [outputDir, attend] = [scratch(), jest.fn(async () => ({}))];
+  for (const resume of [false, true])
+    await runPlan({ name: 'once', steps: [forward('a', { approval: true })] }, {}, { outputDir, attend, resume });
+  expect(attend).toHaveBeenCalledTimes(1);
+});
