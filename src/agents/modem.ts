@@ -23,7 +23,7 @@ const input = z.object({
   errorFloor: z.number().positive().max(1).default(0.05).describe('A fraction of √|Zxy Zyx|: 0.05 is 5 %.'),
   errorFloorTipper: z.number().positive().default(0.03),
   cellSizeM: z.number().positive().optional().describe('Under the stations. The default is half their spacing.'),
-  firstLayerM: z.number().positive().optional().describe('The default is an eighth of the least skin depth.'),
+  firstLayerM: z.number().positive().optional().describe('The default is a twentieth of the least skin depth.'),
   layerGrowth: z.number().min(1.05).max(3).default(1.25),
   paddingGrowth: z.number().min(1.1).max(4).default(1.5),
   smoothing: z.number().min(0).max(0.9).default(0.3).describe('Of the model covariance.'),

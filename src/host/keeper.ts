@@ -13,7 +13,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { logFile, readRunning, takeLock, writeRunning, type Running } from './lock';
 import { identify, killLeftover } from './processes';
 import { onMessage, send, WORKER_ENV, type Hello, type Reply, type WorkerSettings } from './protocol';
-import { freePort, isListening, LOOPBACK, serverArguments } from './server';
+import { claimPort, isListening, LOOPBACK, serverArguments } from './server';
 import { Supervised } from './supervised';
 
 const [home = '', temporal = '', usualPorts] = process.argv.slice(2);
@@ -62,8 +62,8 @@ const worker = supervise('worker', () => {
 async function start(): Promise<void> {
   const left = readRunning(home);
   await Promise.all([left.worker, left.server].map((id) => (id ? killLeftover(id) : Promise.resolve())));
-  running.port = await freePort(usualPorts ? 7233 : left.port);
-  running.uiPort = await freePort(usualPorts ? 8233 : left.uiPort);
+  running.port = await claimPort(usualPorts ? 7233 : left.port);
+  running.uiPort = await claimPort(usualPorts ? 8233 : left.uiPort);
   server.start();
 }
 

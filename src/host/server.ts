@@ -1,3 +1,4 @@
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { connect, createServer, type AddressInfo } from 'node:net';
@@ -17,6 +18,23 @@ export async function freePort(preferred = 0): Promise<number> {
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), 'close');
   return port;
+}
+
+/**
+ * A free port that no other home's keeper will choose before our server has bound it. The claim is the UDP port of the
+ * same number, which the system gives to one process only, and takes back when that process ends.
+ */
+export async function claimPort(preferred = 0): Promise<number> {
+  const port = await freePort(preferred);
+  const claim = createSocket('udp4').unref().bind(port, LOOPBACK);
+  try {
+    await once(claim, 'listening');
+    return port;
+  } catch (error) {
+    claim.close();
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    return claimPort();
+  }
 }
 
 export function isListening(port: number): Promise<boolean> {

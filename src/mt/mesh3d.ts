@@ -187,7 +187,7 @@ export function designMesh3D(stations: readonly GridStation[], scales: DepthScal
     xWidthsM: x.widthsM,
     yWidthsM: y.widthsM,
     heightsM: growingCells(
-      options.firstLayerM ?? scales.leastSkinDepthM / 8,
+      options.firstLayerM ?? scales.leastSkinDepthM / 20,
       options.layerGrowth,
       4 * scales.greatestSkinDepthM,
       6,

@@ -142,7 +142,6 @@ describeIf(REAL_MODEM)('the real ModEM (needs MTFLOW_MODEM)', () => {
           Math.hypot(...pair.map((row) => row.observed)),
       ),
     );
-    console.log(pairs.map(p=>[p[0].station,p[0].frequency,p[0].component,(p[0].predicted/p[0].observed).toFixed(3),(p[1].predicted/p[1].observed).toFixed(3)].join(' ')).filter(x=>x.includes('L02')).join('\n'))
     console.info(`ModEM on the layered earth differs by at most ${(100 * worst).toFixed(1)} %.`);
     expect(worst).toBeLessThan(0.05);
   });

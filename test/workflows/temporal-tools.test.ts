@@ -92,10 +92,9 @@ describeBrowser('the Web UI (needs chromium)', () => {
       await page.goto(
         `${process.env.TEST_UI}/namespaces/default/workflows/start-workflow?workflowId=from-ui&taskQueue=mtflow&workflowType=coordinate`,
       );
-      await page
-        .locator('.cm-content')
-        .first()
-        .fill(JSON.stringify(occam2d(out)));
+      const editor = page.locator('.cm-content').first();
+      await editor.fill(JSON.stringify(occam2d(out)));
+      await editor.blur();
       await page.getByRole('button', { name: 'Start Workflow' }).last().click();
       await until(() => fs.existsSync(path.join(out, 'checkpoints/workflow_state.json')));
       await page.goto(`${process.env.TEST_UI}/namespaces/default/workflows/from-ui`);
