@@ -113,7 +113,7 @@ export function arrowMap(caption: string, layout: Layout, arrows: readonly (Indu
       const arrow = arrows[i];
       return arrow ? arrowPath(panel.x(eastM), panel.y(northM), arrow.east * pixels, -arrow.north * pixels) : [];
     });
-    const [x, y] = [panel.area.left + 16, panel.area.top + 20];
+    const [x, y] = [panel.area.left + 16, panel.area.top + panel.area.height - 48];
     return [
       stroke(paths.join('') + arrowPath(x, y, reference * pixels, 0), PALETTE[1], { 'stroke-width': 1.8 }),
       label(`length ${reference}`, x + reference * pixels + 8, y + 4, { anchor: 'start', size: 11 }),

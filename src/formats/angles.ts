@@ -40,8 +40,12 @@ export function parseCoordinate(text: string, axis: Axis, file: string, line: nu
   return Math.abs(value) > 180 ? wrap(value) : value;
 }
 
-/** To a ten-thousandth of a second, which is 3 mm. */
+/**
+ * To a ten-thousandth of a second, which is 3 mm. Between −1° and 0° it gives decimal degrees, because readers such as
+ * mt_metadata lose the sign of -0:09:36 and put the station in the other hemisphere.
+ */
 export function toDms(degrees: number): string {
+  if (degrees < 0 && degrees > -1) return degrees.toFixed(8);
   const units = Math.round(Math.abs(degrees) * 36e6);
   const minutes = `${Math.floor(units / 6e5) % 60}`.padStart(2, '0');
   const seconds = ((units % 6e5) / 1e4).toFixed(4).padStart(7, '0');

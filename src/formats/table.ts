@@ -22,6 +22,8 @@ export interface Table<K extends string> {
 
 const DELIMITERS = [',', ';', '\t', '|', ' '];
 const TITLE_LINES = 60;
+const UNIT = /^[([]?(?:|-|k?hz|m?s|sec|m|ft|feet|deg(?:rees)?|°|m?rad|%|(?:ohm|ω)[ .·*-]?m?|mv\/km\/nt)[)\]]?$/i;
+const SUMMARY_ROW = /^(?:(?:grand |sub)?totals?|sum|average|mean):?$/i;
 
 /** Lower-case letters and digits, without the unit in brackets. */
 const normalHeading = (heading: string): string =>
@@ -92,7 +94,8 @@ function cellNumber(
 }
 
 /**
- * Reads a table as spreadsheets save it: any common delimiter, titles above the header, blank rows, decimal commas.
+ * Reads a table as spreadsheets save it: any common delimiter, titles above the header, a row of units below it,
+ * blank rows, totals, decimal commas.
  * Null if no line near the top has the columns that `accept` asks for.
  */
 export function readTable<K extends string>(
@@ -116,7 +119,7 @@ export function readTable<K extends string>(
     records = split(
       text
         .split('\n')
-        .map((line, i) => (i <= index || /^\s*#(?!N\/A)/.test(line) ? '' : line))
+        .map((line, i) => (i <= index || /^\s*(?:#(?!N\/A)|```)/.test(line) ? '' : line))
         .join('\n'),
       delimiter,
     );
@@ -130,7 +133,9 @@ export function readTable<K extends string>(
   }
   const isHeading = (cells: string[]) =>
     [...positions.values()].every((at) => normalHeading(cells[at] ?? '') === names[at]);
-  records = records.filter(({ cells }) => cells.some(Boolean) && !isHeading(cells));
+  records = records.filter(({ cells }) => cells.some(Boolean) && !isHeading(cells) && !SUMMARY_ROW.test(cells[0]!));
+  if (records[0]?.cells.length === headings.length && records[0].cells.every((cell) => UNIT.test(cell)))
+    for (const [at, unit] of records.shift()!.cells.entries()) if (/[^-]/.test(unit)) headings[at] += ` (${unit})`;
 
   const marksIn = (cells: (string | undefined)[]) => {
     const marks = new Set(cells.map((cell) => provenMark(cell ?? '')).filter(Boolean));

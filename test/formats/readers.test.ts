@@ -223,3 +223,15 @@ test.each(Object.entries({ EDI, ...SAMPLES }))('damaged %s gives finite values o
     { numRuns: 400 },
   );
 });
+
+test("a table's row of units is applied, and its total row is no station", async () => {
+  const text = 'station,frequency,rho_xy,phase_xy\n,kHz,ohm-m,mrad\nA,0.01,50,927.295218\nTotal,0.01,50,927.295218\n';
+  const { stations } = await readSurvey([sourceOf('a.csv', text)]);
+  expect(stations.map(({ id, frequencies }) => [id, frequencies])).toEqual([['A', [10]]]);
+  expect(stations[0].values.xy[0]).toEqual([expect.closeTo(30), expect.closeTo(40)]);
+});
+
+test('an export just south of the equator has a sign that other readers keep', async () => {
+  const station = { ...(await readText(EDI)), latitude: -0.16, longitude: -1.5 };
+  expect(writeEdi(station)).toMatch(/\bLAT=-0\.16000000\s+LONG=-1:30:00\.0000/);
+});
