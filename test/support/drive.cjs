@@ -18,11 +18,15 @@ function start(command, args, { env, cwd = ROOT, input } = {}) {
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (seen[name] += text));
   child.stdin.on('error', () => null).end(input);
   const done = new Promise((resolve, reject) => {
-    child
-      .on('error', reject)
-      .on('close', (code) =>
-        resolve({ code, ...seen, json: /^[[{].*[\]}]\s*$/s.test(seen.stdout) ? JSON.parse(seen.stdout) : undefined }),
-      );
+    child.on('error', reject).on('close', (code) =>
+      resolve({
+        code,
+        ...seen,
+        get json() {
+          return /^[[{].*[\]}]\s*$/s.test(seen.stdout) ? JSON.parse(seen.stdout) : undefined;
+        },
+      }),
+    );
   });
   return { child, seen, done };
 }
