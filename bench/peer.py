@@ -1,12 +1,13 @@
 """Runs pyCSAMT for the benchmarks.
 
     peer.py qc|occam2d|resume SURVEY OUT     a chain on its AgentCoordinator, with figures and a report
-    peer.py shift SURVEY METHOD              the log10 factors that it removes, as JSON
+    peer.py shift SURVEY METHOD              the factors that it divides each resistivity by, in name order, as JSON
 """
 import json
 import sys
 
 import matplotlib
+import numpy
 
 matplotlib.use("Agg")
 from pycsamt import agents
@@ -16,7 +17,8 @@ task, survey, last = sys.argv[1:4]
 if task == "shift":
     loaded = agents.MTLoaderAgent().execute({"path": survey})
     result = agents.StaticShiftAgent(method=last).execute({"sites": loaded.data["sites"]})
-    print("\n" + json.dumps({name: float(factor) for name, factor in result.data["shift_factors"].items()}))
+    removed = numpy.nanmedian(result.data["rho_before"] - result.data["rho_after"], axis=0)
+    print("\n" + json.dumps((10**removed).tolist()))
     sys.exit()
 
 chain = agents.AgentCoordinator("bench", checkpoint_dir=f"{last}/checkpoints")

@@ -27,7 +27,7 @@ async function staticShift() {
       if (!PEER || method === 'kriging') return null;
       const factors = JSON.parse((await peer('shift', synthetic(name), method)).stdout.trim().split('\n').at(-1));
       return shiftError(
-        truthOf(name).stations.map((s) => ({ xy: 1 / (factors[s.name] ?? 1), yx: 1 / (factors[s.name] ?? 1) })),
+        factors.map((factor) => ({ xy: factor, yx: factor })),
         truths(name),
       );
     });

@@ -1,4 +1,4 @@
-// Whole processes, on willy-l18, beside pyCSAMT. Each figure is a median.
+// Whole processes, on willy-l18, beside pyCSAMT. Ours are medians; the peer, which takes many seconds, runs once.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { hostOf, isAlive, mtflow, scratch, start, until } from '../test/support/drive.cjs';
@@ -31,7 +31,7 @@ export default async function speed() {
     const warm = await withServer({}, async () => (await mtflow(args())) && timed(7, () => mtflow(args())));
     // A command does not wait for a lingering server to stop, so that is not timed.
     const cold = await timed(3, () => mtflow(args(), { env: { MTFLOW_LINGER: '0.1' } }), stopped);
-    const other = PEER ? await timed(3, theirs) : null;
+    const other = PEER ? await seconds(theirs) : null;
     rows.push([name, other, warm, other && other / warm, cold, other && other / cold]);
   }
   printTable(
