@@ -58,8 +58,8 @@ export class Performers {
     return Promise.race([agent.perform(job, hooks), abandoned]);
   }
 
-  /** Keeps the current activity alive while `work` runs, even if this thread is blocked by it or by another's. */
-  async watched<T>(work: () => Promise<T>): Promise<T> {
+  /** The thread that beats for a blocked one. Call it early: on a busy machine it takes seconds to load the SDK. */
+  standBy(): Thread {
     if (!this.pulse) {
       const ticks = new Int32Array(new SharedArrayBuffer(4));
       const thread = new Thread(packageFile('dist', 'pulse-thread.mjs'), {
@@ -68,7 +68,12 @@ export class Performers {
       });
       this.pulse = { thread, ticker: setInterval(() => Atomics.add(ticks, 0, 1), 250).unref() };
     }
-    const { thread } = this.pulse;
+    return this.pulse.thread;
+  }
+
+  /** Keeps the current activity alive while `work` runs, even if this thread is blocked by it or by another's. */
+  async watched<T>(work: () => Promise<T>): Promise<T> {
+    const thread = this.standBy();
     const token = activityInfo().base64TaskToken;
     thread.postMessage({ token, running: true } satisfies PulseMessage);
     try {

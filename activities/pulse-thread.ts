@@ -1,6 +1,5 @@
 /** The entry of the thread that sends activities' heartbeats while the main thread is blocked. */
-import type { Client, ConnectionOptions } from '@temporalio/client';
-import { createRequire } from 'node:module';
+import { Client, Connection, type ConnectionOptions } from '@temporalio/client';
 import { parentPort, workerData } from 'node:worker_threads';
 
 export interface PulseData {
@@ -17,13 +16,10 @@ export interface PulseMessage {
 
 const { connection, namespace, ticks } = workerData as PulseData;
 const tokens = new Set<string>();
-let client: Client | undefined;
+const { activity } = new Client({ connection: Connection.lazy(connection), namespace });
 let seen = -1;
 
 async function beat(): Promise<void> {
-  // The SDK is large, and most runs never block for long enough to need it here.
-  const sdk = createRequire(import.meta.url)('@temporalio/client') as typeof import('@temporalio/client');
-  const { activity } = (client ??= new sdk.Client({ connection: sdk.Connection.lazy(connection), namespace }));
   // A cancel or a lost server is the main thread's to deal with, once it is free again.
   await Promise.allSettled([...tokens].map((token) => activity.heartbeat(Buffer.from(token, 'base64'))));
 }

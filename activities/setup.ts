@@ -35,6 +35,7 @@ export async function openActivities(
   };
   const plain = createActivities(env);
   const hasCustomCode = options.script !== undefined || registry.plugins.length > 0;
+  if (hasCustomCode) performers.standBy();
   const watched: Partial<Activities> = {
     runStep: (request) => performers.watched(() => plain.runStep(request)),
     mapInput: (settings, step) => performers.watched(() => plain.mapInput(settings, step)),
