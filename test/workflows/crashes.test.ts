@@ -62,7 +62,7 @@ test('an agent that blocks for longer than the heartbeat timeout runs once', asy
   const log = fileWith('log', '');
   const { code } = await mtflow([
     'run',
-    planFile([{ name: 'a', agent: 'SlowAgent', input: { log, ms: 13_000, blocks: true } }]),
+    planFile([{ name: 'a', agent: 'SlowAgent', input: { log, ms: 16_000, blocks: true } }]),
     '--out',
     scratch(),
     ...PLUGIN,
