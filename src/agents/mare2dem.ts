@@ -1,13 +1,10 @@
 import * as z from 'zod';
 import { meshFigure } from '../figures/meshes';
 import { MARE2DEM_START, mare2demNames, readMare2DEM, writeMare2DEM } from '../formats/mare2dem';
-import { depthScales } from '../mt/mesh-sizing';
 import { designPolygonModel } from '../mt/polygon-model';
-import { buildProfile, resistivitiesOf } from '../mt/profile';
-import { limitToPeriods } from '../mt/station';
 import { BaseAgent } from './framework/base-agent';
 import type { AgentContext } from './framework/context';
-import { deckOutput, expectReadBack, profileInput as input, saveDeck } from './solvers/deck';
+import { deckOutput, expectReadBack, prepareProfile, profileInput as input, saveDeck } from './solvers/deck';
 
 const output = deckOutput.extend({ strike: z.number() });
 
@@ -24,13 +21,8 @@ export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const { profile, concerns } = buildProfile(
-      limitToPeriods(await context.readSurvey(options.sites), options.periodRange),
-      options,
-    );
-    const scales = depthScales(resistivitiesOf(profile));
+    const { profile, concerns, scales, startingResistivity } = await prepareProfile(context, options);
     const model = designPolygonModel(profile.stations, scales, options);
-    const startingResistivity = options.startingResistivity ?? scales.resistivity;
     const files = writeMare2DEM(profile, model, { ...options, startingResistivity });
 
     const written = readMare2DEM(files, MARE2DEM_START);

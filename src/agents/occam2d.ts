@@ -4,14 +4,12 @@ import type { Point } from '../figures/panel';
 import { misplacedStations, readOccamDeck } from '../formats/occam2d-reader';
 import { occamNames, STARTUP, writeOccam2D } from '../formats/occam2d-writer';
 import { designMesh2D, type Mesh2D } from '../mt/mesh2d';
-import { depthScales } from '../mt/mesh-sizing';
-import { buildProfile, reliefM, resistivitiesOf, type Profile } from '../mt/profile';
-import { limitToPeriods } from '../mt/station';
+import { reliefM, type Profile } from '../mt/profile';
 import { cellAt, edgesOf } from '../mt/statistics';
 import { count } from './fields';
 import { BaseAgent } from './framework/base-agent';
 import type { AgentContext } from './framework/context';
-import { deckOutput, expectReadBack, profileInput, saveDeck } from './solvers/deck';
+import { deckOutput, expectReadBack, prepareProfile, profileInput, saveDeck } from './solvers/deck';
 
 const input = profileInput.extend({
   freeStatics: z.boolean().default(false).describe('Let the solver find a static shift for each station and mode.'),
@@ -71,13 +69,8 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const { profile, concerns } = buildProfile(
-      limitToPeriods(await context.readSurvey(options.sites), options.periodRange),
-      options,
-    );
-    const scales = depthScales(resistivitiesOf(profile));
+    const { profile, concerns, scales, startingResistivity } = await prepareProfile(context, options);
     const mesh = designMesh2D(profile.stations, scales, options);
-    const startingResistivity = options.startingResistivity ?? scales.resistivity;
     const files = writeOccam2D({ ...options, profile, mesh, startingResistivity });
 
     const written = readOccamDeck(files, STARTUP);

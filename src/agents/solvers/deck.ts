@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { Files } from '../../formats/solver-text';
 import { listed } from '../../formats/text';
-import { PROFILE_MODES, type Concern } from '../../mt/profile';
+import { depthScales } from '../../mt/mesh-sizing';
+import { buildProfile, PROFILE_MODES, resistivitiesOf, type Concern } from '../../mt/profile';
+import { limitToPeriods } from '../../mt/station';
 import {
   count,
   deck,
@@ -40,6 +42,14 @@ export const profileInput = z.object({
   maxIterations: z.int().min(1).max(99).default(15),
   targetRms,
 });
+
+/** What both 2-D decks start from: the data along the line, and the scales that size a mesh. */
+export async function prepareProfile(context: AgentContext, options: z.output<typeof profileInput>) {
+  const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
+  const { profile, concerns } = buildProfile(survey, options);
+  const scales = depthScales(resistivitiesOf(profile));
+  return { profile, concerns, scales, startingResistivity: options.startingResistivity ?? scales.resistivity };
+}
 
 export const deckOutput = z.object({
   deck,
