@@ -11,6 +11,7 @@ import { parse } from 'yaml';
 import { agentCodeHashes } from './code-hashes.mjs';
 import { copyFonts } from './fonts.mjs';
 import { compileAssembly } from './kernels.mjs';
+import { slimProtos } from './slim-protos.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -55,6 +56,7 @@ const program = {
 const programs = () =>
   build({
     ...program,
+    plugins: [slimProtos],
     entryPoints: {
       cli: 'src/cli/main.ts',
       supervisor: 'src/host/supervisor/supervisor.ts',

@@ -182,9 +182,11 @@ export class AgentContext {
     if (!run) return null;
     const savedUnder = (other: Partial<typeof run>) =>
       this.store.readNote<Checkpoint<T>>(checkpointName({ ...run, ...other }));
-    const { firstReleaseFingerprint = run.fingerprint, earlierWorkflowId = run.workflowId } = run;
-    const own = (await savedUnder({})) ?? (await savedUnder({ fingerprint: firstReleaseFingerprint }));
-    const checkpoint = own ?? (await savedUnder({ workflowId: earlierWorkflowId }));
+    const { firstReleaseFingerprint, earlierWorkflowId } = run;
+    let own = await savedUnder({});
+    if (firstReleaseFingerprint) own ??= await savedUnder({ fingerprint: firstReleaseFingerprint });
+    let checkpoint = own;
+    if (earlierWorkflowId) checkpoint ??= await savedUnder({ workflowId: earlierWorkflowId });
     if (!checkpoint) return null;
     const isFromThisRun = checkpoint.budgetId === run.budgetId;
     if (!isFromThisRun && !run.reuseEarlier) return null;

@@ -1,5 +1,5 @@
 import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temporalio/client';
-import { setTimeout as sleep } from 'node:timers/promises';
+
 import { setMaxListeners } from 'node:events';
 import {
   configuredTarget,
@@ -30,8 +30,7 @@ export type ConnectionOptions = Partial<
 >;
 
 const CONNECT_TIMEOUT_MS = 10_000;
-/** Loading the SDK blocks this thread, so the supervisor is given this long to be started first. */
-const SUPERVISOR_HEAD_START_MS = 5;
+
 /** A worker's poll lasts a minute. */
 const MAX_POLL_AGE_SECONDS = 75;
 const WORKFLOW_TASK_QUEUE = 1;
@@ -52,11 +51,6 @@ function leaseEmbeddedServer(options: ConnectionOptions): Promise<Lease> {
   });
 }
 
-async function loadSdk() {
-  await sleep(SUPERVISOR_HEAD_START_MS);
-  return import('./sdk');
-}
-
 /** A connection to the configured Temporal server, or else to the embedded one, which it keeps running. */
 export class ServerConnection {
   private readonly workers: RunningWorker[] = [];
@@ -70,8 +64,9 @@ export class ServerConnection {
 
   static async open(options: ConnectionOptions = {}): Promise<ServerConnection> {
     const configured = await configuredTarget();
-    // The SDK loads while the server starts.
-    const [lease, sdk] = await Promise.all([configured ? null : leaseEmbeddedServer(options), loadSdk()]);
+    const lease = configured ? null : await leaseEmbeddedServer(options);
+    // Loading the SDK blocks this thread, so the worker, which takes longest to start, is asked for first.
+    const sdk = await import('./sdk');
     const target = configured ? withOwnerIfEmbedded(configured, mtflowHome()) : lease!.target;
     try {
       const connection = await sdk.Connection.connect({

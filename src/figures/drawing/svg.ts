@@ -21,8 +21,12 @@ export const TINY_TEXT = 10;
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
+/** Most texts are paths and colours, and one search of them is quicker than two replacements. */
+const MAY_NEED_ESCAPES = /[^ !#-%(-;=?-~]/;
+
 /** Makes text safe inside XML or HTML, in content and in attributes. XML forbids most control characters. */
 export function escapeMarkup(text: string): string {
+  if (!MAY_NEED_ESCAPES.test(text)) return text;
   return text.replace(/[&<>"']/g, (character) => ESCAPES[character]!).replace(/(?![\n\t])\p{Cc}/gu, ' ');
 }
 

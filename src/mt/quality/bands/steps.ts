@@ -46,7 +46,9 @@ function bendsOf(curve: readonly SoundingPoint[]): number[][] {
 
 /** The standard deviation of one value. A second difference has 1 + 4 + 1 times its variance. */
 function scatterFrom(bends: readonly number[][]): number {
-  return bends.length > 0 ? robustDeviation(bends.flat()) / Math.sqrt(6) : 0;
+  // This is called at every point of every curve, and `flat` is many times slower.
+  const values = ([] as number[]).concat(...bends);
+  return values.length > 0 ? robustDeviation(values) / Math.sqrt(6) : 0;
 }
 
 /** The curve with each error raised to the scatter of the whole, since error bars often understate that. */
