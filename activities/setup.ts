@@ -9,6 +9,7 @@ import type { Script } from './registry/plugins';
 import { openRegistry } from './registry/registry';
 import type { Owner } from './trust/owner';
 
+export { TASK_QUEUE } from '../src/plan/definition/limits';
 export { solverQueueOf } from '../src/plan/protocol/naming';
 
 export interface ActivityOptions {

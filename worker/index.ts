@@ -11,6 +11,8 @@ import type { Target } from './connection';
 import { installRuntime, type Telemetry } from './runtime';
 import { createGuardedWorker } from './trust/guarded-worker';
 
+export { TASK_QUEUE } from '../activities/setup';
+
 export interface WorkerOptions extends ActivityOptions, Telemetry {
   target: Target;
   taskQueue: string;

@@ -1,3 +1,4 @@
+import { TASK_QUEUE } from '../activities/setup';
 import { configuredTarget } from './connection';
 import { runUntilIdle, startWorker, type WorkerOptions } from './index';
 
@@ -46,7 +47,7 @@ export function createHandler({
     const target = await configuredTarget();
     if (!target) throw new Error('A serverless worker needs a server: set TEMPORAL_ADDRESS.');
     const worker = await startWorker({
-      taskQueue: 'mtflow',
+      taskQueue: TASK_QUEUE,
       roots: [process.cwd()],
       logLevel: 'WARN',
       ...options,

@@ -1,10 +1,14 @@
 /** Whatever this worker can tell, before step one, will keep a step from running. */
+import * as z from 'zod';
+import type { BaseAgent } from '../../src/agents/framework/base-agent';
 import { staticInput } from '../../src/plan/definition/configure';
 import { pathsIn } from '../../src/plan/definition/description';
 import { referencesIn } from '../../src/plan/definition/references';
 import { namesOf, type Plan, type Step } from '../../src/plan/definition/schema';
+import { parseOrExplain } from '../../src/plan/definition/validation';
 import { hasHint, hintOf, messageOf, PlanError } from '../../src/plan/plan-error';
 import type { RunSettings } from '../../src/plan/protocol/messages';
+import { refsIn } from '../../src/store/artifacts/store';
 import { isS3 } from '../../src/store/buckets/bucket';
 import { findFiles } from '../../src/store/input/find-files';
 import { joinLocation } from '../../src/store/locations';
@@ -67,6 +71,20 @@ function sourcesOf(step: Step, plan: Plan): Record<string, string> {
   return sources;
 }
 
+/** The plan's own check has only JSON Schema, which cannot say such things as that a range rises. */
+function checkRules(step: Step, agent: BaseAgent, input: Record<string, unknown>): void {
+  if (!(agent.input instanceof z.ZodObject)) return;
+  const subject = {
+    name: `Step '${step.name}' (${agent.name})`,
+    hint: `mtflow agents ${agent.name} lists its inputs.`,
+  };
+  for (const [key, value] of Object.entries(input)) {
+    const field = agent.input.shape[key] as z.ZodType | undefined;
+    // What is in the store is read only when the step runs.
+    if (field && refsIn(value).length === 0) parseOrExplain(z.object({ [key]: field }), { [key]: value }, subject);
+  }
+}
+
 export async function checkReady(plan: Plan, settings: RunSettings, env: Environment): Promise<void> {
   const { registry } = env;
   const fileValues: unknown[] = [];
@@ -79,6 +97,7 @@ export async function checkReady(plan: Plan, settings: RunSettings, env: Environ
 
     const description = registry.describe(agent);
     const input = staticInput(step, plan.config, description);
+    if (registry.isBuiltIn(agent)) checkRules(step, agent, input);
     const named = Object.keys(description.fileInputs).map((key) => input[key]);
     fileValues.push(...named);
     if (!step.required) continue;

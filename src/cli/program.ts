@@ -2,6 +2,7 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { readBuiltIns } from '../client/built-ins';
+import { TASK_QUEUE } from '../plan/definition/limits';
 
 /** Takes a command's arguments, its flags and the command itself, and gives the exit code. */
 type Action = (...args: never[]) => number | Promise<number>;
@@ -207,7 +208,7 @@ function addServiceCommands(add: AddCommand): void {
       'a folder or s3:// prefix that plans may use (repeatable; default: the working folder)',
       repeated,
     )
-    .option('--task-queue <name>', 'the task queue', 'mtflow')
+    .option('--task-queue <name>', 'the task queue', TASK_QUEUE)
     .option('--until-idle', 'exit when there is no work')
     .option('--idle-seconds <n>', 'how long with no work counts as idle', nonNegative, 3)
     .option('--max-seconds <n>', 'stop cleanly before this much time has passed', nonNegative)

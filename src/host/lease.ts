@@ -8,6 +8,7 @@ import { HostError } from './host-error';
 import { liveLock, logFile, type Lock } from './lock';
 import { ensureKey } from './owner';
 import { prepareHome } from './private-files';
+import { isRunning } from './processes';
 import { isWorkerVariable, type Hello, type Welcome, type WorkerSettings } from './protocol';
 import { embeddedTarget } from './server';
 import { spawnSupervisor, SupervisorLink } from './supervisor-link';
@@ -57,8 +58,6 @@ function helloFor(options: LeaseOptions): Omit<Hello, 'token'> {
   const worker = { script, build: statSync(script).mtimeMs, env: workerEnvironment(options), roots, plugins };
   return { lingerSeconds: lingerSeconds(), detached, foreground, startsWork, worker };
 }
-
-const isRunning = (child: ChildProcess | undefined): boolean => child?.exitCode === null && child.signalCode === null;
 
 /** A command's hold on the embedded server, which runs for as long as any is held. If the supervisor dies, another is started. */
 export class Lease {

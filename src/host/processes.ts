@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { matchesFirstRelease, START_UNKNOWN, startOf } from './start-times';
 
@@ -17,6 +18,9 @@ export function isAlive({ pid, started }: ProcessId): boolean {
   if (found === null) return false;
   return found === started || matchesFirstRelease(pid, started);
 }
+
+export const isRunning = (child: ChildProcess | undefined): boolean =>
+  child?.exitCode === null && child.signalCode === null;
 
 export async function untilGone(id: ProcessId): Promise<void> {
   while (isAlive(id)) await sleep(EXIT_CHECK_MS);

@@ -45,6 +45,11 @@ test.each([
   [{ plan: 'qc', config: { path: '.' } }, /no outputDir/],
   [{ plan: 'qc', dryrun: true }, /Did you mean 'dryRun'/],
   [{ plan: { name: 'x', steps: 3 } }, /steps cannot be 3/],
+  [{ plan: 'qc', config: { path: '.', outputDir: 'o', 'report.formats': 'docx' } }, /^Step 'report'.*cannot be "docx"/],
+  [
+    { plan: 'qc', config: { path: '.', outputDir: 'o', periodRange: [10, 1] } },
+    /^Step 'qc'.*shorter period comes first/,
+  ],
 ])('the input %j fails the workflow with a readable message', async (input, message) => {
   expect(
     (await execute(`bad-${String(message)}`, input)).json.closeEvent.workflowExecutionFailedEventAttributes.failure

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { counted } from '../../formats/text/messages';
 import { layersUnder } from '../../mt/interpretation/materials';
 import { investigationDepthsM } from '../../mt/interpretation/resolved-region';
 import { type Inversion } from '../../mt/inversion/inversion';
@@ -68,7 +69,7 @@ export class InterpretationAgent extends BaseAgent<typeof input, typeof output> 
     const nConductors = bodies.filter(({ kind }) => kind === 'conductor').length;
     const nResistors = bodies.filter(({ kind }) => kind === 'resistor').length;
     return {
-      summary: `Found ${nConductors} conductor(s) and ${nResistors} resistor(s) in a background of ${background} Ω·m.`,
+      summary: `Found ${counted(nConductors, 'conductor')} and ${counted(nResistors, 'resistor')} in a background of ${background} Ω·m.`,
       data: { background, bodies, layers, geology: options.geology },
     };
   }

@@ -3,6 +3,7 @@ import { stationMap } from '../../figures/maps/station-map';
 import { soundingSections } from '../../figures/pseudosections/soundings';
 import { selectStations } from '../../formats/stations/selection';
 import { readStations, withSurveyChecked, type LoadedSurvey } from '../../formats/stations/survey';
+import { counted } from '../../formats/text/messages';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
 import { surveyContents } from '../../mt/quality/scores/survey-contents';
@@ -31,7 +32,10 @@ const input = z.object({
     .optional()
     .describe('For eastings and northings: a zone such as 49N, or an EPSG code.'),
   zongeZUp: z.boolean().default(false).describe('Zonge files have z up, and so y to the left of x.'),
-  signConvention: z.enum(['+', '-']).default('+').describe('The sign in exp(±iωt) of files that state none.'),
+  signConvention: z
+    .enum(['+', '-'])
+    .default('+')
+    .describe('The sign in exp(±iωt) of files that state none, or whose phases belie their +.'),
   ...lineInputs,
 });
 
@@ -122,7 +126,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
 
     const { globalTMinS, globalTMaxS, nWithTipper } = summaryStats;
     const band = `periods ${significant(globalTMinS, 3)} to ${significant(globalTMaxS, 3)} s`;
-    const unreadable = skipped.length > 0 ? `; skipped ${skipped.length} unreadable file(s)` : '';
+    const unreadable = skipped.length > 0 ? `; skipped ${counted(skipped.length, 'unreadable file')}` : '';
     const loaded = `Loaded ${stations.length} stations, ${band}, ${nWithTipper} with a tipper${unreadable}.`;
     const separateLines = lines.length > 1 ? ` The survey has ${lines.length} separate lines.` : '';
     return {

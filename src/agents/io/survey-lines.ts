@@ -1,7 +1,7 @@
 /** The loader's ways to take one line out of a survey. */
 import * as z from 'zod';
 import { corridorMap, linesMap } from '../../figures/maps/line-map';
-import { listed } from '../../formats/text/messages';
+import { counted, listed } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
 import { bearingDeg, corridorBetween, inLineAxes, placeOfEnd, type Corridor } from '../../mt/geometry/corridor';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
@@ -87,7 +87,10 @@ function tooFewError({ placed }: Layout, { from, to, halfWidthM, taken }: Corrid
     enoughM === undefined
       ? 'The line passes no stations. Check its ends, and that the latitude comes first.'
       : `Check its ends, or widen the corridor: the nearest ${MIN_STATIONS_TAKEN} stations are within ${Math.ceil(enoughM)} m.`;
-  return new DataError(`The corridor of ${halfWidthM} m beside the line holds ${taken.length} station(s).`, hint);
+  return new DataError(
+    `The corridor of ${halfWidthM} m beside the line holds ${counted(taken.length, 'station')}.`,
+    hint,
+  );
 }
 
 function cutProfile(layout: Layout, { from, to, corridorM }: z.output<typeof profile>): Corridor {

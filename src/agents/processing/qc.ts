@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { qualityMaps } from '../../figures/areal/quality';
 import { confidenceChart } from '../../figures/charts/survey-charts';
-import { checkedCurves, diagonalCurves, DIAGONALS } from '../../figures/curves/station-curves';
+import { checkedCurves, diagonalCurves } from '../../figures/curves/station-curves';
 import { tipperCurves } from '../../figures/curves/tipper-curves';
 import { areaOf } from '../../figures/maps/survey-area';
 import { confidenceSection, flagGrid } from '../../figures/pseudosections/quality';
@@ -27,7 +27,7 @@ import {
   type ScoredStation,
 } from '../../mt/quality/survey-check';
 import type { MaskRule } from '../../mt/quality/user-masks';
-import { COMPONENTS, hasComponent, hasData, hasTipper, type Station } from '../../mt/survey/station';
+import { COMPONENTS, DIAGONALS, hasComponent, hasData, hasTipper, type Station } from '../../mt/survey/station';
 import { alongProfile } from '../../mt/survey/station-pairs';
 import { columnsOf, count, figurePaths, listOf, periodRange, sites } from '../fields';
 import { BaseAgent } from '../framework/base-agent';

@@ -1,6 +1,7 @@
 import { DEG } from '../../mt/numerics/angles';
 import { clamp } from '../../mt/numerics/rounding';
 import { quantile } from '../../mt/numerics/statistics';
+import { LOG10_RHO_PER_LN_Z } from '../../mt/tensor/impedance';
 import { logAxis, logPeriod, numberTick, periodAxisAcross, spanOf, withoutLabels, type Axis } from '../drawing/axes';
 import { seriesColour } from '../drawing/colours';
 import { Panel } from '../drawing/panel';
@@ -71,7 +72,7 @@ interface Quantity {
   errorScale: number;
 }
 
-const LOG_RESISTIVITY: Quantity = { of: ([, resistivity]) => Math.log10(resistivity), errorScale: 2 / Math.LN10 };
+const LOG_RESISTIVITY: Quantity = { of: ([, resistivity]) => Math.log10(resistivity), errorScale: LOG10_RHO_PER_LN_Z };
 const PHASE: Quantity = { of: ([, , phaseDeg]) => phaseDeg, errorScale: 1 / DEG };
 
 /** On a shorter axis the noise of a flat curve would look like structure. */

@@ -2,7 +2,7 @@
 import { fitCurves } from '../../mt/inversion/fit-curves';
 import { type FitRow } from '../../mt/inversion/inversion';
 import { rmsOf } from '../../mt/inversion/misfit';
-import { hasImpedance, MODES, type IMPEDANCE, type Station } from '../../mt/survey/station';
+import { DIAGONALS, hasImpedance, MODES, type IMPEDANCE, type Station } from '../../mt/survey/station';
 import { soundingCurve, type SoundingPoint } from '../../mt/tensor/impedance';
 import { shortened } from '../drawing/svg';
 import { flagStrips, type FlaggedStation } from './flag-strips';
@@ -10,8 +10,6 @@ import { soundingCurves, type SoundingCurves } from './sounding-curves';
 import { tipperCurves, type TipperCurves } from './tipper-curves';
 
 type Element = (typeof IMPEDANCE)[number];
-
-export const DIAGONALS = ['xx', 'yy'] as const;
 
 /** An element as resistivity and phase. A diagonal element has no usual quadrant, so its phase is left as it is. */
 function elementCurve(station: Station, element: Element): SoundingPoint[] {

@@ -27,8 +27,8 @@ export function looksConjugated({ values }: Station): boolean {
   return xyInFourth >= MIN_CONJUGATED_SHARE && yxInSecond >= MIN_CONJUGATED_SHARE;
 }
 
-/** Whether a file's statement of its convention is negative: `exp(- i\omega t)`, `-iwt` or a bare sign. */
-export const statesMinusIOmegaT = (text: string): boolean => /^\W*?(?:exp|e\^?)?[\s({]*-/i.test(text);
+/** The sign in a file's statement of its convention: `exp(- i\omega t)`, `+iwt` or a bare sign. */
+const STATED_SIGN = /^\W*?(?:exp|e\^?)?[\s({]*([+-])/i;
 
 function conjugated(station: Station): Station {
   return {
@@ -41,11 +41,19 @@ function conjugated(station: Station): Station {
 /** For a reader that has found its file to be in e^{−iωt}. */
 export const convertedToPlusIOmegaT = (station: Station): StationDraft => ({
   ...conjugated(station),
-  signConverted: true,
+  isSignKnown: true,
 });
+
+/** Programs write a `+` that they have not checked, so that counts only where the phases bear it out. */
+export function withStatedSign(station: Station, statement: string): StationDraft {
+  const sign = STATED_SIGN.exec(statement)?.[1];
+  if (sign === '-') return convertedToPlusIOmegaT(station);
+  const isBorneOut = sign === '+' && looksConjugated(conjugated(station));
+  return isBorneOut ? { ...station, isSignKnown: true } : station;
+}
 
 /** The station in e^{+iωt}, given the convention that the user says the files are in. */
 export function applySignConvention(draft: StationDraft, convention: '+' | '-' | undefined): Station {
-  const { signConverted, ...station } = draft;
-  return convention === '-' && !signConverted ? conjugated(station) : station;
+  const { isSignKnown, ...station } = draft;
+  return convention === '-' && !isSignKnown ? conjugated(station) : station;
 }

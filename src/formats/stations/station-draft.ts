@@ -10,8 +10,8 @@ import type { SitePosition } from './site-position';
 
 /** A station as a reader gives it, before it joins a survey. */
 export interface StationDraft extends Station, Pick<SitePosition, 'positionProblems'> {
-  /** The reader has already converted it from e^{−iωt}, so the user's `signConvention` must not do so again. */
-  signConverted?: boolean;
+  /** It is known to be in e^{+iωt} by now, so the user's `signConvention` does not apply to it. */
+  isSignKnown?: boolean;
 }
 
 /** What a reader gives. The warnings do not name the file; the caller adds that. */

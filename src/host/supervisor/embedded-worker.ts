@@ -1,5 +1,5 @@
 /** The embedded worker's process, which the supervisor starts. */
-import { startWorker } from '../../../worker';
+import { startWorker, TASK_QUEUE } from '../../../worker';
 import { hasPendingWork, keepHistoriesFor } from '../../../worker/namespace';
 import { readRunning } from '../lock';
 import { isAlive, killLeftover } from '../processes';
@@ -9,7 +9,6 @@ import { keepThreadPoolAwake } from '../thread-pool';
 
 /** Long enough for a field season and its report. */
 const RETENTION_DAYS = 400;
-const TASK_QUEUE = 'mtflow';
 
 keepThreadPoolAwake();
 

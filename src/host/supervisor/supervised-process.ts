@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { isRunning } from '../processes';
 
 /** A child that dies this often within the window is broken, not unlucky. */
 const MAX_DEATHS = 8;
@@ -36,8 +37,7 @@ export class SupervisedProcess {
   async stop(graceMs: number): Promise<void> {
     const { child } = this;
     this.child = undefined;
-    const isRunning = child?.pid !== undefined && child.exitCode === null && child.signalCode === null;
-    if (!isRunning) return;
+    if (child?.pid === undefined || !isRunning(child)) return;
     const timer = setTimeout(() => child.kill('SIGKILL'), graceMs);
     child.kill('SIGTERM');
     await once(child, 'exit');

@@ -7,6 +7,7 @@ import { DEG } from '../numerics/angles';
 import { isPresent, range } from '../numerics/arrays';
 import { median, medianOrNull, sum } from '../numerics/statistics';
 import { MODES, type Mode } from '../survey/station';
+import { LOG10_RHO_PER_LN_Z } from '../tensor/impedance';
 import { POINTS_PER_DECADE, splitIntoBands, type CurveGrid, type GridPoint } from './curve-grid';
 import type { Level } from './surface-level';
 
@@ -44,9 +45,6 @@ const PROPERTIES: Record<string, PhaseTerm> = {
 /** Towards 0° and 90° the phase terms grow without limit, and would be all noise. A judgement. */
 const PHASE_LIMITS_DEG = { min: 8, max: 82 };
 
-/** Multiply a relative error of |Z| by this for that of log10 ρ. */
-const TO_LOG10_RHO = 2 / Math.LN10;
-
 /** No value counts as better than this, whatever its error bar says. A judgement. */
 const MIN_RELATIVE_ERROR = 0.01;
 
@@ -61,7 +59,7 @@ function levelAt({ log10Rho, phaseDeg, relativeError }: GridPoint, phaseTerm: Ph
   // The phase's error in radians is the relative error of |Z|.
   const error = Math.max(MIN_RELATIVE_ERROR, relativeError);
   const slope = (phaseTerm(phase + PHASE_STEP_RAD) - phaseTerm(phase - PHASE_STEP_RAD)) / (2 * PHASE_STEP_RAD);
-  return { value: log10Rho + phaseTerm(phase), variance: (TO_LOG10_RHO ** 2 + slope ** 2) * error ** 2 };
+  return { value: log10Rho + phaseTerm(phase), variance: (LOG10_RHO_PER_LN_Z ** 2 + slope ** 2) * error ** 2 };
 }
 
 /** By station and frequency, less the survey's median at that frequency, so that gaps in a sloping curve bias nothing. */

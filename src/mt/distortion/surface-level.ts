@@ -3,7 +3,7 @@ import { DEG } from '../numerics/angles';
 import { abs, argDeg } from '../numerics/complex';
 import { significant } from '../numerics/rounding';
 import { minimum, sum } from '../numerics/statistics';
-import { FIELD_UNITS_PER_OHM, inFirstQuadrant, MU0, type SoundingPoint } from '../tensor/impedance';
+import { FIELD_UNITS_PER_OHM, inFirstQuadrant, LOG10_RHO_PER_LN_Z, MU0, type SoundingPoint } from '../tensor/impedance';
 import { ASSUMED_RELATIVE_ERROR } from '../tensor/magnitude';
 
 /** log10 of a resistivity, and its variance. */
@@ -41,9 +41,6 @@ const RATIO_DIGITS = 3;
 
 /** The frequency at which the skin depth in 1 ohm·m is 1 m, so that a trial earth's metres are skin depths. */
 const UNIT_SKIN_DEPTH_HZ = 1 / (Math.PI * MU0);
-
-/** Multiply ln √ρ by this for log10 ρ. */
-const TO_LOG10_RHO = 2 / Math.LN10;
 
 /** A curve at each frequency of the band: ln √ρₐ, and the phase in radians. Both have the error of ln |Z|. */
 interface LogCurve {
@@ -124,7 +121,7 @@ function averageLevel(fits: readonly TrialFit[], weights: readonly number[]): Le
   const meanLevel = sumOfLevels / totalLikelihood;
   const betweenTrials = Math.max(0, sumOfSquares / totalLikelihood - meanLevel ** 2);
   const withinTrial = varianceInflation / sum(weights);
-  return { value: meanLevel * TO_LOG10_RHO, variance: (betweenTrials + withinTrial) * TO_LOG10_RHO ** 2 };
+  return { value: meanLevel * LOG10_RHO_PER_LN_Z, variance: (betweenTrials + withinTrial) * LOG10_RHO_PER_LN_Z ** 2 };
 }
 
 /**

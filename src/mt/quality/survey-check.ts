@@ -43,7 +43,7 @@ export function flaggedStationNames(checked: readonly CheckedStation[]): string[
 }
 
 /** These could be the earth's own doing, so a person must decide on any that are not masked. */
-export const SUSPICIONS: readonly FlagReason[] = ['transition_zone', 'suspect_near_field', 'off_curve'];
+const SUSPICIONS: readonly FlagReason[] = ['transition_zone', 'suspect_near_field', 'off_curve'];
 
 const OF_BANDS: readonly FlagReason[] = ['dead_band', 'near_field', 'cultural_near_field', ...SUSPICIONS];
 

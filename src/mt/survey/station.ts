@@ -7,6 +7,7 @@ export const COMPONENTS = [...IMPEDANCE, ...TIPPER] as const;
 
 /** The principal, off-diagonal elements of the impedance. */
 export const MODES = ['xy', 'yx'] as const;
+export const DIAGONALS = ['xx', 'yy'] as const;
 
 export type Component = (typeof COMPONENTS)[number];
 export type Mode = (typeof MODES)[number];

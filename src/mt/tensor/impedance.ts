@@ -112,3 +112,6 @@ export function depthOfInvestigationM(points: readonly { resistivity: number; fr
   const skinDepthsM = points.map((point) => skinDepthM(point.resistivity, point.frequency));
   return SKIN_DEPTHS_INVESTIGATED * Math.max(0, maximum(skinDepthsM));
 }
+
+/** A change in ln |Z|, or a relative error of |Z|, times this is that of log10 of the apparent resistivity. */
+export const LOG10_RHO_PER_LN_Z = 2 / Math.LN10;

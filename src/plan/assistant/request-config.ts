@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const WORKFLOWS = [
+const WORKFLOWS = [
   'qc',
   'occam1d',
   'occam2d',

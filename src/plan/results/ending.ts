@@ -1,11 +1,10 @@
 /** How a run ended, for people. Its summary counts only the steps that raised no doubt, which reads as if the rest had not run. */
+import { counted } from '../counted';
 import { withPlainTally } from './child-result';
 import { formatCost, isSkipped, type RunResult, type StepResult } from './result';
 
 /** A batch, a sweep, a cancelled run and an assistant that gave up have other summaries. */
 const COUNT_OF_SUCCESSES = / (complete|aborted at step '.*'): \d+\/\d+ steps succeeded/;
-
-const steps = (count: number): string => `${count} step${count === 1 ? '' : 's'}`;
 
 export function endingOf(
   { status, summary, data, elapsedSeconds, costEstimateUsd }: RunResult,
@@ -26,5 +25,7 @@ export function endingOf(
   const exceptions = Object.entries(groups)
     .filter(([, names]) => names.length > 0)
     .map(([label, names]) => `${label}: ${names.join(', ')}.`);
-  return [`${ending} ${steps(done.length)} in ${elapsedSeconds.toFixed(1)} s${cost}.`, ...exceptions].join(' ');
+  return [`${ending} ${counted(done.length, 'step')} in ${elapsedSeconds.toFixed(1)} s${cost}.`, ...exceptions].join(
+    ' ',
+  );
 }

@@ -2,6 +2,7 @@
  * What a run leaves in its output folder. The worker publishes each step as it ends. A client publishes a whole run
  * where the worker cannot reach the folder, or where a copy is asked for.
  */
+import { counted } from '../counted';
 import { errorCodeOf } from '../plan-error';
 import type { RunPointer } from '../protocol/requests';
 import {
@@ -76,7 +77,7 @@ export const hasFailed = ({ record }: FinishedStep): boolean => record.result.st
 function fewOf(warnings: readonly string[], step: string): string[] {
   const shown = warnings.slice(0, MAX_WARNINGS_PER_STEP);
   const nMore = warnings.length - shown.length;
-  return nMore === 0 ? shown : [...shown, `${nMore} more edited file(s) in ${step} were kept in the same way.`];
+  return nMore === 0 ? shown : [...shown, `The same was done for ${counted(nMore, 'more edited file')} in ${step}.`];
 }
 
 export class Publisher {

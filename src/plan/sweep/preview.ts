@@ -1,4 +1,5 @@
 /** What a sweep will run. */
+import { counted } from '../counted';
 import { namesOf } from '../definition/schema';
 import { decisionText, type Preview, type PreviewStep } from '../results/preview';
 import { AgentResult } from '../results/result';
@@ -14,8 +15,6 @@ export type SweepPreview = AgentResult<
 
 /** By a run's name, what a resume would do with each step of its plan. */
 export type Predictions = ReadonlyMap<string, readonly PreviewStep[]>;
-
-const counted = (count: number): string => (count === 1 ? '1 variant' : `${count} variants`);
 
 function previewRun({ name, values, steps }: SweepRun, predictions: Predictions | undefined): PreviewRun {
   const run = { name, values, steps };
@@ -35,7 +34,7 @@ function sweepText(name: string, { variants, shared }: Omit<SweepPreview['data']
   const nameWidth = Math.max(...namesOf([...shared, ...variants, ...layout.ensembles]).map((one) => one.length));
   const lines = [`Workflow '${name}'`, shared.length > 0 ? 'Shared steps, which run once:' : 'No step is shared.'];
   for (const run of shared) {
-    lines.push(...linesOf(run, nameWidth, `${run.steps.join(', ')} (for ${counted(run.variants.length)})`));
+    lines.push(...linesOf(run, nameWidth, `${run.steps.join(', ')} (for ${counted(run.variants.length, 'variant')})`));
   }
   lines.push('Variants, and the steps that each runs:');
   for (const run of variants) lines.push(...linesOf(run, nameWidth, run.steps.join(', ')));
@@ -59,6 +58,6 @@ export function sweepPreviewOf(
     variants: namesOf(layout.variants.filter(({ after }) => after.includes(run.name))),
   }));
   const data = { steps, variants, shared };
-  const summary = `Sweep preview: ${counted(variants.length)} of ${steps.length} steps.`;
+  const summary = `Sweep preview: ${counted(variants.length, 'variant')} of ${steps.length} steps.`;
   return AgentResult.success(summary, { ...data, plan: sweepText(name, data, layout) });
 }

@@ -4,6 +4,7 @@ import type { StationMap } from '../../figures/maps/station-map';
 import { significant } from '../../mt/numerics/rounding';
 import { extent, sum } from '../../mt/numerics/statistics';
 import { strikeText } from '../../mt/tensor/strike';
+import { counted } from '../../plan/counted';
 import { lengthInWords } from '../words/lengths';
 import { dataOf, type ReportedStep } from './reported-step';
 import { lastStepBy, topicOf } from './topics';
@@ -38,7 +39,7 @@ export function surveyInWords(steps: readonly ReportedStep[]): string {
   if (!data) return '';
   const survey = data.summaryStats;
   const map = stationMapIn([loader!]);
-  const stations = `${survey.nStations} station${survey.nStations === 1 ? '' : 's'}${map ? placeInWords(map, data.lines.length) : ''}`;
+  const stations = `${counted(survey.nStations, 'station')}${map ? placeInWords(map, data.lines.length) : ''}`;
   const periods = `${significant(survey.globalTMinS, 2)} to ${significant(survey.globalTMaxS, 2)}\u00a0s`;
   const sentences = [`The survey has ${stations}, with periods from ${periods}.`];
 

@@ -39,7 +39,7 @@ export interface Change {
 
 export type StationsByName = ReadonlyMap<string, Station>;
 
-export const NO_EDITS: StationEdits = { marks: {}, shift: null };
+const NO_EDITS: StationEdits = { marks: {}, shift: null };
 
 export const editsOf = ({ stations }: Pick<Edits, 'stations'>, name: string): StationEdits =>
   stations.get(name) ?? NO_EDITS;

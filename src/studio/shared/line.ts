@@ -1,3 +1,4 @@
+import { counted } from '../../formats/text/messages';
 import { corridorBetween, placeOfEnd, type LineEnd } from '../../mt/geometry/corridor';
 import type { Layout } from '../../mt/geometry/layout';
 import { findLines } from '../../mt/geometry/lines';
@@ -37,7 +38,7 @@ export function lineOf(layout: Layout, { profile, line }: LineChoice): Line | nu
     const { from, to, taken } = corridorBetween(layout.placed, placeOf(profile.from), placeOf(profile.to), halfWidthM);
     if (taken.length < 2) {
       throw new PlanError(
-        `The corridor of ${halfWidthM} m beside the line holds ${taken.length} station(s).`,
+        `The corridor of ${halfWidthM} m beside the line holds ${counted(taken.length, 'station')}.`,
         'Draw it through two stations or more, or widen it.',
       );
     }

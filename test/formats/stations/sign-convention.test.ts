@@ -1,3 +1,4 @@
+import { writeEdi } from '../../../src/formats/stations/edi/writer';
 import { readFieldFiles } from '../../../src/formats/stations/survey';
 import { readText, sourceOf } from '../../support/data';
 import { EDI, XML } from '../samples';
@@ -33,4 +34,15 @@ test('it is converted only once where both state it, and the station keeps no ma
   expect(stations[0].values.xy[0]).toEqual([30, -40]);
   expect(stations[0].history).toHaveLength(1);
   expect(Object.keys(stations[0])).toEqual(Object.keys(await readText(XML)));
+});
+
+test("the user's exp(-iwt) spares a file that rightly states exp(+iwt), but not one whose phases belie it", async () => {
+  const minus = await readText(TABLE_MINUS);
+  const [plus] = (await readFieldFiles([sourceOf('a.csv', TABLE_MINUS)], { signConvention: '-' })).stations;
+  const files = [sourceOf('right.edi', writeEdi(plus)), sourceOf('wrong.edi', writeEdi(minus))];
+  const { stations } = await readFieldFiles(files, { signConvention: '-' });
+  expect(stations.map(({ values }) => values.xy[0])).toEqual([
+    [30, 40],
+    [30, 40],
+  ]);
 });

@@ -58,7 +58,7 @@ test('many edited files give a few warnings, and a count of the rest', async () 
   for (const name of names) fs.writeFileSync(at(`a/${name}`), 'mine');
   const warnings = await publish('second', ['a'], { a: names });
   expect(warnings).toHaveLength(4);
-  expect(warnings[3]).toMatch(/^2 more edited/);
+  expect(warnings[3]).toMatch(/for 2 more edited files/);
 });
 
 test('damaged records are replaced, and those of a newer format are not', async () => {

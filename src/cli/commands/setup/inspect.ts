@@ -1,5 +1,6 @@
 import { localFiles } from '../../../client/local-files';
 import type { LoadedSurvey } from '../../../formats/stations/survey';
+import { counted } from '../../../formats/text/messages';
 import { significant } from '../../../mt/numerics/rounding';
 import { extent } from '../../../mt/numerics/statistics';
 import { periodExtent } from '../../../mt/survey/frequencies';
@@ -82,8 +83,8 @@ function rowOf(station: Station): string[] {
 
 function printAsTable({ stations, warnings, skipped }: LoadedSurvey): void {
   printTable(HEADING, stations.map(rowOf));
-  const skippedCount = skipped.length > 0 ? `, ${skipped.length} file(s) skipped` : '';
-  print(`${stations.length} station(s)${skippedCount}.`);
+  const skippedCount = skipped.length > 0 ? `, ${counted(skipped.length, 'file')} skipped` : '';
+  print(`${counted(stations.length, 'station')}${skippedCount}.`);
   for (const { error, hint } of skipped) printWarning(`Skipped ${error} ${hint}`);
   for (const warning of warnings) printWarning(warning);
 }

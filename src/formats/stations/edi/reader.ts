@@ -4,7 +4,7 @@ import { damagedFile } from '../../format-error';
 import { quoteShort } from '../../text/messages';
 import { numberWords, usesDecimalComma } from '../../text/numbers';
 import { splitBefore, type Line, type TextFile } from '../../text/text';
-import { convertedToPlusIOmegaT, statesMinusIOmegaT } from '../sign-convention';
+import { withStatedSign } from '../sign-convention';
 import type { Reading } from '../station-draft';
 import { findBlock, splitBlocks, type Block } from './blocks';
 import { stationFromImpedances } from './impedance';
@@ -68,9 +68,9 @@ function toDocument(blocks: readonly Block[], file: string): EdiDocument {
 }
 
 /** The format has no field for the sign convention, but some programs state it in the notes. */
-function statesMinusConvention({ notes }: EdiDocument): boolean {
+function statedConvention({ notes }: EdiDocument): string {
   const convention = notes.map((note) => /sign[ _]?convention\s*[=:](.*)/i.exec(note)?.[1]).find(Boolean);
-  return convention !== undefined && statesMinusIOmegaT(convention);
+  return convention ?? '';
 }
 
 /** The sections with impedances; or else those with spectra; or else, where the file marks none, all of its blocks. */
@@ -113,7 +113,7 @@ function readSection(document: EdiDocument, section: readonly Block[], isOnlySec
   const position = isOnlySection ? ediPosition(head, optionsOf(findBlock(blocks, '=DEFINEMEAS')), style.file) : {};
   const station = { ...keepFrequencies(read.station, withFrequency), ...position, header: headerOf(document) };
   return {
-    stations: [statesMinusConvention(document) ? convertedToPlusIOmegaT(station) : station],
+    stations: [withStatedSign(station, statedConvention(document))],
     warnings: read.warnings,
   };
 }

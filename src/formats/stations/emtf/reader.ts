@@ -3,14 +3,14 @@ import type { Component, Station } from '../../../mt/survey/station';
 import { FIELD_UNITS_PER_OHM } from '../../../mt/tensor/impedance';
 import { damagedFile, FormatError } from '../../format-error';
 import { parseCoordinate, type Axis } from '../../text/angles';
-import { quoteShort } from '../../text/messages';
+import { counted, quoteShort } from '../../text/messages';
 import { numbersIn, parseScalar, usesDecimalComma } from '../../text/numbers';
 import type { TextFile } from '../../text/text';
 import { elevationInMetres, FIELD_UNITS_PER_V_M_T } from '../../units';
 import { USUAL_LABELS } from '../component-labels';
 import { orthogonalised, type SensorAzimuths } from '../sensor-axes';
 import { parseElevation, readSitePosition } from '../site-position';
-import { convertedToPlusIOmegaT, statesMinusIOmegaT } from '../sign-convention';
+import { withStatedSign } from '../sign-convention';
 import { complexOrNull, stationFromSamples, type Reading, type Sample } from '../station-draft';
 import {
   attributeOf,
@@ -75,7 +75,11 @@ function readValues({ element, file, line }: Period, tag: string, count: number)
     const content = { number: line, text: contentOf(value) };
     const numbers = numbersIn(content, file, what, usesDecimalComma([content]));
     if (!component || numbers.length !== count) {
-      throw damagedFile(file, line, `${what} has a value that lacks its channels or is not ${count} number(s).`);
+      throw damagedFile(
+        file,
+        line,
+        `${what} has a value that lacks its channels or is not ${counted(count, 'number')}.`,
+      );
     }
     return [component, numbers];
   });
@@ -157,5 +161,5 @@ export function readEmtfXml(source: TextFile): Reading {
   const measured = stationFromSamples(source.name, id, samples);
   const station = withAxes(withPosition(measured, root), root);
   const convention = contentOf(childAt(root, 'processinginfo', 'signconvention'));
-  return { stations: [statesMinusIOmegaT(convention) ? convertedToPlusIOmegaT(station) : station], warnings: [] };
+  return { stations: [withStatedSign(station, convention)], warnings: [] };
 }

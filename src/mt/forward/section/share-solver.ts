@@ -9,14 +9,12 @@ import {
 } from '../../../kernels/kernels';
 import { modelShapeOf, type SectionMesh } from '../../mesh/section/section-mesh';
 import { DEG } from '../../numerics/angles';
+import { LOG10_RHO_PER_LN_Z } from '../../tensor/impedance';
 import { elementsOf, type Elements } from './elements';
 import { addAt, Equations } from './equations';
 import { groundOf, type Ground } from './ground';
 import { readStation, type Adjoint } from './readings';
 import { batchesOf, countValues, type Batch, type Share, type Task } from './tasks';
-
-/** From the parts of ln Z to log10 ρ and degrees. */
-const LOG10_RHO_PER_LN_Z = 2 / Math.LN10;
 
 /** For the sensitivities J of the last model: values + gains × J·vector, and Jᵀ times those. */
 export interface ProductRequest {

@@ -1,16 +1,10 @@
 /** From points that the user has picked to a change of the mask table. */
-import { COMPONENTS, type Component } from '../../../mt/survey/station';
+import { COMPONENTS } from '../../../mt/survey/station';
 import type { Change, MarkChange } from '../../shared/edits';
 import { markKey, WHOLE_STATION, type Action } from '../../shared/marks';
 import { isInUse, type CurvePoint } from '../survey/curve-points';
-import type { Review } from '../survey/review';
+import type { Review, Value } from '../survey/review';
 import type { MarkTool } from './view';
-
-export interface Value {
-  index: number;
-  /** In the file's own axes. */
-  component: Component;
-}
 
 export function valuesBehind(points: readonly CurvePoint[], isWholePeriod: boolean): Value[] {
   return points.flatMap(({ index, sources }) => {

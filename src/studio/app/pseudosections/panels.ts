@@ -9,7 +9,7 @@ import {
   type ContinuousScale,
 } from '../../../figures/drawing/colours';
 import { evenlyThinned, type Span } from '../../../figures/figure-data';
-import { MODES, type Component, type Station, type Survey } from '../../../mt/survey/station';
+import { DIAGONALS, MODES, type Component, type Station, type Survey } from '../../../mt/survey/station';
 import { apparentResistivity } from '../../../mt/tensor/impedance';
 import { stripOf, type Strip } from '../plots/cells';
 import { isInUse, valueOf, type CurvePoint, type Quantity, type Sounding, type Status } from '../survey/curve-points';
@@ -50,7 +50,6 @@ export const STATUS_COLOURS: Record<Status, string> = {
 /** Enough to find the range of colours. */
 const STATIONS_FOR_SCALE = 200;
 const MAX_TIPPER = 0.5;
-const DIAGONALS = ['xx', 'yy'] as const;
 
 function rowOf(name: string, components: readonly Component[], quantity: Quantity, scale: ContinuousScale): PanelRow {
   const colourOfValue = colouring(scale);

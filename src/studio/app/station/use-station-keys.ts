@@ -1,4 +1,4 @@
-import { COMPONENTS, MODES, TIPPER, type Component } from '../../../mt/survey/station';
+import { COMPONENTS, DIAGONALS, MODES, TIPPER, type Component } from '../../../mt/survey/station';
 import { raised } from '../editing/shifting';
 import { useEditor } from '../editing/use-editor';
 import { useMarking } from '../editing/use-marking';
@@ -10,8 +10,6 @@ import { indicesUnder, movedCursor } from './cursor';
 
 /** About 5 %. */
 const SHIFT_STEP_DECADES = 0.02;
-
-const DIAGONALS = ['xx', 'yy'] as const;
 
 export function useStationKeys(sounding: Sounding): void {
   const editor = useEditor();

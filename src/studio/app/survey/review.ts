@@ -5,8 +5,9 @@ import { countValues } from '../../../mt/quality/scores/scores';
 import { hasData, type Component, type Station } from '../../../mt/survey/station';
 import { markAt, markKey, rulesOf, type Action, type Marks } from '../../shared/marks';
 
-interface Value {
+export interface Value {
   index: number;
+  /** In the file's own axes. */
   component: Component;
 }
 

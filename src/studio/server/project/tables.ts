@@ -1,7 +1,6 @@
 /** The stations' edits as the tables that the qc and static_shift steps take. */
 import { parse } from 'csv-parse/sync';
-import { stringify } from 'csv-stringify/sync';
-import { writeCsv } from '../../../formats/tables/csv';
+import { rewriteCsvRows, writeCsv } from '../../../formats/tables/csv';
 import { escapeFormula } from '../../../formats/tables/formulas';
 import { readMasks } from '../../../formats/tables/masks';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
@@ -73,13 +72,7 @@ export function withRowsOf(absent: readonly string[], earlier: TableTexts, table
   function carriedInto(name: keyof TableTexts): string {
     if (absent.length === 0 || !earlier[name].startsWith(EMPTY_TABLES[name])) return tables[name];
     const rows: string[][] = parse(earlier[name], { from_line: 2, relax_column_count: true, relax_quotes: true });
-    return (
-      tables[name] +
-      stringify(
-        rows.filter(([station]) => cells.has(station!)),
-        { quoted_match: /^#/ },
-      )
-    );
+    return tables[name] + rewriteCsvRows(rows.filter(([station]) => cells.has(station!)));
   }
   return { masks: carriedInto('masks'), factors: carriedInto('factors') };
 }
