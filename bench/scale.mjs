@@ -8,6 +8,8 @@ import { BIN, hostOf, mtflow, scratch, start } from '../test/support/drive.cjs';
 import { peakMb, seconds, withServer } from './processes.mjs';
 import { FIELD, printTable, skip } from './table.mjs';
 
+const PLAN = 'bench/large.yaml';
+
 function surveyOf(count) {
   const source = path.join(FIELD, 'willy-l18');
   const folder = scratch();
@@ -33,6 +35,7 @@ async function openingSeconds(file) {
 export default async function scale() {
   if (!existsSync(FIELD)) return skip('scale', '../shared');
   const rows = [];
+  const stepSeconds = [];
   for (const count of [28, 280, 2800]) {
     const survey = surveyOf(count);
     const out = scratch();
@@ -40,7 +43,14 @@ export default async function scale() {
     const options = { env: { MTFLOW_HOME: home } };
     await withServer(options, async () => {
       await mtflow(['doctor'], options);
-      const time = await seconds(() => mtflow(['run', 'qc', survey, '--out', out, '--id', 'scale'], options));
+      let result;
+      const args = ['run', PLAN, survey, '--out', out, '--id', 'scale', '--json'];
+      const time = await seconds(async () => (result = await mtflow(args, options)));
+      const steps = Object.entries(result.json.data);
+      stepSeconds.push({
+        stations: count,
+        ...Object.fromEntries(steps.map(([name, step]) => [name, step.elapsedSeconds])),
+      });
       const connection = await Connection.connect({ address: hostOf(home).address });
       const { historySize } = await new Client({ connection }).workflow
         .getHandle('scale')
@@ -51,7 +61,7 @@ export default async function scale() {
         count,
         time,
         peakMb(hostOf(home).worker),
-        Math.round(historySize / 6),
+        Math.round(historySize / steps.length),
         statSync(report).size / 1e6,
         await openingSeconds(report),
       ]);
@@ -59,10 +69,12 @@ export default async function scale() {
     for (const folder of [survey, out, home]) rmSync(folder, { recursive: true });
   }
   printTable(
-    'The qc preset as the survey grows',
+    'As the survey grows',
     ['stations', 's', "worker's peak MB", 'history bytes a step', 'report MB', 's to open it'],
     rows,
   );
+
+  printTable('Seconds by step', Object.keys(stepSeconds[0]), stepSeconds.map(Object.values));
 
   const reading = [];
   const reportsMemory = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";

@@ -90,11 +90,13 @@ async function checkInstalled(spec) {
   return fs.readdirSync(path.join(project, 'node_modules/mtflow')).filter((name) => name !== 'node_modules');
 }
 
-const SHIPPED = ['LICENSE', 'README.md', 'bin', 'dist', 'docs', 'package.json', 'presets', 'skills'];
+const SHIPPED = ['LICENSE', 'README.md', 'bin', 'dist', 'docs', 'examples', 'package.json', 'presets', 'skills'];
 
 testLong('in a fresh clone the demo works, and the packed tarball installs and works with its types', async () => {
   const clone = freshClone();
-  expect((await run(clone, 'npm', 'run', 'demo')).stdout).toContain('out/demo/report/report.html');
+  const { stdout } = await run(clone, 'npm', 'run', 'demo');
+  expect(stdout).toContain('out/demo/report/report.html');
+  expect(stdout).not.toMatch(/warning:|caution/);
   expect(fs.readFileSync(path.join(clone, 'out/demo/evaluate/bodies.csv'), 'utf8')).toMatch(/conductor/);
   await run(clone, 'npm', 'pack', '--ignore-scripts');
   expect(await checkInstalled(path.join(clone, `mtflow-${readJson(ROOT, 'package.json').version}.tgz`))).toEqual(

@@ -141,7 +141,8 @@ export class AgentContext {
     rows: readonly Row[],
     caption?: string,
   ): string {
-    const csv = writeCsv(columns, rows);
+    // One character such as ° doubles the size of a string, and not of its bytes.
+    const csv = Buffer.from(writeCsv(columns, rows));
     if (!caption) return this.writeFile(`${name}.csv`, csv);
     const cells = rows.map((row) => columns.map((column) => (row[column] ?? null) as Cell));
     const table = { columns: [...columns], rows: cells, nRows: rows.length };

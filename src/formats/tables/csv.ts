@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { range } from '../../mt/numerics/arrays';
 import { escapeFormula } from './formulas';
 
 export type Cell = string | number | boolean | null | undefined;
@@ -6,10 +7,18 @@ export type Cell = string | number | boolean | null | undefined;
 /** Without quotes, a row that starts with # would be read back as a comment. */
 const QUOTING = { quoted_match: /^#/ };
 
+/** While it is written, a table takes several times the memory of its text. */
+const ROWS_AT_ONCE = 5000;
+
 /** For cells that were read from a table of ours, and so have been made safe once. */
 export const rewriteCsvRows = (rows: string[][]): string => stringify(rows, QUOTING);
 
 export function writeCsv<Row extends object>(columns: readonly (keyof Row & string)[], rows: readonly Row[]): string {
-  const records = rows.map((row) => columns.map((column) => row[column]));
-  return stringify([columns, ...records], { ...QUOTING, cast: { string: escapeFormula, boolean: String } });
+  const write = (records: unknown[]) =>
+    stringify(records, { ...QUOTING, cast: { string: escapeFormula, boolean: String } });
+  const parts = range(0, rows.length, ROWS_AT_ONCE).map((first) => {
+    const some = rows.slice(first, first + ROWS_AT_ONCE);
+    return write(some.map((row) => columns.map((column) => row[column])));
+  });
+  return write([columns]) + parts.join('');
 }
