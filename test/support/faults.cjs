@@ -114,6 +114,8 @@ async function round(seed, { job, command, status, hashes, steps, coldMs }) {
   const final = survived.json ? survived : await mtflow(args, settingsFor(home));
   const recoveryMs = Date.now() - killedAt;
   assert.equal(final.json?.status, status, final.stderr);
+  // Where the kill came after the result, nothing else has started the server again.
+  if (!isAlive(hostOf(home).supervisor)) await mtflow(['list'], settingsFor(home));
   assert.deepEqual(await stepsComputed(home, final.json.workflowId), steps);
   assert.deepEqual(resultHashes(out), hashes);
   const everyPid = [pids, hostOf(home)].flatMap(pidsOf);
