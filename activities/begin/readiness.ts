@@ -97,11 +97,11 @@ export async function checkReady(plan: Plan, settings: RunSettings, env: Environ
 
     const description = registry.describe(agent);
     const input = staticInput(step, plan.config, description);
-    if (registry.isBuiltIn(agent)) checkRules(step, agent, input);
     const named = Object.keys(description.fileInputs).map((key) => input[key]);
     fileValues.push(...named);
     if (!step.required) continue;
     requiredFileValues.push(...named);
+    if (registry.isBuiltIn(agent)) checkRules(step, agent, input);
     await agent.checkReady?.({ input, sources: sourcesOf(step, plan) });
   }
   await checkInputsLieElsewhere(fileValues, namesOf(plan.steps), settings, env);

@@ -1,7 +1,7 @@
 import { wrapAngle } from '../../mt/numerics/angles';
 import { isPresent } from '../../mt/numerics/arrays';
 import { argDeg, conj, negate, type Complex } from '../../mt/numerics/complex';
-import { curvesOf, type Station } from '../../mt/survey/station';
+import { curvesOf, MODES, type Station } from '../../mt/survey/station';
 import type { StationDraft } from './station-draft';
 
 /** The share of both modes' phases that must lie in the wrong quadrant to show e^{−iωt}. A judgement. */
@@ -44,12 +44,19 @@ export const convertedToPlusIOmegaT = (station: Station): StationDraft => ({
   isSignKnown: true,
 });
 
-/** Programs write a `+` that they have not checked, so that counts only where the phases bear it out. */
+/** With e^{−iωt} a phase lies in the second or fourth quadrant, whichever way the sensors were laid. */
+function mostPhasesShowMinus({ values }: Station): boolean {
+  const impedances = MODES.flatMap((mode) => values[mode].filter(isPresent));
+  const showingMinus = impedances.filter(([real, imaginary]) => real * imaginary < 0);
+  return showingMinus.length > impedances.length / 2;
+}
+
+/** Programs write a `+` that they have not checked, so that counts only where the phases do not belie it. */
 export function withStatedSign(station: Station, statement: string): StationDraft {
   const sign = STATED_SIGN.exec(statement)?.[1];
   if (sign === '-') return convertedToPlusIOmegaT(station);
-  const isBorneOut = sign === '+' && looksConjugated(conjugated(station));
-  return isBorneOut ? { ...station, isSignKnown: true } : station;
+  const isPlus = sign === '+' && !mostPhasesShowMinus(station);
+  return isPlus ? { ...station, isSignKnown: true } : station;
 }
 
 /** The station in e^{+iωt}, given the convention that the user says the files are in. */

@@ -36,13 +36,19 @@ test('it is converted only once where both state it, and the station keeps no ma
   expect(Object.keys(stations[0])).toEqual(Object.keys(await readText(XML)));
 });
 
-test("the user's exp(-iwt) spares a file that rightly states exp(+iwt), but not one whose phases belie it", async () => {
-  const minus = await readText(TABLE_MINUS);
-  const [plus] = (await readFieldFiles([sourceOf('a.csv', TABLE_MINUS)], { signConvention: '-' })).stations;
-  const files = [sourceOf('right.edi', writeEdi(plus)), sourceOf('wrong.edi', writeEdi(minus))];
-  const { stations } = await readFieldFiles(files, { signConvention: '-' });
-  expect(stations.map(({ values }) => values.xy[0])).toEqual([
-    [30, 40],
-    [30, 40],
-  ]);
+test.each([
+  ['both modes', [30, 40], [-30, -40]],
+  ['one mode', [30, 40], null],
+  ['one reversed dipole', [-30, -40], [-30, -40]],
+])("the user's exp(-iwt) converts a file that states exp(+iwt) only if its phases belie it: %s", async (_, xy, yx) => {
+  const station = await readText(TABLE_MINUS);
+  const ediWith = (sign) => {
+    const curve = (z) => station.values.xy.map(() => z && [z[0], sign * z[1]]);
+    return writeEdi({ ...station, values: { ...station.values, xy: curve(xy), yx: curve(yx) } });
+  };
+  for (const sign of [1, -1]) {
+    const { stations } = await readFieldFiles([sourceOf('a.edi', ediWith(sign))], { signConvention: '-' });
+    expect(stations[0].values.xy[0]).toEqual(xy);
+    expect(stations[0].values.yx[0]).toEqual(yx);
+  }
 });
