@@ -1,11 +1,9 @@
 // Processing against known truth.
 import * as m from 'mtflow';
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
-import { distanceFromTruth } from '../test/support/earths.cjs';
+import { distanceFromTruth, truthIn } from '../test/support/earths.cjs';
 import { printTable, synthetic } from './table.mjs';
 
-const truthOf = (name) => JSON.parse(readFileSync(path.join(synthetic(name), 'truth.json'), 'utf8'));
+const truthOf = (name) => truthIn(synthetic(name));
 const dataOf = async (Agent, input) => (await new Agent().execute(input)).data;
 const sitesOf = async (name) => (await dataOf(m.MTLoaderAgent, { path: synthetic(name) })).sites;
 const qcOf = async (name) => dataOf(m.DataQCAgent, { sites: await sitesOf(name) });

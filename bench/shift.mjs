@@ -1,8 +1,8 @@
 // Static shift against known truth and on real surveys, beside pyCSAMT where it has the method.
 import * as m from 'mtflow';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { profileSites, shiftError, survey } from '../test/support/earths.cjs';
+import { profileSites, shiftError, survey, truthIn } from '../test/support/earths.cjs';
 import { COVERS, randomSurvey } from '../test/support/random-earths.cjs';
 import { PEER, peer } from './processes.mjs';
 import { FIELD, median, printTable, skip, synthetic } from './table.mjs';
@@ -16,7 +16,6 @@ const FIRST_SEED = 4000;
 const SEEDS_PER_ROW = 40;
 const SEEDS = Array.from({ length: SEEDS_PER_ROW }, (_, n) => FIRST_SEED + COVERS.length * n);
 
-const truthIn = (folder) => JSON.parse(readFileSync(path.join(folder, 'truth.json'), 'utf8'));
 const correct = (sites, method) => new m.StaticShiftAgent().execute({ sites, method });
 
 async function cleanSitesIn(folder) {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { mtflow, scratch } from '../test/support/drive.cjs';
-import { trueResistivity } from '../test/support/earths.cjs';
+import { trueResistivity, truthIn } from '../test/support/earths.cjs';
 import { FIELD, printTable, skip, synthetic } from './table.mjs';
 
 const ref = (target) => `\${{ ${target} }}`;
@@ -42,7 +42,7 @@ async function invert(plan, survey, ...settings) {
 
 /** The model against the truth, over the cells under the stations and above 3 km; and the median resistivity in each block. */
 function againstTruth(out, name) {
-  const truth = JSON.parse(readFileSync(path.join(synthetic(name), 'truth.json'), 'utf8'));
+  const truth = truthIn(synthetic(name));
   const rows = (file) =>
     readFileSync(path.join(out, file), 'utf8')
       .trim()

@@ -2,12 +2,13 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readFieldFiles } from '../../src/formats/stations/survey';
 import { ROOT, scratch } from './drive.cjs';
+import { truthIn } from './earths.cjs';
 
 export const fixture = (...parts) => path.join(ROOT, 'test/fixtures', ...parts);
 export const synthetic = (name) =>
   name === 'profile-shifted' ? path.join(ROOT, 'examples/profile') : fixture('synthetic', name);
 export const readJson = (...parts) => JSON.parse(readFileSync(path.join(...parts), 'utf8'));
-export const truthOf = (name) => readJson(synthetic(name), 'truth.json');
+export const truthOf = (name) => truthIn(synthetic(name));
 
 /** Real surveys belong to others and are kept beside the project, in ../shared. Their tests show as skipped without it. */
 export const SHARED = path.join(ROOT, '../shared/data');

@@ -1,5 +1,7 @@
 /** Surveys over known earths, computed here with none of mtflow's own code. */
-const { seeded } = require('./drive.cjs');
+const { readFileSync } = require('node:fs');
+const path = require('node:path');
+const { ROOT, seeded } = require('./drive.cjs');
 
 const times = ([a, b], [c, d]) => [a * c - b * d, a * d + b * c];
 const over = (x, [c, d]) => times(x, [c / (c * c + d * d), -d / (c * c + d * d)]);
@@ -162,7 +164,16 @@ function trueResistivity({ model }, y, depth) {
   return (block ?? model.layers.findLast((layer) => layer.top_m <= depth)).resistivity_ohm_m;
 }
 
+/** A synthetic survey's truth.json. The example's lies beside its folder, so that the folder holds field files alone. */
+function truthIn(folder) {
+  const isExample = path.resolve(folder) === path.join(ROOT, 'examples/profile');
+  return JSON.parse(
+    readFileSync(isExample ? `${path.resolve(folder)}-truth.json` : path.join(folder, 'truth.json'), 'utf8'),
+  );
+}
+
 module.exports = {
+  truthIn,
   layered,
   normalFrom,
   survey,

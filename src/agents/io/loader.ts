@@ -52,7 +52,7 @@ const qualityRow = z.object({
 });
 
 const output = z.object({
-  sites,
+  sites: sites.describe('The stations that were read.'),
   stationNames: z.array(z.string()),
   nStations: count,
   qualityTable: z

@@ -29,7 +29,7 @@ const input = z.object({
 const periodRow = z.object({ periodS: z.number(), nStations: count, deadBand: z.boolean() });
 
 const output = z.object({
-  decimatedSites: sites,
+  decimatedSites: sites.describe('The survey on one set of periods.'),
   selectedPeriods: z.array(z.number()).describe('Rising, in seconds; the same for every station.'),
   nOriginal: count,
   nSelected: count,

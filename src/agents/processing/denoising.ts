@@ -17,7 +17,7 @@ const input = z.object({
 });
 
 const output = z.object({
-  denoisedSites: sites,
+  denoisedSites: sites.describe('The survey with its noisy values replaced.'),
   snrBefore: z.number().nullable().describe('The median of signal over the scatter between neighbouring frequencies.'),
   snrAfter: z.number().nullable(),
   figurePaths,

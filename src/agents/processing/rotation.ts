@@ -26,7 +26,7 @@ const input = z.object({
 });
 
 const output = z.object({
-  rotatedSites: sites,
+  rotatedSites: sites.describe('The survey in the new axes.'),
   diagonalBefore: z.number().nullable().describe('The median size of the diagonal over the off-diagonal elements.'),
   diagonalAfter: z.number().nullable(),
   figurePaths,

@@ -69,7 +69,7 @@ const scatterRow = z.object({
 });
 
 const output = z.object({
-  correctedSites: sites,
+  correctedSites: sites.describe('The survey with the shifts removed.'),
   shiftFactors: z
     .array(factorRow)
     .describe(

@@ -73,7 +73,7 @@ async function checkProgram(program: { variable: string; locate(): Promise<strin
     return ok(given!);
   } catch (error) {
     if (given) throw error;
-    return note('not set; decks and 1-D inversion work without it', hintOf(error));
+    return note('not set; decks and the built-in inversions work without it', hintOf(error));
   }
 }
 
