@@ -1,6 +1,6 @@
 import { drawFigure, type Figure, type SvgFigure } from '../../figures/figure';
 import { readTextFile, type SourceFile } from '../../formats/source-file';
-import { writeCsv } from '../../formats/tables/csv';
+import { csvBytes } from '../../formats/tables/csv';
 import type { TextFile } from '../../formats/text/text';
 import { Account } from '../../llm/account';
 import { resolveLlm } from '../../llm/settings';
@@ -141,8 +141,7 @@ export class AgentContext {
     rows: readonly Row[],
     caption?: string,
   ): string {
-    // One character such as ° doubles the size of a string, and not of its bytes.
-    const csv = Buffer.from(writeCsv(columns, rows));
+    const csv = csvBytes(columns, rows);
     if (!caption) return this.writeFile(`${name}.csv`, csv);
     const cells = rows.map((row) => columns.map((column) => (row[column] ?? null) as Cell));
     const table = { columns: [...columns], rows: cells, nRows: rows.length };

@@ -13,12 +13,18 @@ const ROWS_AT_ONCE = 5000;
 /** For cells that were read from a table of ours, and so have been made safe once. */
 export const rewriteCsvRows = (rows: string[][]): string => stringify(rows, QUOTING);
 
-export function writeCsv<Row extends object>(columns: readonly (keyof Row & string)[], rows: readonly Row[]): string {
-  const write = (records: unknown[]) =>
-    stringify(records, { ...QUOTING, cast: { string: escapeFormula, boolean: String } });
+const linesOf = (records: unknown[]): string =>
+  stringify(records, { ...QUOTING, cast: { string: escapeFormula, boolean: String } });
+
+/** As bytes, since one character such as ° doubles the size of a string. */
+export function csvBytes<Row extends object>(columns: readonly (keyof Row & string)[], rows: readonly Row[]): Buffer {
   const parts = range(0, rows.length, ROWS_AT_ONCE).map((first) => {
     const some = rows.slice(first, first + ROWS_AT_ONCE);
-    return write(some.map((row) => columns.map((column) => row[column])));
+    return Buffer.from(linesOf(some.map((row) => columns.map((column) => row[column]))));
   });
-  return write([columns]) + parts.join('');
+  return Buffer.concat([Buffer.from(linesOf([columns])), ...parts]);
+}
+
+export function writeCsv<Row extends object>(columns: readonly (keyof Row & string)[], rows: readonly Row[]): string {
+  return csvBytes(columns, rows).toString();
 }
