@@ -115,7 +115,7 @@ async function round(seed, { job, command, status, hashes, steps, coldMs }) {
   const recoveryMs = Date.now() - killedAt;
   assert.equal(final.json?.status, status, final.stderr);
   // Where the kill came after the result, nothing else has started the server again.
-  if (!isAlive(hostOf(home).supervisor)) await mtflow(['list'], settingsFor(home));
+  assert.equal((await mtflow(['list'], settingsFor(home))).code, 0);
   assert.deepEqual(await stepsComputed(home, final.json.workflowId), steps);
   assert.deepEqual(resultHashes(out), hashes);
   const everyPid = [pids, hostOf(home)].flatMap(pidsOf);
