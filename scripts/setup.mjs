@@ -8,7 +8,7 @@ const changed = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 
 const run = (command) => execSync(command, { stdio: 'inherit' });
 
 if (changed('node_modules/.package-lock.json') < changed('package-lock.json')) run('npm ci');
-const sources = ['src', 'workflows', 'activities', 'worker', 'presets', 'skills'].flatMap((folder) =>
+const sources = ['src', 'workflows', 'activities', 'worker', 'presets', 'skills', 'scripts'].flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
 );
 const built = Math.min(
@@ -16,4 +16,4 @@ const built = Math.min(
   changed('dist/workflow-bundle.js'),
   changed('dist/catalogue.json'),
 );
-if ([...sources, 'package.json', 'scripts/build.mjs'].some((file) => changed(file) > built)) run('npm run build');
+if ([...sources, 'package.json'].some((file) => changed(file) > built)) run('npm run build');
