@@ -35,7 +35,7 @@ const input = z.object({
   signConvention: z
     .enum(['+', '-'])
     .default('+')
-    .describe('The sign in exp(±iωt) of files that state none, or whose phases belie their +.'),
+    .describe('The sign in exp(±iωt) of files that state none, or a + that their phases do not bear out.'),
   ...lineInputs,
 });
 

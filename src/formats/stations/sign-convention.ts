@@ -44,18 +44,18 @@ export const convertedToPlusIOmegaT = (station: Station): StationDraft => ({
   isSignKnown: true,
 });
 
-/** With e^{−iωt} a phase lies in the second or fourth quadrant, whichever way the sensors were laid. */
-function mostPhasesShowMinus({ values }: Station): boolean {
+/** With e^{+iωt} a phase lies in the first or third quadrant, whichever way the sensors were laid. */
+function mostPhasesShowPlus({ values }: Station): boolean {
   const impedances = MODES.flatMap((mode) => values[mode].filter(isPresent));
-  const showingMinus = impedances.filter(([real, imaginary]) => real * imaginary < 0);
-  return showingMinus.length > impedances.length / 2;
+  const showingPlus = impedances.filter(([real, imaginary]) => real * imaginary > 0);
+  return showingPlus.length > impedances.length / 2;
 }
 
-/** Programs write a `+` that they have not checked, so that counts only where the phases do not belie it. */
+/** Programs write a `+` that they have not checked, so that counts only where the phases bear it out. */
 export function withStatedSign(station: Station, statement: string): StationDraft {
   const sign = STATED_SIGN.exec(statement)?.[1];
   if (sign === '-') return convertedToPlusIOmegaT(station);
-  const isPlus = sign === '+' && !mostPhasesShowMinus(station);
+  const isPlus = sign === '+' && mostPhasesShowPlus(station);
   return isPlus ? { ...station, isSignKnown: true } : station;
 }
 

@@ -16,7 +16,7 @@ import { readTransferFunction, unrecognisedFile } from './transfer-function';
 export interface SurveyOptions extends ZongeOptions {
   coordinates?: SourceFile;
   matchBy?: 'name' | 'order';
-  /** The convention of files that state none. */
+  /** The convention of files that do not show their own. */
   signConvention?: '+' | '-';
   selection?: Selection;
   onProgress?: (done: number, total: number) => void;
@@ -51,6 +51,8 @@ const DATA_ENDING = /\.(edi|j|zmm|zss|zrr|avg)$/i;
 
 /** A file with one of these endings may be data, or may be anything else. */
 const POSSIBLE_DATA_ENDING = /\.(csv|xml)$/i;
+
+const OWN_SIGN_WARNING = 'the sign convention is taken from the file, and not from signConvention.';
 
 function isMeantAsData(file: SourceFile): boolean {
   return DATA_ENDING.test(file.name) || (file.named && !isZongeStationFile(file));
@@ -91,6 +93,9 @@ async function addFile(tally: Tally, file: SourceFile, allFiles: readonly Source
   const selected = named.filter(({ name, id }) => options.selection?.keeps(file.name, name, id) ?? true);
   if (selected.length === 0) return;
   for (const station of selected) tally.stations.push(applySignConvention(station, options.signConvention));
+  if (options.signConvention === '-' && selected.some(({ isSignKnown }) => isSignKnown)) {
+    tally.fileWarnings.push({ file: file.name, text: OWN_SIGN_WARNING });
+  }
   for (const text of reading.warnings) tally.fileWarnings.push({ file: file.name, text });
 }
 

@@ -47,8 +47,18 @@ test.each([
     return writeEdi({ ...station, values: { ...station.values, xy: curve(xy), yx: curve(yx) } });
   };
   for (const sign of [1, -1]) {
-    const { stations } = await readFieldFiles([sourceOf('a.edi', ediWith(sign))], { signConvention: '-' });
+    const { stations, warnings } = await readFieldFiles([sourceOf('a.edi', ediWith(sign))], { signConvention: '-' });
+    expect(warnings.some((text) => /a\.edi: .*not from signConvention/.test(text))).toBe(sign === 1);
     expect(stations[0].values.xy[0]).toEqual(xy);
     expect(stations[0].values.yx[0]).toEqual(yx);
   }
+});
+
+test("the user's exp(-iwt) converts a tipper alone, whose stated exp(+iwt) nothing bears out", async () => {
+  const station = await readText(TABLE_MINUS);
+  const none = [null, null];
+  const tx = station.frequencies.map(() => [0.1, 0.2]);
+  const edi = writeEdi({ ...station, values: { ...station.values, xy: none, yx: none, tx, ty: tx } });
+  const { stations } = await readFieldFiles([sourceOf('a.edi', edi)], { signConvention: '-' });
+  expect(stations[0].values.tx[0]).toEqual([0.1, -0.2]);
 });
