@@ -16,7 +16,9 @@ const FIRST_SEED = 4000;
 const SEEDS_PER_ROW = 40;
 const SEEDS = Array.from({ length: SEEDS_PER_ROW }, (_, n) => FIRST_SEED + COVERS.length * n);
 
-const correct = (sites, method) => new m.StaticShiftAgent().execute({ sites, method });
+const CUT_BANDS = [undefined, [0.001, 1], [0.01, 1]];
+
+const correct = (sites, method, periodRange) => new m.StaticShiftAgent().execute({ sites, method, periodRange });
 
 async function cleanSitesIn(folder) {
   const { sites } = (await new m.MTLoaderAgent().execute({ path: folder })).data;
@@ -28,8 +30,8 @@ function trueShiftsIn(folder) {
   return new Map(stations.map(({ name, shift }) => [name, { te: shift.log10_te, tm: shift.log10_tm }]));
 }
 
-async function shiftLeft(sites, method, trueShifts) {
-  const { shiftFactors } = (await correct(sites, method)).data;
+async function shiftLeft(sites, method, trueShifts, periodRange) {
+  const { shiftFactors } = (await correct(sites, method, periodRange)).data;
   const truths = shiftFactors.map(({ station }) => trueShifts.get(station));
   return shiftError(shiftFactors, truths);
 }
@@ -62,24 +64,27 @@ async function fixedSurveys(folders) {
 }
 
 /** The median and the worst over the seeds. `surveyOf` gives the stations and shifts of one. */
-async function overSeeds(surveyOf, method) {
+async function overSeeds(surveyOf, method, periodRange) {
   const errors = [];
   for (const seed of SEEDS) {
     const { stations, shifts } = surveyOf(seed);
     const trueShifts = new Map(stations.map(({ name }, i) => [name, shifts[i]]));
-    errors.push(await shiftLeft(await m.saveSurvey(stations), method, trueShifts));
+    errors.push(await shiftLeft(await m.saveSurvey(stations), method, trueShifts, periodRange));
   }
   return `${median(errors).toFixed(3)}, ${Math.max(...errors).toFixed(3)}`;
 }
 
+/** The name of a fixed survey's earth, and a function that plants a seed's shifts on it. */
+function makerOf(folder) {
+  const truth = truthIn(folder);
+  const make = (seed, shiftSize = 0.25) =>
+    survey(profileSites(truth), truth.frequencies_hz, { seed, strike: truth.strike_deg, shiftSize });
+  return [`the earth of ${truth.survey}`, make];
+}
+
 async function seededSurveys(profileFolders) {
-  const makers = COVERS.map((cover, offset) => [`${cover} cover`, (seed, size) => randomSurvey(seed + offset, size)]);
-  for (const folder of profileFolders) {
-    const truth = truthIn(folder);
-    const make = (seed, shiftSize = 0.25) =>
-      survey(profileSites(truth), truth.frequencies_hz, { seed, strike: truth.strike_deg, shiftSize });
-    makers.push([`the earth of ${truth.survey}`, make]);
-  }
+  const layered = COVERS.map((cover, offset) => [`${cover} cover`, (seed, size) => randomSurvey(seed + offset, size)]);
+  const makers = [...layered, ...profileFolders.map(makerOf)];
   const rows = [];
   for (const [name, make] of makers) {
     const unshifted = (seed) => make(seed, 0);
@@ -93,6 +98,17 @@ async function seededSurveys(profileFolders) {
   }
   const heading = ['ground', 'left', 'invented', 'left by ama', 'invented by ama'];
   printTable(`Seeded surveys: the median and the worst of ${SEEDS_PER_ROW}`, heading, rows);
+}
+
+async function cutBands(profileFolders) {
+  const rows = [];
+  for (const [name, make] of profileFolders.map(makerOf)) {
+    const row = [name];
+    for (const band of CUT_BANDS) row.push(await overSeeds(make, 'kriging', band));
+    rows.push(row);
+  }
+  const bands = CUT_BANDS.map((band) => (band ? `${band.join(' to ')} s` : 'whole band'));
+  printTable('Shift left where the band is cut', ['ground', ...bands], rows);
 }
 
 async function fieldSurveys() {
@@ -120,5 +136,6 @@ export default async function shift() {
     ...hardProfiles,
   ]);
   await seededSurveys([clean, ...hardProfiles]);
+  await cutBands([clean, ...hardProfiles]);
   if (hasShared) await fieldSurveys();
 }

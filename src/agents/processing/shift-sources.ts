@@ -58,6 +58,9 @@ const METHODS: Record<Exclude<Method, 'none'>, string> = {
   bilateral: 'Shift is the departure from an edge-preserving average (Tomasi and Manduchi 1998, ICCV, 839).',
 };
 
+/** On known 2-D earths, a narrower band than this leaves two or three times as much shift as the whole one. */
+const MIN_SPAN_DECADES = 3.5;
+
 function axesText({ kind, azimuthDeg }: ShiftAxes): string {
   if (kind === 'measured') return 'the measured axes';
   return `${kind === 'given' ? 'the given axes' : 'strike axes'} (${strikeText(azimuthDeg, 1)})`;
@@ -114,6 +117,13 @@ function checked(survey: Survey, source: FactorSource, looksLikeGround = false):
   };
 }
 
+function withBandJudged(source: FactorSource, spanDecades: number | undefined): FactorSource {
+  const isApplied = source.whyUnchanged === undefined;
+  if (!isApplied || spanDecades === undefined || spanDecades >= MIN_SPAN_DECADES) return source;
+  const doubt = `The factors rest on only ${spanDecades.toFixed(1)} decades of period, where a buried body can pass for shift. If you cut the band, cut it after this step instead, as with decimate.periodRange.`;
+  return { ...source, doubts: [...source.doubts, doubt] };
+}
+
 function whyNotEstimated(survey: Survey): string {
   if (layoutOf(survey).placed.length < MIN_STATIONS) {
     return `that needs ${MIN_STATIONS} or more stations with a position (load.coordinates)`;
@@ -123,7 +133,7 @@ function whyNotEstimated(survey: Survey): string {
 
 function estimatedFactors(survey: Survey, method: ShiftOptions['method'], options: SourceOptions): FactorSource {
   const axes = shiftAxes(survey, options.strike);
-  const { factors, reference, looksLikeGround } = estimateShifts(survey, { ...options, method, axes });
+  const { factors, reference, looksLikeGround, spanDecades } = estimateShifts(survey, { ...options, method, axes });
   const readFrom = reference === undefined ? '' : ` Here ${reference} counted most.`;
   const words = {
     name: method,
@@ -133,7 +143,8 @@ function estimatedFactors(survey: Survey, method: ShiftOptions['method'], option
     whyMissing: whyNotEstimated(survey),
   };
   if (method !== 'kriging' || factors.length === 0) return { ...words, ...asGiven(survey, factors) };
-  return checked(survey, { ...words, factors, scatter: [], doubts: [], remarks: [] }, looksLikeGround);
+  const source = checked(survey, { ...words, factors, scatter: [], doubts: [], remarks: [] }, looksLikeGround);
+  return withBandJudged(source, spanDecades);
 }
 
 /** The user's factors at the stations that have them, and the method's at the rest. */

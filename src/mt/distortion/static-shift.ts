@@ -37,6 +37,8 @@ export interface ShiftOptions {
 /** Only kriging gives more than the factors. */
 export interface ShiftEstimate extends Partial<Omit<KrigedShifts, 'shifts'>> {
   factors: ShiftFactors[];
+  /** How many decades of period the typical station gave. */
+  spanDecades?: number;
 }
 
 /** A station as it was given, with its curves in the axes of the correction. */
@@ -85,7 +87,8 @@ function krigeSites(sites: readonly Site[], axes: ShiftAxes) {
   if (grid.frequencies.length === 0) return null;
   const levelOf = surfaceLevelEstimator();
   const surfaceLevels = sites.map(({ curves }) => ({ xy: levelOf(curves.xy), yx: levelOf(curves.yx) }));
-  return krigeShifts(sites, referencesOf(grid, surfaceLevels), axes.kind !== 'measured');
+  const kriged = krigeShifts(sites, referencesOf(grid, surfaceLevels), axes.kind !== 'measured');
+  return kriged && { ...kriged, spanDecades: Math.log10(grid.frequencies[0]! / grid.frequencies.at(-1)!) };
 }
 
 /** One factor for both modes moves no phase in any axes. */

@@ -38,6 +38,15 @@ test('the default leaves at most 0.05, and invents at most 0.02', async () => {
   expect(await errorOn('profile-clean')).toBeLessThan(0.02);
 });
 
+test('a correction from a narrow band asks for a review, and data that are left alone do not', async () => {
+  const correct = async (name, periodRange) =>
+    new StaticShiftAgent().execute({ sites: await cleanSitesOf(name), periodRange });
+  const narrow = await correct('profile-shifted', [0.01, 1]);
+  expect([narrow.status, narrow.warnings[0]]).toEqual(['needs_review', expect.stringMatching(/only 2.0 decades/)]);
+  expect((await correct('profile-shifted')).status).toBe('success');
+  expect((await correct('profile-clean', [0.01, 1])).status).toBe('success');
+});
+
 test.each(['ama', 'loess', 'refmedian', 'bilateral'])(
   '%s leaves less than 0.2 of the 0.277 that was there',
   async (method) => {
