@@ -18,6 +18,7 @@ import { sweepPreviewOf, type Predictions } from '../../src/plan/sweep/preview';
 import { mapBounded } from '../../src/store/concurrency';
 import type { Environment } from '../environment';
 import { stepOfProduct } from '../output/acceptance';
+import { checkPlanRules } from '../registry/input-rules';
 import { latestRunOf, thisRun } from '../runs';
 import { begin } from './begin';
 import { checkRoomForChildren } from './children';
@@ -91,7 +92,10 @@ export async function beginSweep(given: unknown, env: Environment): Promise<Swee
   checkRoomForChildren(common, runsIn(layout).length, 'runs');
 
   const plan: Plan = { version: 1, name, config: { outputDir }, concurrency: 1, steps: ownSteps(layout) };
-  const check = (settings: RunSettings) => checkReady(first, { ...settings, uploads: request.uploads }, env);
+  async function check(settings: RunSettings): Promise<void> {
+    await checkReady(first, { ...settings, uploads: request.uploads }, env);
+    for (const other of plans.slice(1)) checkPlanRules(other, registry);
+  }
   const stepNames = namesOf(plan.steps);
   const reuse = ownReuse(layout, resume, request.force);
   const run = await openRun({ request: { ...request, ...OWN_RUN, ...reuse }, plan, stepNames, checkReady: check }, env);

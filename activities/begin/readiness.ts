@@ -1,20 +1,17 @@
 /** Whatever this worker can tell, before step one, will keep a step from running. */
-import * as z from 'zod';
-import type { BaseAgent } from '../../src/agents/framework/base-agent';
 import { staticInput } from '../../src/plan/definition/configure';
 import { pathsIn } from '../../src/plan/definition/description';
 import { referencesIn } from '../../src/plan/definition/references';
 import { namesOf, type Plan, type Step } from '../../src/plan/definition/schema';
-import { parseOrExplain } from '../../src/plan/definition/validation';
 import { hasHint, hintOf, messageOf, PlanError } from '../../src/plan/plan-error';
 import type { RunSettings } from '../../src/plan/protocol/messages';
-import { refsIn } from '../../src/store/artifacts/store';
 import { isS3 } from '../../src/store/buckets/bucket';
 import { findFiles } from '../../src/store/input/find-files';
 import { joinLocation } from '../../src/store/locations';
 import { OutputFolder } from '../../src/store/output/output-folder';
 import { isInside, resolveLinks } from '../../src/store/paths';
 import type { Environment } from '../environment';
+import { checkPlanRules } from '../registry/input-rules';
 
 /** A run replaces and removes what is in its steps' folders, so its input must not be there. */
 export async function checkInputsLieElsewhere(
@@ -71,22 +68,9 @@ function sourcesOf(step: Step, plan: Plan): Record<string, string> {
   return sources;
 }
 
-/** The plan's own check has only JSON Schema, which cannot say such things as that a range rises. */
-function checkRules(step: Step, agent: BaseAgent, input: Record<string, unknown>): void {
-  if (!(agent.input instanceof z.ZodObject)) return;
-  const subject = {
-    name: `Step '${step.name}' (${agent.name})`,
-    hint: `mtflow agents ${agent.name} lists its inputs.`,
-  };
-  for (const [key, value] of Object.entries(input)) {
-    const field = agent.input.shape[key] as z.ZodType | undefined;
-    // What is in the store is read only when the step runs.
-    if (field && refsIn(value).length === 0) parseOrExplain(z.object({ [key]: field }), { [key]: value }, subject);
-  }
-}
-
 export async function checkReady(plan: Plan, settings: RunSettings, env: Environment): Promise<void> {
   const { registry } = env;
+  checkPlanRules(plan, registry);
   const fileValues: unknown[] = [];
   const requiredFileValues: unknown[] = [];
   // A step on another task queue is another worker's to judge.
@@ -101,7 +85,6 @@ export async function checkReady(plan: Plan, settings: RunSettings, env: Environ
     fileValues.push(...named);
     if (!step.required) continue;
     requiredFileValues.push(...named);
-    if (registry.isBuiltIn(agent)) checkRules(step, agent, input);
     await agent.checkReady?.({ input, sources: sourcesOf(step, plan) });
   }
   await checkInputsLieElsewhere(fileValues, namesOf(plan.steps), settings, env);

@@ -4,6 +4,7 @@ import type { StepReply, StepRequest } from '../../src/plan/protocol/messages';
 import { isArtifact } from '../../src/plan/results/artifact';
 import { errorWithHint, failureFrom } from '../../src/plan/results/result';
 import type { Environment } from '../environment';
+import { checkRules } from '../registry/input-rules';
 import { resolveAndFingerprint, type ResolvedStep } from './fingerprint';
 
 type ApprovalRequest = Extract<StepReply, { kind: 'approval' }>;
@@ -32,6 +33,7 @@ export async function applyApproval(
   if (!approval.set) return planned;
   try {
     checkValues(approval.set, env.registry.describe(planned.agent), `Step '${step.name}'`);
+    checkRules(step, planned.agent, approval.set, env.registry);
     const changedStep = { ...step, set: { ...step.set, ...approval.set } };
     return await resolveAndFingerprint({ ...request, step: changedStep }, env);
   } catch (error) {

@@ -12,11 +12,12 @@ export interface ReadingOptions {
   matchBy?: 'name' | 'order';
   utmZone?: string;
   zongeZUp?: boolean;
+  signConvention?: '+' | '-';
 }
 
 export async function readLocalSurvey(files: readonly SourceFile[], options: ReadingOptions): Promise<LoadedSurvey> {
-  const { matchBy, utmZone, zongeZUp } = options;
+  const { matchBy, utmZone, zongeZUp, signConvention } = options;
   const [coordinates] = options.coordinates ? await localFiles([options.coordinates]) : [];
   const selection = selectStations(options.include, options.exclude);
-  return readFieldFiles(files, { selection, coordinates, matchBy, utmZone, zongeZUp });
+  return readFieldFiles(files, { selection, coordinates, matchBy, utmZone, zongeZUp, signConvention });
 }

@@ -74,6 +74,7 @@ function addSurveyCommands(add: AddCommand): void {
     .option('--coordinates <table>', 'a table of station positions')
     .addOption(new Option('--match-by <how>', "how the table's rows find their stations").choices(['name', 'order']))
     .option('--utm-zone <zone>', 'for eastings and northings: 49N, or an EPSG code')
+    .addOption(new Option('--sign-convention <sign>', 'the sign in exp(±iωt) of the files').choices(['+', '-']))
     .option('--zonge-z-up', 'Zonge files have z up, and so y to the left of x');
 
   const batch = add(

@@ -27,6 +27,13 @@ test.each(['rotated.edi', 'tipper-only.edi'])('the JSON of %s holds what the rea
   expect(json.stations).toMatchObject([JSON.parse(JSON.stringify(expected))]);
 });
 
+test('--sign-convention converts the files', async () => {
+  const file = fixture('quirks', 'rotated.edi');
+  const firstXy = async (...flags) => (await inspect(file, ...flags)).json.stations[0].z.xy[0];
+  const [real, imaginary] = await firstXy();
+  expect(await firstXy('--sign-convention', '-')).toEqual([real, -imaginary]);
+});
+
 const refused = readJson(fixture('expected.json')).filter(({ refuse }) => refuse);
 
 test.each(refused)('$file exits with 1, and names the file and the cause', async ({ file, refuse }) => {

@@ -24,12 +24,23 @@ testLong('an approval shows the earlier steps, survives a bad change, and may ch
   );
   await waitingAt(id, 'depth');
   expect((await mtflow(['list', '--limit', '500'])).stdout).toMatch(/approve-me +test +waiting/);
-  expect((await mtflow(['approve', id, '--set', 'resistivty=10'])).stderr).toMatch(
-    /Loaded 3 stations.*pseudosection\.svg/s,
-  );
-  await untilStatus(id, ({ waiting }) => waiting[0]?.problem?.includes("Did you mean 'resistivity'"));
+  expect(await mtflow(['approve', id, '--set', 'resistivty=10'])).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/Loaded 3 stations.*pseudosection\.svg.*Did you mean 'resistivity'.*still waits/s),
+  });
   await mtflow(['approve', id, '--set', 'resistivity=10']);
   expect(Math.round((await mtflow(['watch', id, '--json'])).json.data.depth.data.medianDepthM)).toBe(75_494);
+});
+
+test('a range that falls is refused in an approval, and the step goes on waiting', async () => {
+  const qc = { name: 'qc', agent: 'DataQCAgent', approval: true, input: { sites: ref('steps.load.data.sites') } };
+  const id = await detach(planFile([LOAD, qc]), synthetic('layered'));
+  await waitingAt(id, 'qc');
+  await mtflow(['approve', id, '--set', 'periodRange=10,1']);
+  await untilStatus(id, ({ waiting }) => waiting[0]?.problem?.includes('shorter period comes first'));
+  expect((await mtflow(['approve', id, '--set', 'periodRange=1,10'])).code).toBe(0);
+  expect((await resultOf(id)).error).toBeNull();
 });
 
 test('an approval is bound to the fingerprint that was approved, and can be a refusal', async () => {

@@ -57,6 +57,14 @@ test('a failure, of a variant or of a step that some share, happens once and sto
   expect(read(out, 'sweep/sweep.html')).toContain('&lt;c&gt; broke.');
 });
 
+test('a range that falls, in any variant, refuses the whole sweep', async () => {
+  const out = scratch();
+  const vary = ['--vary', 'periodRange=[0.01,1],[1,0.01]'];
+  const { code, stderr } = await mtflow(['sweep', 'qc', synthetic('layered'), '--out', out, ...vary]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('shorter period comes first')]);
+  expect(filesIn(out)).toEqual([]);
+});
+
 test("the sweep's status has each running variant's step and progress", async () => {
   const shown = new Set();
   const counting = toy(async ({ x }, context) => {

@@ -45,7 +45,7 @@ test.each([
   [{ plan: 'qc', config: { path: '.' } }, /no outputDir/],
   [{ plan: 'qc', dryrun: true }, /Did you mean 'dryRun'/],
   [{ plan: { name: 'x', steps: 3 } }, /steps cannot be 3/],
-  [{ plan: 'occam2d', config: { path: '.', outputDir: 'o', 'occam2d.modes': 'tx' } }, /^Step 'occam2d'.*"tx"/],
+  [{ plan: 'occam2d', config: { path: '.', outputDir: 'o', 'occam2d.modes': 'te,tx' } }, /^Step 'occam2d'.*"tx"/],
   [
     { plan: 'qc', config: { path: '.', outputDir: 'o', periodRange: [10, 1] } },
     /^Step 'qc'.*shorter period comes first/,

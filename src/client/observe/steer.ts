@@ -8,9 +8,13 @@ import { isUpdateRefusal } from '../../plan/protocol/server-errors';
 import type { RunDescription, ServerConnection } from '../connection/server-connection';
 import { RunMarkers } from '../launch/markers';
 import { isOpen } from './runs';
+import { queryStatus } from './status';
 
 const CANCEL_TIMEOUT_MS = 15_000;
-const CANCEL_CHECK_MS = 100;
+const CHECK_MS = 100;
+
+/** A step that has run this long has got past the check of its options. */
+const OPTIONS_CHECKED_MS = 5000;
 
 /** An update's result. If the run turns it down, its reason is thrown. */
 async function update<Result>(
@@ -37,6 +41,23 @@ export function sendReply(
   return update(server, run, kind === 'approval' ? 'approve' : 'answer', reply);
 }
 
+/** Only a worker can judge the options that an approval changes. Gives its reason, if it asks for approval again. */
+export async function objectionTo(
+  server: ServerConnection,
+  run: RunPointer,
+  step: string,
+): Promise<string | undefined> {
+  const deadline = Date.now() + OPTIONS_CHECKED_MS;
+  while (Date.now() < deadline) {
+    const status = await queryStatus(server, run);
+    const waiting = status?.waiting.find((one) => one.step === step);
+    if (waiting?.kind === 'approval') return waiting.problem;
+    if (status?.steps.find(({ name }) => name === step)?.state !== 'running') return undefined;
+    await sleep(CHECK_MS);
+  }
+  return undefined;
+}
+
 /** Gives the run's new version. */
 export function amendRun(server: ServerConnection, run: RunPointer, amendment: Amendment): Promise<number> {
   return update(server, run, 'amend', amendment);
@@ -59,6 +80,6 @@ export async function cancelRun(server: ServerConnection, run: RunPointer): Prom
       await handle.terminate('Cancelled with no worker to stop it.');
       return;
     }
-    await sleep(CANCEL_CHECK_MS);
+    await sleep(CHECK_MS);
   }
 }

@@ -45,8 +45,8 @@ function explain(issue: Issue, input: unknown, { name, hint, keysAt }: Subject):
     return new PlanError(`${name}: unknown key '${fullKey}'.`, keysAt ? didYouMean(key, keysAt(issue.path)) : hint);
   }
   if (issue.code === 'invalid_value' && issue.values.length > 1) {
-    // A list that was written as one string has no item at the issue's path.
-    const given = value ?? parent;
+    // A list may have been written as one string.
+    const given = typeof parent === 'string' ? parent.split(',')[Number(issue.path.at(-1))]?.trim() : value;
     const word = typeof given === 'string' ? given : '';
     return new PlanError(`${name}: ${where} cannot be ${quoted(given)}.`, didYouMean(word, issue.values.map(String)));
   }

@@ -1,5 +1,6 @@
 import { runStatusOf } from '../../../client/observe/status';
-import { sendReply } from '../../../client/observe/steer';
+import { objectionTo, sendReply } from '../../../client/observe/steer';
+import { PlanError } from '../../../plan/plan-error';
 import type { Approval } from '../../../plan/protocol/messages';
 import { printNotice } from '../../output/terminal';
 import { describeWaiting, labelOf } from '../../output/waiting';
@@ -28,13 +29,16 @@ export default function approve(id: string, flags: ApproveFlags): Promise<number
       const status = await runStatusOf(server, run);
       const waiting = waitingStep(status, 'approval', run.workflowId, flags.step);
       printNotice(describeWaiting(waiting, status));
-      await sendReply(server, waiting.child ?? run, 'approval', {
+      const addressee = waiting.child ?? run;
+      await sendReply(server, addressee, 'approval', {
         step: waiting.step,
         fingerprint: flags.fingerprint ?? waiting.fingerprint,
         approved: !flags.refuse,
         reason: flags.reason,
         set: changesFor(waiting.step, flags.set),
       });
+      const objection = flags.set && (await objectionTo(server, addressee, waiting.step));
+      if (objection) throw new PlanError(objection, `Step ${labelOf(waiting)} still waits for approval.`);
       return `${flags.refuse ? 'Refused' : 'Approved'} step ${labelOf(waiting)}.`;
     },
   });
