@@ -138,7 +138,14 @@ describe('the first page', () => {
     };
     const step = stepOf('ensemble', AgentResult.success('', data), []);
     step.provenance.agent = 'EnsembleAgent';
-    expect(findingsIn([step])[1]).toMatch(/^The model explains the data .*1.02.*median of 8 models/);
+    expect(findingsIn([step])[1]).toMatch(/^The ensemble's typical model explains the data .*1.02.*median of 8/);
+  });
+
+  test('says so where more bodies stand out than are listed', () => {
+    const data = { rms: 1, depthOfInvestigationM: 900, bodies: [body('C1'), body('C2')], nBodies: 17 };
+    const step = stepOf('evaluate', AgentResult.success('', data), []);
+    step.provenance.agent = 'InversionEvaluationAgent';
+    expect(findingsIn([step])[0]).toMatch(/outlines the 2 largest of 17 bodies/);
   });
 
   test('opens with the doubt where the model does not fit', () => {

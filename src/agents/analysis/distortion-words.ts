@@ -34,7 +34,7 @@ export function misfitDoubts(decomposition: Decomposition, verdict: Verdict): st
   if (is3D) {
     const percent = Math.round(100 * failingShare);
     doubts.push(
-      `${cause}: a distorted 2-D earth fails to fit ${percent} % of the tensors. The twists, shears and regional curves are only a compromise.`,
+      `${cause}: a distorted 2-D earth fails to fit ${percent} % of the tensors. The twists, shears and regional curves are only a compromise. This test is stricter than the phase tensor's: it asks for one strike, and one twist and shear at each station.`,
     );
   } else if (stations3D.length > 0) {
     doubts.push(`${cause} at ${listed(stations3D)}: a distorted 2-D earth fails to fit them.`);

@@ -44,8 +44,10 @@ export function elevationsByName(stations: readonly { name: string; elevationM: 
   return Object.fromEntries(stations.map(({ name, elevationM }) => [name, elevationM]));
 }
 
+/** The serious ones come first, since a report's first page has room for one. */
 export function warnOf(context: AgentContext, concerns: readonly Concern[]): void {
-  for (const { text, names } of concerns) context.warn(names ? `${text}: ${listed(names)}.` : text);
+  const ordered = concerns.toSorted((a, b) => Number(b.serious) - Number(a.serious));
+  for (const { text, names } of ordered) context.warn(names ? `${text}: ${listed(names)}.` : text);
 }
 
 export const anySerious = (concerns: readonly Concern[]): boolean => concerns.some(({ serious }) => serious);

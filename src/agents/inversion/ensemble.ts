@@ -12,10 +12,11 @@ import { DataError } from '../../mt/data-error';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
 import { mapBounded } from '../../store/concurrency';
+import { anySerious, warnOf } from '../decks/deck';
 import { columnsOf, count, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { bodyContrast, namedBodies } from './findings';
+import { bodyContrast, bodyCount, namedBodies } from './findings';
 import { bodyRow, DEPTHS_AND_ELEVATIONS, flatMeshNote, saveStations } from './model-tables';
 
 const MIN_MEMBERS = 2;
@@ -53,6 +54,7 @@ const output = z.object({
   depthOfInvestigationM: z.number(),
   background: z.number().describe('In ohm·m.'),
   bodies: z.array(supportedBodyRow),
+  nBodies: bodyCount,
   medianModel: inversion.describe('It has no fit, since no member is the median.'),
   spreadModel: inversion.describe('The same, with the standard deviation of log10 resistivity in each cell.'),
   files: z.array(z.string()),
@@ -126,12 +128,12 @@ function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }
 }
 
 function saveSupportedBodies(context: AgentContext, ensemble: Ensemble, members: readonly Member[], contrast: number) {
-  const { background, bodies } = namedBodies(context, ensemble.median, contrast);
+  const { background, bodies, nBodies } = namedBodies(context, ensemble.median, contrast);
   const supports = bodySupports(ensemble.median, members, bodies, { backgroundOhmM: background, contrast });
   const rows = bodies.map((body, i) => supportedBodyRow.parse({ ...body, ...supports[i], body: body.name }));
   const caption = `The median model's bodies, which differ at least ${contrast} times from the background of ${background} Ω·m. Support is the share of the members that have a body, and the ranges are over those. The truth may lie outside them. ${DEPTHS_AND_ELEVATIONS}${flatMeshNote(ensemble.median)}`;
   context.saveTable('bodies', columnsOf(supportedBodyRow), rows, caption);
-  return { background, bodies, rows };
+  return { background, bodies, nBodies, rows };
 }
 
 export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
@@ -147,8 +149,11 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     const members = usedMembers(fits);
     const ensemble = combineMembers(members);
 
+    // The members share their data and mesh.
+    const { concerns = [] } = inversions[0]!;
+    warnOf(context, concerns);
     warnOfMembers(context, fits);
-    const { background, bodies, rows } = saveSupportedBodies(context, ensemble, members, options.contrast);
+    const { background, bodies, nBodies, rows } = saveSupportedBodies(context, ensemble, members, options.contrast);
     for (const figure of ensembleSections(ensemble, bodies)) context.saveFigure(figure);
     saveMembers(context, fits);
     saveDepths(context, ensemble);
@@ -175,11 +180,12 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         depthOfInvestigationM,
         background,
         bodies: rows,
+        nBodies,
         medianModel: await context.save('inversion', ensemble.median),
         spreadModel: await context.save('inversion', { ...ensemble.median, model: ensemble.spread }),
         files,
       },
-      needsReview: unfitted.length > 0,
+      needsReview: unfitted.length > 0 || anySerious(concerns),
     };
   }
 }

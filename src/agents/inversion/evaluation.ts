@@ -11,7 +11,7 @@ import { significant } from '../../mt/numerics/rounding';
 import { count, figurePaths, inversion, targetRms } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { saveBodies, USUAL_CONTRAST } from './findings';
+import { bodyCount, saveBodies, USUAL_CONTRAST } from './findings';
 import { saveFitFigures } from './fit-figures';
 import { inversionFrom, runFolder } from './given-inversion';
 import { saveModelFigures } from './model-figures';
@@ -38,6 +38,7 @@ const output = z.object({
   rmsByComponent: z.array(z.object({ component: z.string(), ...misfit })),
   depthOfInvestigationM: z.number().describe('Below the ground: the median over the stations.'),
   bodies: z.array(bodyRow),
+  nBodies: bodyCount,
   files: z.array(z.string()).describe('The model as CSV and VTK.'),
   figurePaths,
 });
@@ -52,6 +53,18 @@ function saveFitTables(context: AgentContext, { fit }: Inversion, misfits: Misfi
   const columns = ['station', 'frequency', 'component', 'observed', 'predicted', 'error', 'residual'] as const;
   const residuals = fit.map((row) => ({ ...row, residual: significant(residualOf(row)) }));
   context.saveTable('residuals', columns, residuals);
+}
+
+function doubtsAboutFit({ member }: Inversion, misfits: MisfitBreakdown, targetRms: number): string[] {
+  const doubts: string[] = [];
+  if (!isAcceptableMisfit(member?.comparableRms ?? misfits.rms, targetRms)) {
+    doubts.push(
+      `The RMS of ${misfits.rms.toFixed(2)} is above the target of ${targetRms}, so the model's details are not to be trusted.`,
+    );
+  }
+  const worst = worstFittedStations(misfits, targetRms);
+  if (worst.length > 0) doubts.push(`Fitted over twice as badly as the rest: ${listed(worst)}.`);
+  return doubts;
 }
 
 export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof output> {
@@ -76,7 +89,7 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
 
     const caption = `The resistivity model, which fits the data to a root-mean-square (RMS) misfit of ${rms}; 1 is a fit within their errors.`;
     await saveModelFigures(context, run, { name: 'model', caption }, options);
-    const { bodies } = saveBodies(context, run, USUAL_CONTRAST, undefined, colouredLook(run, options));
+    const { bodies, nBodies } = saveBodies(context, run, USUAL_CONTRAST, undefined, colouredLook(run, options));
     saveFitFigures(context, run, misfits, options);
     saveFitTables(context, run, misfits);
     const files = [
@@ -87,21 +100,14 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
     const hasOwnDepths = run.stations.some((station) => station.depthOfInvestigationM !== undefined);
     context.cite(`Residuals are observed less predicted, over the error.${hasOwnDepths ? '' : ` ${SKIN_DEPTH_RULE}`}`);
 
-    const fitsPoorly = !isAcceptableMisfit(run.member?.comparableRms ?? misfits.rms, targetRms);
-    if (fitsPoorly) {
-      context.warn(
-        `The RMS of ${rms} is above the target of ${targetRms}, so the model's details are not to be trusted.`,
-      );
-    }
-    const worst = worstFittedStations(misfits, targetRms);
-    if (worst.length > 0) context.warn(`Fitted over twice as badly as the rest: ${listed(worst)}.`);
-
+    const doubts = doubtsAboutFit(run, misfits, targetRms);
     const depthOfInvestigationM = resolvedBox(run).depthM;
     const inversion = options.inversion ?? (await context.save('inversion', run));
     return {
-      summary: `The model fits ${run.fit.length} data to RMS ${rms}, is seen to about ${significant(depthOfInvestigationM, 2)} m below the ground, and has ${counted(bodies.length, 'distinct body', 'distinct bodies')}.`,
-      data: { inversion, ...misfits, depthOfInvestigationM, bodies, files },
-      needsReview: fitsPoorly || worst.length > 0,
+      summary: `The model fits ${run.fit.length} data to RMS ${rms}, is seen to about ${significant(depthOfInvestigationM, 2)} m below the ground, and has ${counted(nBodies, 'distinct body', 'distinct bodies')}.`,
+      data: { inversion, ...misfits, depthOfInvestigationM, bodies, nBodies, files },
+      warnings: doubts,
+      needsReview: doubts.length > 0,
     };
   }
 }

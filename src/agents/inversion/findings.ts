@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { modelFigure, type ModelOptions } from '../../figures/models/model-figure';
 import { findBodies, type Body } from '../../mt/interpretation/bodies';
 import { type Inversion } from '../../mt/inversion/inversion';
+import { count } from '../fields';
 import type { AgentContext } from '../framework/context';
 import { saveBodyTable } from './model-tables';
 
@@ -18,6 +19,8 @@ export const bodyContrast = z
 /** More outlines than this would hide the model. */
 const MAX_BODIES = 12;
 
+export const bodyCount = count.describe(`Of all that stand out. Only the ${MAX_BODIES} largest are in bodies.`);
+
 const LETTER_OF = { conductor: 'C', resistor: 'R' };
 
 /** Names the conductors C1, C2, … and the resistors R1, R2, …, in the order given. */
@@ -32,7 +35,7 @@ function withNames(bodies: readonly Body[]): (Body & { name: string })[] {
 export function namedBodies(context: AgentContext, inversion: Inversion, contrast: number, backgroundOhmM?: number) {
   const { background, bodies: found } = findBodies(inversion, contrast, backgroundOhmM);
   if (found.length > MAX_BODIES) context.warn(`Only the ${MAX_BODIES} largest of ${found.length} bodies are listed.`);
-  return { background, bodies: withNames(found.slice(0, MAX_BODIES)) };
+  return { background, bodies: withNames(found.slice(0, MAX_BODIES)), nBodies: found.length };
 }
 
 /** Draws the model with its conductive and resistive bodies outlined, and tabulates them. */
@@ -43,9 +46,9 @@ export function saveBodies(
   backgroundOhmM?: number,
   look: ModelOptions = {},
 ) {
-  const { background, bodies } = namedBodies(context, inversion, contrast, backgroundOhmM);
+  const { background, bodies, nBodies } = namedBodies(context, inversion, contrast, backgroundOhmM);
   const rule = `at least ${contrast} times from the background of ${background} Ω·m`;
   const figureCaption = `The model with its conductors (C) and resistors (R), which differ ${rule}.`;
   context.saveFigure(modelFigure('bodies', figureCaption, inversion, { ...look, contours: false, bodies }));
-  return { background, bodies: saveBodyTable(context, inversion, bodies, rule) };
+  return { background, bodies: saveBodyTable(context, inversion, bodies, rule), nBodies };
 }

@@ -61,15 +61,16 @@ export class InterpretationAgent extends BaseAgent<typeof input, typeof output> 
 
   async run(options: z.output<typeof input>, context: AgentContext) {
     const run = await inversionFrom(context, options.inversion, 'path');
-    const { background, bodies } = saveBodies(context, run, options.contrast, options.background);
+    const { background, bodies, nBodies } = saveBodies(context, run, options.contrast, options.background);
     const layers = layerRows(run);
     const caption = `Layers under each station, in metres below the ground, to the depth of investigation.${flatMeshNote(run)}`;
     context.saveTable('layers', columnsOf(layerRow), layers, caption);
 
     const nConductors = bodies.filter(({ kind }) => kind === 'conductor').length;
     const nResistors = bodies.filter(({ kind }) => kind === 'resistor').length;
+    const others = nBodies > bodies.length ? `, and ${nBodies - bodies.length} smaller,` : '';
     return {
-      summary: `Found ${counted(nConductors, 'conductor')} and ${counted(nResistors, 'resistor')} in a background of ${background} Ω·m.`,
+      summary: `Found ${counted(nConductors, 'conductor')} and ${counted(nResistors, 'resistor')}${others} in a background of ${background} Ω·m.`,
       data: { background, bodies, layers, geology: options.geology },
     };
   }

@@ -145,7 +145,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Invert2DInput, context: AgentContext) {
     const { targetRms, threads } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
-    const { profile, concerns } = buildProfile(survey, options);
+    const { profile, concerns: dataConcerns } = buildProfile(survey, options);
     const layout = layOutSection(profile, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
@@ -167,7 +167,8 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
       },
     );
 
-    warnOf(context, [...concerns, ...layout.concerns]);
+    const concerns = [...dataConcerns, ...layout.concerns];
+    warnOf(context, concerns);
     const history = iterations.map(({ iteration, rms, roughness, weight }) => ({ iteration, rms, roughness, weight }));
     context.saveFigure(convergenceChart(history, targetRms));
     context.saveTable('iterations', ['iteration', 'rms', 'roughness', 'weight'], history);
@@ -197,7 +198,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     return {
       summary: `Took the RMS of ${nData} data from ${startRms.toFixed(2)} to ${rms.toFixed(2)} in ${delivered.iteration} iterations, with ${nParameters} parameters.${asMember}${verdicts}`,
       data: {
-        inversion: await context.save('inversion', inversion),
+        inversion: await context.save('inversion', { ...inversion, concerns }),
         rms,
         startRms,
         roughness,

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { drawFigure } from '../../figures/figure';
-import { listed } from '../../formats/text/messages';
+import { counted, listed } from '../../formats/text/messages';
 import { checkFormatVersion } from '../../plan/definition/limits';
 import { artifactSchema } from '../../plan/definition/schema';
 import { PlanError } from '../../plan/plan-error';
@@ -113,6 +113,9 @@ export class ReportAgent extends BaseAgent<typeof input, typeof output> {
     if (formats.includes('pdf')) files.push(await writePdf(document, context));
     context.saveTable('inputs', ['step', 'name', 'sha256'], inputFileRows(steps));
     const nFigures = sum(steps, ({ figures }) => figures.size);
-    return { summary: `Wrote a report of ${steps.length} steps with ${nFigures} figures.`, data: { files } };
+    return {
+      summary: `Wrote a report of ${counted(steps.length, 'step')} with ${counted(nFigures, 'figure')}.`,
+      data: { files },
+    };
   }
 }

@@ -58,7 +58,7 @@ export function ensembleSections(ensemble: Ensemble, bodies: readonly OutlinedBo
   );
   const colours = scaleOfModel(median);
   const section = sectionOf(median);
-  const caption = `The median of many models that fit the data. It turns grey where they disagree, as their spread goes from ${FADING.from} to ${FADING.to} decades.`;
+  const caption = `The median of the ensemble's models. It turns grey where they disagree, as their spread goes from ${FADING.from} to ${FADING.to} decades.`;
   const plain = modelSection('model', caption, section, { colours });
   const columns = plain.data.columns.map((column, i) => ({
     ...column,

@@ -13,11 +13,14 @@ export interface LoadedSurvey extends StationsRead {
   needsReview: boolean;
 }
 
+/** The serious ones go first, since a report's first page has room for one. */
 function withFindings(survey: LoadedSurvey, findings: readonly SurveyFinding[]): LoadedSurvey {
+  const doubts = findings.filter(({ serious }) => serious).map(({ text }) => text);
+  const notes = findings.filter(({ serious }) => !serious).map(({ text }) => text);
   return {
     ...survey,
-    warnings: [...survey.warnings, ...findings.map(({ text }) => text)],
-    needsReview: survey.needsReview || findings.some(({ serious }) => serious),
+    warnings: [...doubts, ...survey.warnings, ...notes],
+    needsReview: survey.needsReview || doubts.length > 0,
   };
 }
 

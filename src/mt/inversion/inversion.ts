@@ -1,4 +1,5 @@
 import type { Station } from '../survey/station';
+import type { Concern } from './data/concern';
 import type { GridModel } from './grid-model';
 import type { MeshPlacement, Placement } from './placement';
 
@@ -66,4 +67,6 @@ export interface Inversion {
   shifts?: SolvedShift[];
   /** Absent unless it is a member of an ensemble. Its fit is to the measured data and errors all the same. */
   member?: Membership;
+  /** What the built-in solver doubted of its data and mesh. */
+  concerns?: Concern[];
 }

@@ -20,7 +20,12 @@ const body = z.object({
   support: z.number().optional(),
 });
 
-const modelled = z.object({ rms: z.number(), depthOfInvestigationM: z.number(), bodies: z.array(body) });
+const modelled = z.object({
+  rms: z.number(),
+  depthOfInvestigationM: z.number(),
+  bodies: z.array(body),
+  nBodies: z.number().optional(),
+});
 
 const ensemble = z.object({ nMembers: z.number(), spreadLog10: z.number(), comparableRms: z.number() });
 
@@ -79,25 +84,31 @@ function bodiesToDescribe(bodies: readonly Body[], stations: Stations): Body[] {
   return [...new Set([...firstOfEachKind, ...ranked])].slice(0, MAX_BODIES_DESCRIBED);
 }
 
-function bodiesInWords(bodies: readonly Body[], stations: Stations): string {
+function outlinedInWords({ bodies, nBodies = bodies.length }: z.output<typeof modelled>): string {
+  if (nBodies > bodies.length) return `the ${bodies.length} largest of ${nBodies} bodies`;
+  if (nBodies > MAX_BODIES_DESCRIBED) return `all ${nBodies} bodies`;
+  return nBodies === 1 ? 'it' : 'each';
+}
+
+function bodiesInWords(model: z.output<typeof modelled>, stations: Stations): string {
+  const { bodies } = model;
   if (bodies.length === 0) return 'No body in the model stands out from the ground around it.';
   const described = bodiesToDescribe(bodies, stations).map((one) => bodyInWords(one, stations));
-  const outlined = bodies.length > MAX_BODIES_DESCRIBED ? `all ${bodies.length} bodies` : 'each';
-  return [...described, `A later figure outlines ${outlined}.`].join(' ');
+  return [...described, `A later figure outlines ${outlinedInWords(model)}.`].join(' ');
 }
 
 /** A target above 1 may be met and still leave the data unexplained, so the fit is judged against the errors. */
 const explainsData = (rms: number): boolean => isAcceptableMisfit(rms, 1);
 
-function fitInWords(rms: number): string {
+function fitInWords({ rms, fitted = 'The model' }: Findings): string {
   const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit`;
-  if (explainsData(rms)) return `The model explains the data within their errors (${misfit}).`;
-  return `The model does not explain the data within their errors (${misfit}), so take only its broad pattern, and that with care.`;
+  if (explainsData(rms)) return `${fitted} explains the data within their errors (${misfit}).`;
+  return `${fitted} does not explain the data within their errors (${misfit}), so take only its broad pattern, and that with care.`;
 }
 
 function spreadInWords({ nMembers, spreadLog10 }: z.output<typeof ensemble>): string {
   const factor = (10 ** spreadLog10).toFixed(2);
-  return `It is the median of ${nMembers} models, which differ by a typical factor of ${factor}; the true error is larger.`;
+  return `The section is the median of ${nMembers} models, which differ by a typical factor of ${factor}; the true error is larger.`;
 }
 
 /** For a plan whose model, if it has one, was not evaluated. */
@@ -118,6 +129,8 @@ function levelInWords({ depthM, resistivity }: z.output<typeof level>): string {
 
 interface Findings {
   rms: number;
+  /** What has that misfit, where the model shown does not. */
+  fitted?: string;
   depthOfInvestigationM: number;
   found: string;
   /** What holds for this kind of model alone. */
@@ -129,9 +142,10 @@ function findingsOfEvaluation(steps: readonly ReportedStep[]): Findings | undefi
   const model = dataOf(step, modelled);
   if (!model) return undefined;
   const members = dataOf(step, ensemble);
-  const found = bodiesInWords(model.bodies, stationsOnSection(step!));
+  const found = bodiesInWords(model, stationsOnSection(step!));
   if (!members) return { ...model, found, limits: [] };
-  return { ...model, rms: members.comparableRms, found, limits: [spreadInWords(members)] };
+  const fitted = "The ensemble's typical model";
+  return { ...model, rms: members.comparableRms, fitted, found, limits: [spreadInWords(members)] };
 }
 
 function findingsOfLayers(steps: readonly ReportedStep[]): Findings | undefined {
@@ -149,7 +163,7 @@ export function findingsIn(steps: readonly ReportedStep[]): string[] {
   if (!findings) return [[...unfinished, lastResultInWords(steps)].join(' ')];
   const { rms, depthOfInvestigationM, found, limits } = findings;
   const trust = [
-    fitInWords(rms),
+    fitInWords(findings),
     ...limits,
     `The data see to about ${lengthInWords(depthOfInvestigationM)} below ground.`,
     'A smooth model blurs edges, and resistivity alone identifies no rock.',

@@ -63,7 +63,7 @@ const shortened = (text: string): string =>
   text.length > MAX_CAUTION_LENGTH ? `${text.slice(0, MAX_CAUTION_LENGTH).replace(/\s\S*$/, '')} …` : text;
 
 /** A doubt about a model, or about a solver's input, belongs on the first page though it asked for no review. */
-const weighsEvenAsWarning = (step: ReportedStep): boolean => ['model', 'inputs'].includes(topicOf(step));
+const weighsEvenAsWarning = (step: ReportedStep): boolean => ['model', 'uncertainty', 'inputs'].includes(topicOf(step));
 
 function cautions(steps: readonly ReportedStep[], links: Links): Block[] {
   const linkTo = (step: ReportedStep): Inline => ({ text: titleOf(step, steps), anchor: links.stepAnchor(step) });

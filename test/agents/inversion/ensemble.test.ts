@@ -70,6 +70,18 @@ test('it draws its figures, fades the model, and says that the spread is too sma
   expect(ensemble.warnings).toContainEqual(expect.stringMatching(/understates uncertainty/));
 });
 
+test("the inversion's doubts about the data are the ensemble's too", async () => {
+  const wrongWay = [];
+  for (const member of [1, 2]) {
+    const options = { sites, strike: 85, member, maxIterations: 1, targetRms: 100 };
+    wrongWay.push(await new Invert2DAgent().execute(options));
+  }
+  const combined = await new EnsembleAgent().execute({ members: wrongWay.map(({ data }) => data.inversion) });
+  expect(wrongWay[0].warnings[0]).toMatch(/strike/);
+  expect(combined).toMatchObject({ status: 'needs_review', data: { unfitted: [] } });
+  expect(combined.warnings[0]).toBe(wrongWay[0].warnings[0]);
+});
+
 test('a member that did not fit is named and left out, and the order of the members changes nothing', async () => {
   const unfinished = await invert({ member: 5, maxIterations: 1 });
   const outputDir = scratch();
