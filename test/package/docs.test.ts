@@ -37,7 +37,7 @@ test.each(PAGES.filter((page) => /^```(sh|js)$/m.test(read(page))))('the command
   }
 });
 
-test.each(fs.readdirSync(path.join(ROOT, 'examples')).filter((name) => name.includes('.')))(
+test.each(fs.readdirSync(path.join(ROOT, 'examples')).filter((name) => /\.(?!json$)/.test(name)))(
   'examples/%s runs as its first lines say',
   (name) => expectToRun(readersFolder(), 'sh', '-ec', / {3}((?:mtflow|node) .*)/.exec(read(`examples/${name}`))[1]),
 );

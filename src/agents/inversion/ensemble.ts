@@ -86,6 +86,15 @@ function usedMembers(fits: readonly MemberFit[]): Member[] {
   );
 }
 
+function typicalSpreadOf(ensemble: Ensemble): number {
+  const spreads = resolvedCells({ ...ensemble.median, model: ensemble.spread }).map(({ log10Rho }) => log10Rho);
+  if (spreads.length > 0) return significant(median(spreads));
+  throw new DataError(
+    'The members follow their reference models right up to the surface, so they show nothing of the ground.',
+    'Lower targetRms or the error floors, or raise maxIterations.',
+  );
+}
+
 function saveMembers(context: AgentContext, fits: readonly MemberFit[]): void {
   const rows = fits.map(({ member: { member }, rms, fitted, used }) => ({
     member: member.number,
@@ -148,6 +157,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     const fits = memberFits(asMembers(inversions));
     const members = usedMembers(fits);
     const ensemble = combineMembers(members);
+    const spreadLog10 = typicalSpreadOf(ensemble);
 
     // The members share their data and mesh.
     const { concerns = [] } = inversions[0]!;
@@ -162,8 +172,6 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     context.warn(UNDERSTATEMENT);
     context.cite(METHOD);
 
-    const spreads = resolvedCells({ ...ensemble.median, model: ensemble.spread }).map(({ log10Rho }) => log10Rho);
-    const spreadLog10 = significant(median(spreads));
     const depthOfInvestigationM = resolvedBox(ensemble.median).depthM;
     const nSupported = rows.filter(({ support }) => support >= WELL_SUPPORTED).length;
     const unfitted = fits.filter(({ fitted }) => !fitted).map(numberOf);

@@ -1,4 +1,4 @@
-import { EnsembleAgent, Forward2DAgent, Invert2DAgent } from 'mtflow';
+import { EnsembleAgent, Forward2DAgent, Invert2DAgent, readSurvey, saveSurvey } from 'mtflow';
 import { parse } from 'csv-parse/sync';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -70,16 +70,31 @@ test('it draws its figures, fades the model, and says that the spread is too sma
   expect(ensemble.warnings).toContainEqual(expect.stringMatching(/understates uncertainty/));
 });
 
+async function pairWith(options) {
+  const pair = [];
+  for (const member of [1, 2]) pair.push(await new Invert2DAgent().execute({ sites, member, ...options }));
+  const combined = await new EnsembleAgent().execute({ members: pair.map(({ data }) => data.inversion) });
+  return { first: pair[0], combined };
+}
+
 test("the inversion's doubts about the data are the ensemble's too", async () => {
-  const wrongWay = [];
-  for (const member of [1, 2]) {
-    const options = { sites, strike: 85, member, maxIterations: 1, targetRms: 100 };
-    wrongWay.push(await new Invert2DAgent().execute(options));
-  }
-  const combined = await new EnsembleAgent().execute({ members: wrongWay.map(({ data }) => data.inversion) });
-  expect(wrongWay[0].warnings[0]).toMatch(/strike/);
+  // Every other station moves 2 km along the strike of 30°, which changes nothing that it measures.
+  const northDeg = (2000 * Math.cos(Math.PI / 6)) / 111_200;
+  const scattered = (await readSurvey(sites)).map((station, i) => {
+    const eastDeg = 1000 / (111_200 * Math.cos((station.latitude * Math.PI) / 180));
+    return i % 2
+      ? station
+      : { ...station, latitude: station.latitude + northDeg, longitude: station.longitude + eastDeg };
+  });
+  const { first, combined } = await pairWith({ sites: await saveSurvey(scattered), strike: 30, targetRms: 1.5 });
+  expect(first.warnings[0]).toMatch(/do not lie on one line/);
   expect(combined).toMatchObject({ status: 'needs_review', data: { unfitted: [] } });
-  expect(combined.warnings[0]).toBe(wrongWay[0].warnings[0]);
+  expect(combined.warnings[0]).toBe(first.warnings[0]);
+});
+
+test('members that never left their references are refused', async () => {
+  const { combined } = await pairWith({ strike: 30, targetRms: 100 });
+  expect(combined).toMatchObject({ error: expect.stringMatching(/show nothing of the ground/) });
 });
 
 test('a member that did not fit is named and left out, and the order of the members changes nothing', async () => {

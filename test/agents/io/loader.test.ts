@@ -110,7 +110,7 @@ describe('a table of positions', () => {
       coordinates: fileWith('p.csv', 'station,lat,lon\n007,5,6\nzz,1,2\nb,0,0\n'),
     });
     expect(status).toBe('needs_review');
-    expect(warnings.join()).toMatch(/no station: zz.*no position for b/);
+    expect(warnings.join()).toMatch(/has no position for b.*no station: zz/);
     expect((await readSurvey(data.sites))[1]).toMatchObject({ name: 'b', latitude: null });
   });
 });
