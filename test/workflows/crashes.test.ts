@@ -173,7 +173,7 @@ describe('a solver', () => {
   });
 
   for (const name of ['OCCAM2D', 'MODEM']) {
-    describeIf(process.env[`REAL_${name}`])(`the real one (needs MTFLOW_${name})`, () => {
+    describeIf(process.env[`REAL_${name}`])(`the real solver in a crash (needs MTFLOW_${name})`, () => {
       test('goes on from its last iteration after the worker is killed', async () => {
         expect((await (await killedAfterAnIteration(process.env[`REAL_${name}`])).done).code).toBe(0);
       }, 900_000);
