@@ -7,9 +7,9 @@ import { parseOrExplain } from '../../src/plan/definition/validation';
 import { refsIn } from '../../src/store/artifacts/store';
 import type { Registry } from './registry';
 
-/** Checks each value by itself. A plug-in's rules wait for its step. */
-export function checkRules(step: Step, agent: BaseAgent, values: Record<string, unknown>, registry: Registry): void {
-  if (!registry.isBuiltIn(agent) || !(agent.input instanceof z.ZodObject)) return;
+/** Checks each value by itself. For built-in agents: a plug-in's rules wait for its step. */
+export function checkRules(step: Step, agent: BaseAgent, values: Record<string, unknown>): void {
+  if (!(agent.input instanceof z.ZodObject)) return;
   const subject = {
     name: `Step '${step.name}' (${agent.name})`,
     hint: `mtflow agents ${agent.name} lists its inputs.`,
@@ -25,6 +25,6 @@ export function checkRules(step: Step, agent: BaseAgent, values: Record<string, 
 export function checkPlanRules(plan: Plan, registry: Registry): void {
   for (const step of plan.steps.filter(({ required, taskQueue }) => required && !taskQueue)) {
     const agent = registry.agentFor(plan.name, step);
-    checkRules(step, agent, staticInput(step, plan.config, registry.describe(agent)), registry);
+    if (registry.isBuiltIn(agent)) checkRules(step, agent, staticInput(step, plan.config, registry.describe(agent)));
   }
 }

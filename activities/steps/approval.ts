@@ -33,7 +33,7 @@ export async function applyApproval(
   if (!approval.set) return planned;
   try {
     checkValues(approval.set, env.registry.describe(planned.agent), `Step '${step.name}'`);
-    checkRules(step, planned.agent, approval.set, env.registry);
+    if (env.registry.isBuiltIn(planned.agent)) checkRules(step, planned.agent, approval.set);
     const changedStep = { ...step, set: { ...step.set, ...approval.set } };
     return await resolveAndFingerprint({ ...request, step: changedStep }, env);
   } catch (error) {

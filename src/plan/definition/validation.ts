@@ -45,8 +45,8 @@ function explain(issue: Issue, input: unknown, { name, hint, keysAt }: Subject):
     return new PlanError(`${name}: unknown key '${fullKey}'.`, keysAt ? didYouMean(key, keysAt(issue.path)) : hint);
   }
   if (issue.code === 'invalid_value' && issue.values.length > 1) {
-    // A list may have been written as one string.
-    const given = typeof parent === 'string' ? parent.split(',')[Number(issue.path.at(-1))]?.trim() : value;
+    // What the schema saw. A list that was written as one string has no item at the issue's path.
+    const given = issue.input;
     const word = typeof given === 'string' ? given : '';
     return new PlanError(`${name}: ${where} cannot be ${quoted(given)}.`, didYouMean(word, issue.values.map(String)));
   }
@@ -61,7 +61,7 @@ export function parseOrExplain<Schema extends z.ZodType>(
   input: unknown,
   subject: Subject,
 ): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { reportInput: true });
   if (parsed.success) return parsed.data;
   // A misspelt key also leaves the right one missing, and the misspelling is the cause.
   const { issues } = parsed.error;
