@@ -1,8 +1,9 @@
 // The decomposition against known twists, shears and strikes, and whether its stated uncertainties hold.
 import * as m from 'mtflow';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { distortedLine } from '../test/support/distorted-earths.cjs';
+import { truthIn } from '../test/support/earths.cjs';
 import { FIELD, median, printTable, skip } from './table.mjs';
 
 const SHARED_SYNTHETIC = path.join(FIELD, '../synthetic');
@@ -27,7 +28,7 @@ const decompose = async (stations) => dataOf(m.DistortionAgent, { sites: await m
 async function knownSurveys() {
   const rows = [];
   for (const name of ['profile-distorted', 'profile-rough']) {
-    const truth = JSON.parse(readFileSync(path.join(SHARED_SYNTHETIC, name, 'truth.json'), 'utf8'));
+    const truth = truthIn(path.join(SHARED_SYNTHETIC, name));
     const { sites } = await dataOf(m.MTLoaderAgent, { path: path.join(SHARED_SYNTHETIC, name) });
     const { cleanSites } = await dataOf(m.DataQCAgent, { sites });
     for (const [after, input] of Object.entries({ load: sites, qc: cleanSites })) {

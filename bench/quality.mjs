@@ -1,7 +1,8 @@
 // QC against planted noise, honest earths and real surveys. QUALITY_SURVEYS adds folders, parted as in PATH.
 import * as m from 'mtflow';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { truthIn } from '../test/support/earths.cjs';
 import * as q from '../test/support/quality.cjs';
 import { FIELD, printTable, skip } from './table.mjs';
 
@@ -72,7 +73,7 @@ async function plantedDefects() {
   const rows = [];
   for (const name of ['profile-noisy', 'profile-rough', 'profile-clean', 'basin-unshifted', 'basin-shifted']) {
     const folder = path.join(SYNTHETIC, name);
-    const { defects } = JSON.parse(readFileSync(path.join(folder, 'truth.json'), 'utf8'));
+    const { defects } = truthIn(folder);
     const { flags } = await checkedFolder(folder);
     const outliers = (defects?.outliers ?? []).map(
       (o) => `${o.station} ${o.frequency_hz} ${o.component.slice(1)} outlier`,

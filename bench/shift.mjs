@@ -16,7 +16,10 @@ const FIRST_SEED = 4000;
 const SEEDS_PER_ROW = 40;
 const SEEDS = Array.from({ length: SEEDS_PER_ROW }, (_, n) => FIRST_SEED + COVERS.length * n);
 
-const CUT_BANDS = [undefined, [0.001, 1], [0.01, 1]];
+const CUT_BANDS = [
+  [0.001, 1],
+  [0.01, 1],
+];
 
 const correct = (sites, method, periodRange) => new m.StaticShiftAgent().execute({ sites, method, periodRange });
 
@@ -107,7 +110,7 @@ async function cutBands(profileFolders) {
     for (const band of CUT_BANDS) row.push(await overSeeds(make, 'kriging', band));
     rows.push(row);
   }
-  const bands = CUT_BANDS.map((band) => (band ? `${band.join(' to ')} s` : 'whole band'));
+  const bands = CUT_BANDS.map((band) => `${band.join(' to ')} s`);
   printTable('Shift left where the band is cut', ['ground', ...bands], rows);
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describeIf, readJson, SHARED, testLong } from '../support/data';
+import { describeIf, SHARED, testLong } from '../support/data';
 import { hostOf, mtflow, resultHashes, scratch, startMtflow, until } from '../support/drive.cjs';
+import { truthIn } from '../support/earths.cjs';
 import { modelError, sectionSampler, SMALL_SURVEY } from '../support/section-earths.cjs';
 import { planFile, ref } from '../support/toys';
 
@@ -38,7 +39,7 @@ const recovers = (name, limit) => async () => {
   const survey = path.join(SHARED, 'synthetic', name);
   const out = scratch();
   const { data } = (await mtflow(['run', 'invert2d', survey, '--out', out, '--json'])).json;
-  const { earth, stations, scored_depth_m: depthM } = readJson(survey, 'truth.json');
+  const { earth, stations, scored_depth_m: depthM } = truthIn(survey);
   const truth = { earth, offsetsM: stations.map(({ y_m: yM }) => yM), scoredDepthsM: [40, depthM] };
   expect(Object.keys(data).slice(-4)).toEqual(['invert', 'evaluate', 'export_gis', 'report']);
   expect(data.export_gis.data.files).toContain(path.join(out, 'export_gis/model.vtk'));

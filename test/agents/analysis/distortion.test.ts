@@ -10,9 +10,10 @@ import {
 } from 'mtflow';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { dataOf, describeField, describeIf, expectClose, field, readJson, SHARED } from '../../support/data';
+import { dataOf, describeField, describeIf, expectClose, field, SHARED } from '../../support/data';
 import { distortedLine } from '../../support/distorted-earths.cjs';
 import { scratch } from '../../support/drive.cjs';
+import { truthIn } from '../../support/earths.cjs';
 import { sitesAt } from '../surveys';
 
 const rms = (values) => Math.hypot(...values) / Math.sqrt(values.length);
@@ -70,7 +71,7 @@ describeIf(existsSync(sharedSynthetic('profile-rough')))('2-D earths (needs ../s
     ['profile-distorted', 0.4, 0.5, []],
     ['profile-rough', 0.7, 1, ['R03', 'R11']],
   ])('on %s distortion.csv is within %d° and the strike within %d°', async (name, angleDeg, strikeDeg, faulty) => {
-    const truth = readJson(sharedSynthetic(name), 'truth.json');
+    const truth = truthIn(sharedSynthetic(name));
     const outputDir = scratch();
     const { data } = await new DistortionAgent().execute(
       { sites: await sitesAt(sharedSynthetic(name)) },
@@ -88,7 +89,7 @@ describeIf(existsSync(sharedSynthetic('profile-rough')))('2-D earths (needs ../s
   });
 
   test('the regional phases of profile-distorted are the true TE and TM, to within the noise', async () => {
-    const truth = readJson(sharedSynthetic('profile-distorted'), 'truth.json');
+    const truth = truthIn(sharedSynthetic('profile-distorted'));
     const { regionalSites } = await dataOf(new DistortionAgent(), {
       sites: await sitesAt(sharedSynthetic('profile-distorted')),
     });

@@ -10,18 +10,8 @@ import {
   StaticShiftAgent,
 } from 'mtflow';
 import path from 'node:path';
-import {
-  dataOf,
-  describeField,
-  expectClose,
-  field,
-  fileWith,
-  fixture,
-  readJson,
-  SHARED,
-  truthOf,
-} from '../../support/data';
-import { shiftError } from '../../support/earths.cjs';
+import { dataOf, describeField, expectClose, field, fileWith, fixture, SHARED, truthOf } from '../../support/data';
+import { shiftError, truthIn } from '../../support/earths.cjs';
 import { randomSurvey } from '../../support/random-earths.cjs';
 import { cleanSitesOf, sitesAt, sitesOf } from '../surveys';
 
@@ -204,7 +194,7 @@ describeField('on the shared surveys', () => {
     ['basin-shifted', 0.06],
   ])('%s is left with a shift under %f', async (name, limit) => {
     const folder = path.join(SHARED, 'synthetic', name);
-    const truths = new Map(readJson(folder, 'truth.json').stations.map(({ name, shift }) => [name, shift]));
+    const truths = new Map(truthIn(folder).stations.map(({ name, shift }) => [name, shift]));
     const { shiftFactors } = (await correct(await sitesAt(folder))).data;
     const shifts = shiftFactors.map(({ station }) => truths.get(station));
     const inModes = shifts.map((shift) => ({ te: shift.log10_te, tm: shift.log10_tm }));
