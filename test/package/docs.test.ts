@@ -37,9 +37,10 @@ test.each(PAGES.filter((page) => /^```(sh|js)$/m.test(read(page))))('the command
   }
 });
 
-test.each(fs.readdirSync(path.join(ROOT, 'examples')).filter((name) => /\.(?!json$)/.test(name)))(
-  'examples/%s runs as its first lines say',
-  (name) => expectToRun(readersFolder(), 'sh', '-ec', / {3}((?:mtflow|node) .*)/.exec(read(`examples/${name}`))[1]),
+test.each(
+  fs.readdirSync(path.join(ROOT, 'examples')).filter((name) => name.includes('.') && name !== 'profile-truth.json'),
+)('examples/%s runs as its first lines say', (name) =>
+  expectToRun(readersFolder(), 'sh', '-ec', / {3}((?:mtflow|node) .*)/.exec(read(`examples/${name}`))[1]),
 );
 
 test('the agent reference and the API report are up to date', () =>

@@ -138,7 +138,7 @@ describe('the first page', () => {
     };
     const step = stepOf('ensemble', AgentResult.success('', data), []);
     step.provenance.agent = 'EnsembleAgent';
-    expect(findingsIn([step])[1]).toMatch(/^The ensemble's typical model explains the data .*1.02.*median of 8/);
+    expect(findingsIn([step])[1]).toMatch(/^The ensemble's typical model explains the data .*1.02.*median of 8 models/);
   });
 
   test('says so where more bodies stand out than are listed', () => {

@@ -29,6 +29,7 @@ testLong('an approval shows the earlier steps, survives a bad change, and may ch
     stdout: '',
     stderr: expect.stringMatching(/Loaded 3 stations.*pseudosection\.svg.*Did you mean 'resistivity'.*still waits/s),
   });
+  await untilStatus(id, ({ waiting }) => waiting[0]?.problem?.includes("Did you mean 'resistivity'"));
   await mtflow(['approve', id, '--set', 'resistivity=10']);
   expect(Math.round((await mtflow(['watch', id, '--json'])).json.data.depth.data.medianDepthM)).toBe(75_494);
 });

@@ -229,7 +229,7 @@ test.each(Object.entries(EVERY_FORMAT).filter(([, text]) => text.includes('-30.5
     const broken = await read({ 'a.dat': text.replaceAll('-30.5', '-130.5') });
     expect([broken.latitude, broken.longitude]).toEqual([null, null]);
     expect(broken.values).toEqual(whole.values);
-    expect(broken.warnings).toMatch(/^a\.dat: .*'-130\.5\d*' is not a latitude/m);
+    expect(broken.warnings).toMatch(/^No position for .*\na\.dat: .*'-130\.5\d*' is not a latitude/);
   },
 );
 
