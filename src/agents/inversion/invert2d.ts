@@ -90,7 +90,7 @@ async function invert(problem: SectionProblem, inverter: Inverter, options: Inve
   const depthsM = await investigationDepthsM(inverter.fit, problem.mesh, delivered.rms);
   const stations = found.stations.map((station, i) => ({ ...station, depthOfInvestigationM: depthsM[i]! }));
   const member = membershipOf(problem, delivered, options.targetRms);
-  return { iterations, delivered, inversion: { ...found, stations, member } };
+  return { iterations, delivered, inversion: { ...found, stations, member, targetRms: options.targetRms } };
 }
 
 /** Gives how many there are. */

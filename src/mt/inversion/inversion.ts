@@ -49,6 +49,14 @@ export interface Membership {
   comparableRms: number;
 }
 
+/** The least errors that a section's data were given. A mode that was not inverted has none. */
+export interface ErrorFloors {
+  /** `rho` is a fraction of the resistivity. */
+  te?: { rho: number; phaseDeg: number };
+  tm?: { rho: number; phaseDeg: number };
+  tipper?: number;
+}
+
 /** The outcome of any solver. */
 export interface Inversion {
   /** The name of the solver that made it. */
@@ -59,6 +67,10 @@ export interface Inversion {
   stations: ModelStation[];
   fit: FitRow[];
   history: Iteration[];
+  /** The misfit that the solver aimed at. Absent where it is not recorded. */
+  targetRms?: number;
+  /** Absent where they are not recorded. */
+  errorFloors?: ErrorFloors;
   /** Of a section. Absent for a run that was made elsewhere, or by version 0.1. */
   placement?: Placement;
   /** Of a 3-D model. Absent where the run's files do not say. */

@@ -10,6 +10,7 @@ import type { Station, Survey } from '../../survey/station';
 import { inFirstQuadrant, soundingCurve } from '../../tensor/impedance';
 import { alignTo, type Alignment } from '../../tensor/rotation';
 import { applicableConcerns, misalignmentConcern, noDataConcern, unplacedConcern, type Concern } from './concern';
+import type { ErrorFloors } from '../inversion';
 import { sectionLine } from '../placement';
 import {
   PROFILE_MODES,
@@ -51,12 +52,27 @@ interface ProjectedStation extends ProfileStation, Alignment {
   measurements: Measurement[];
 }
 
+function floorsOfMode(mode: 'te' | 'tm', options: ProfileOptions): { rho: number; phaseDeg: number } {
+  const isTe = mode === 'te';
+  return {
+    rho: (isTe ? options.errorFloorRhoTe : options.errorFloorRhoTm) ?? options.errorFloorRho,
+    phaseDeg: (isTe ? options.errorFloorPhaseTeDeg : options.errorFloorPhaseTmDeg) ?? options.errorFloorPhaseDeg,
+  };
+}
+
+function floorsOf(data: readonly Datum[], options: ProfileOptions): ErrorFloors {
+  const types = new Set(data.map(({ type }) => type));
+  return {
+    ...(types.has('te_rho') && { te: floorsOfMode('te', options) }),
+    ...(types.has('tm_rho') && { tm: floorsOfMode('tm', options) }),
+    ...(types.has('tipper_re') && { tipper: options.errorFloorTipper }),
+  };
+}
+
 function modeMeasurements(station: Station, mode: 'te' | 'tm', options: ProfileOptions): Measurement[] {
   // No 2-D earth on land gives a phase outside the quadrant, so the solver could only be misled by one.
   const curve = soundingCurve(station, mode === 'te' ? 'xy' : 'yx').filter(inFirstQuadrant);
-  const rhoFloor = (mode === 'te' ? options.errorFloorRhoTe : options.errorFloorRhoTm) ?? options.errorFloorRho;
-  const phaseFloorDeg =
-    (mode === 'te' ? options.errorFloorPhaseTeDeg : options.errorFloorPhaseTmDeg) ?? options.errorFloorPhaseDeg;
+  const floors = floorsOfMode(mode, options);
   return curve.flatMap((point): Measurement[] => {
     const error = point.relativeError ?? 0;
     return [
@@ -64,13 +80,13 @@ function modeMeasurements(station: Station, mode: 'te' | 'tm', options: ProfileO
         frequencyHz: point.frequency,
         type: `${mode}_rho`,
         value: Math.log10(point.resistivity),
-        error: Math.max(2 * error, rhoFloor) / Math.LN10,
+        error: Math.max(2 * error, floors.rho) / Math.LN10,
       },
       {
         frequencyHz: point.frequency,
         type: `${mode}_phase`,
         value: point.phaseDeg,
-        error: Math.max(error / DEG, phaseFloorDeg),
+        error: Math.max(error / DEG, floors.phaseDeg),
       },
     ];
   });
@@ -177,8 +193,7 @@ export function buildProfile(survey: Survey, options: ProfileOptions): { profile
     noDataConcern(withoutData),
     { text: 'Moved by a fraction of the station spacing, to a mesh node of their own', names: moved, serious: false },
   ]);
-  return {
-    profile: { strikeDeg, origin: layout.centre, line: sectionLine(layout, strikeDeg), stations, frequencies, data },
-    concerns,
-  };
+  const line = sectionLine(layout, strikeDeg);
+  const errorFloors = floorsOf(data, options);
+  return { profile: { strikeDeg, origin: layout.centre, line, stations, frequencies, data, errorFloors }, concerns };
 }

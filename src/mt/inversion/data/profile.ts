@@ -1,6 +1,7 @@
 import { DataError } from '../../data-error';
 import type { Geographic } from '../../geometry/projection';
 import { isPresent } from '../../numerics/arrays';
+import type { ErrorFloors } from '../inversion';
 import type { Placement, SectionLine } from '../placement';
 import { extent, mean } from '../../numerics/statistics';
 
@@ -34,6 +35,8 @@ export interface Profile {
   stations: ProfileStation[];
   frequencies: number[];
   data: Datum[];
+  /** Absent for a profile that was read from a solver's files. */
+  errorFloors?: ErrorFloors;
 }
 
 /** A tipper alone gives no resistivity, so this usual starting value stands in for sizing a mesh. */

@@ -131,6 +131,7 @@ export function inversionOf(problem: SectionProblem, iterations: readonly Sectio
     stations: stationsOf(profile),
     fit: fitOf(problem, last),
     history: iterations.map(({ iteration, rms }) => ({ iteration, rms })),
+    errorFloors: profile.errorFloors,
     placement: { line: profile.line, topElevationM: hasElevations ? -topZM : null },
     shifts: shiftsOf(problem, last),
   };
