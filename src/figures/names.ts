@@ -8,6 +8,7 @@ export const FLAG_NAMES: Record<FlagReason, string> = {
   dead_band: 'dead band',
   off_curve: 'off the curve',
   phase_out_of_quadrant: 'phase out of range',
+  anomalous_phase: 'unusual phase',
   rho_phase_inconsistent: 'curves disagree',
   near_field: 'near field',
   transition_zone: 'transition zone',

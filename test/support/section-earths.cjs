@@ -164,4 +164,38 @@ function sectionSampler(folder, column = 'resistivity_ohm_m') {
   };
 }
 
-module.exports = { box, SMALL_SURVEY, randomSection, scoredPoints, modelError, sectionSampler };
+/** The resistivity under a station at a depth, from the model.csv and stations.csv in a folder. */
+function stationSampler(folder) {
+  const rows = readFileSync(path.join(folder, 'stations.csv'), 'utf8').trim().split('\n').slice(1);
+  const stations = rows.map((line) => line.split(',')).sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+  const offsetsM = new Map(stations.map(([name, offsetM]) => [name, Number(offsetM)]));
+  const [firstM, lastM] = [stations[0], stations.at(-1)].map(([name]) => offsetsM.get(name));
+  const sample = sectionSampler(folder);
+  return (name, depthM) => sample((offsetsM.get(name) - firstM) / (lastM - firstM), depthM);
+}
+
+/** The RMS of log10(model / truth) under each station of a line over a 3-D earth, at 16 depths evenly spaced in log. */
+function errorUnderStations(folder, { earth, stations, scored_depth_m: deepestM }) {
+  const resistivityAt = stationSampler(folder);
+  const depthsM = evenly(Math.log(40), Math.log(deepestM), 16).map(Math.exp);
+  const errors = stations.flatMap(({ name, north_m: northM, east_m: eastM }) =>
+    depthsM.map((depthM) => {
+      const isIn = ({ topM, bottomM, outline }) => depthM >= topM && depthM < bottomM && holds(outline, northM, eastM);
+      const { resistivity } = earth.bodies.findLast(isIn) ?? earth.layers.findLast(({ topM }) => topM <= depthM);
+      return Math.log10(resistivityAt(name, depthM) / resistivity);
+    }),
+  );
+  return Math.hypot(...errors) / Math.sqrt(errors.length);
+}
+
+module.exports = {
+  box,
+  evenly,
+  SMALL_SURVEY,
+  randomSection,
+  scoredPoints,
+  modelError,
+  sectionSampler,
+  stationSampler,
+  errorUnderStations,
+};

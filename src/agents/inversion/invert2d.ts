@@ -4,9 +4,10 @@ import { DataError } from '../../mt/data-error';
 import type { Earth } from '../../mt/forward/section/earth';
 import type { Simulator } from '../../mt/forward/section/simulator';
 import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
+import { countSuspects, withAllowances } from '../../mt/inversion/data/allowances';
 import { buildProfile } from '../../mt/inversion/data/build-profile';
 import type { Inversion } from '../../mt/inversion/inversion';
-import { residualOf } from '../../mt/inversion/misfit';
+import { allowedRmsOf } from '../../mt/inversion/misfit';
 import { DataFit } from '../../mt/inversion/section/data-fit';
 import { investigationDepthsM } from '../../mt/inversion/section/investigation';
 import type { Inverter } from '../../mt/inversion/section/iterate';
@@ -17,20 +18,21 @@ import {
   inversionOf,
   layOutSection,
   sectionProblem,
+  stationsOffLevel,
   type SectionProblem,
 } from '../../mt/inversion/section/problem';
 import { Regularisation } from '../../mt/inversion/section/regularisation';
-import { robustWeights } from '../../mt/inversion/section/robust-weights';
-import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { isArtifact } from '../../plan/results/artifact';
 import { anySerious, warnOf } from '../decks/deck';
 import { count, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { saveAllowances, saveDownWeighted, saveSupport, warnOfLevels } from './section/allowed-for';
 import { bodyTestRow, testBodies } from './section/body-tests';
 import { invert2dInput as input, type Invert2DInput } from './section/invert2d-input';
 import { openKernels } from './section/kernel-file';
+import { measuredShifts } from './section/measured-shifts';
 import { withSimulator } from './section/threads';
 import { STOP_REASONS, stopReasonOf, whyUnfitted } from './section/verdict';
 import { saveSolvedShifts } from './solved-shifts';
@@ -40,6 +42,7 @@ import { solve } from './solvers/solve';
 const output = z.object({
   inversion,
   rms: z.number().describe('The plain one, over all data, of the iteration delivered.'),
+  rmsWithAllowances: z.number().describe('The same, with the allowances added to the errors.'),
   startRms: z.number(),
   roughness: z.number(),
   iterations: count,
@@ -51,6 +54,11 @@ const output = z.object({
   nData: count,
   nParameters: count,
   nDownWeighted: count,
+  nAllowedFor: count.describe('The data whose errors an allowance made half as large again, or more.'),
+  nSuspect: count.describe('The data that count for less because QC suspects them.'),
+  offLevelStations: z
+    .array(z.string())
+    .describe('Those whose resistivities no plausible static shift brings to the model.'),
   strike: z.number(),
   bodyTests: z.array(bodyTestRow).optional().describe('One for each of testBodies.'),
   figurePaths,
@@ -87,30 +95,29 @@ async function invert(problem: SectionProblem, inverter: Inverter, options: Inve
   }
   const found = inversionOf(problem, iterations.slice(0, deliverIteration + 1));
   await inverter.fit.evaluate(Float64Array.from(delivered.unknowns));
-  const depthsM = await investigationDepthsM(inverter.fit, problem.mesh, delivered.rms);
+  const depthsM = await investigationDepthsM(inverter.fit, problem.mesh, allowedRmsOf(found.fit));
   const stations = found.stations.map((station, i) => ({ ...station, depthOfInvestigationM: depthsM[i]! }));
   const member = membershipOf(problem, delivered, options.targetRms);
-  return { iterations, delivered, inversion: { ...found, stations, member, targetRms: options.targetRms } };
+  const offLevelStations = stationsOffLevel(problem, delivered);
+  return {
+    iterations,
+    delivered,
+    offLevelStations,
+    inversion: { ...found, stations, member, targetRms: options.targetRms },
+  };
 }
 
-/** Gives how many there are. */
-function saveDownWeighted(context: AgentContext, { fit }: Inversion, options: Invert2DInput): number {
-  const residuals = Float64Array.from(fit, residualOf);
-  const { weights } = robustWeights(residuals, options);
-  const rows = fit.flatMap((row, i) => {
-    return weights[i]! < 1
-      ? [{ ...row, residual: significant(residuals[i]!), weight: significant(weights[i]! ** 2, 3) }]
-      : [];
-  });
-  const caption = 'The data that were given less weight, as outliers. The RMS counts them in full.';
-  context.saveTable('down_weighted', ['station', 'frequency', 'component', 'residual', 'weight'], rows, caption);
-  return rows.length;
-}
-
-function methodOf({ boundaries, robust, freeStatics, member }: Invert2DInput): string {
+function methodOf(
+  { boundaries, robust, freeStatics, member, allowances }: Invert2DInput,
+  isValidated: boolean,
+): string {
   return [
     "The section is found by Occam's inversion (Constable, Parker and Constable 1987, Geophysics 52, 289), with finite elements and adjoint sensitivities.",
     boundaries === 'sharp' ? 'Roughness is measured as total variation, which allows sharp boundaries.' : '',
+    allowances
+      ? 'Data count for less where their phase tensors and tippers depart from those of a 2-D earth, TE more so than TM (Wannamaker, Hohmann and Ward 1984, Geophysics 49, 1517), and where quality control suspects them.'
+      : '',
+    isValidated ? 'The smoothing is the greatest that best predicts every fourth station when that is left out.' : '',
     freeStatics ? 'Static shifts are solved for with the model.' : '',
     member ? 'As a member of an ensemble it has random weights on the data, and a reference model of its own.' : '',
     robust ? 'Outliers have Huber weights.' : '',
@@ -125,6 +132,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly description =
     'Inverts a line for a 2-D section, with topography and static shifts. It needs no solver.';
   override readonly isSolver = true;
+  override readonly fileInputs = { shiftFactors: 'table' } as const;
   override readonly checkpointIgnores = [
     'input:maxIterations',
     'input:deliverIteration',
@@ -145,16 +153,21 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Invert2DInput, context: AgentContext) {
     const { targetRms, threads } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
-    const { profile, concerns: dataConcerns } = buildProfile(survey, options);
+    const { profile: stated, concerns: dataConcerns } = buildProfile(survey, {
+      ...options,
+      keepsAnomalousPhases: true,
+    });
+    const profile = options.allowances ? withAllowances(stated, survey) : stated;
+    const measured = await measuredShifts(survey, profile.strikeDeg, options, context);
     const layout = layOutSection(profile, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
     const work = { ...layout, threads, hint: SMALLER_MESH };
-    const { iterations, delivered, inversion, bodyTests, nParameters } = await withSimulator(
+    const { iterations, delivered, inversion, offLevelStations, bodyTests, nParameters } = await withSimulator(
       work,
       context.signal,
       async (simulator) => {
-        const plain = sectionProblem(layout, { ...options, startingModel, priorModel });
+        const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
         const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
         const found = await invert(problem, inverterFor(problem, simulator, options), options, context);
         const finished = {
@@ -174,7 +187,10 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     context.saveTable('iterations', ['iteration', 'rms', 'roughness', 'weight'], history);
     saveSolvedShifts(context, inversion);
     const nDownWeighted = saveDownWeighted(context, inversion, options);
-    context.cite(methodOf(options));
+    const nAllowedFor = saveAllowances(context, inversion);
+    const rmsWithAllowances = allowedRmsOf(inversion.fit);
+    if (delivered.support) saveSupport(context, delivered.support);
+    context.cite(methodOf(options, delivered.support !== undefined));
 
     const last = iterations.at(-1)!;
     const { rms, roughness } = delivered;
@@ -185,10 +201,11 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     if (!converged) {
       const why =
         delivered === last
-          ? whyUnfitted(stopReason, inversion, nDownWeighted)
+          ? whyUnfitted(stopReason, inversion, { nDownWeighted, nAllowedFor, rmsWithAllowances })
           : `iteration ${delivered.iteration} was asked for.`;
       context.warn(`The misfit of ${rms.toFixed(2)} is above the target of ${targetRms}: ${why}`);
     }
+    warnOfLevels(context, offLevelStations);
     const startRms = iterations[0]!.rms;
     const nData = profile.data.length;
     const verdicts = bodyTests?.map(({ body, meaning }) => ` Test of ${body}: ${meaning}`).join('') ?? '';
@@ -200,6 +217,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
       data: {
         inversion: await context.save('inversion', { ...inversion, concerns }),
         rms,
+        rmsWithAllowances,
         startRms,
         roughness,
         iterations: last.iteration,
@@ -209,10 +227,13 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         nData,
         nParameters,
         nDownWeighted,
+        nAllowedFor,
+        nSuspect: options.allowances ? countSuspects(profile, survey) : 0,
+        offLevelStations,
         strike: profile.strikeDeg,
         ...(bodyTests && { bodyTests }),
       },
-      needsReview: !converged || anySerious(concerns),
+      needsReview: !converged || anySerious(concerns) || offLevelStations.length > 0,
     };
   }
 }

@@ -8,6 +8,7 @@ import { pseudosection, type Column, type Pseudosection } from './pseudosection'
 /** Where a frequency has several flags, the last in this list shows. A flag that is not listed shows as good. */
 const SHOWN_FLAGS: { reason: FlagReason; colour: string }[] = [
   { reason: 'rho_phase_inconsistent', colour: COLOURS.yellow },
+  { reason: 'anomalous_phase', colour: '#f6d9a8' },
   { reason: 'off_curve', colour: '#b8c4f0' },
   { reason: 'suspect_near_field', colour: '#a6dcc6' },
   { reason: 'reversed_polarity', colour: COLOURS.purple },

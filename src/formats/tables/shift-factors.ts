@@ -9,25 +9,38 @@ const COLUMNS = {
   station: STATION_HEADING,
   xy: /^(?:factor|shift)?xy$/,
   yx: /^(?:factor|shift)?yx$/,
+  te: /^(?:factor|shift)?te$/,
+  tm: /^(?:factor|shift)?tm$/,
   both: /^factor$/,
   axes: /^axes(?:deg)?$/,
 };
 
-/** Measured static-shift factors, in the columns of shift_factors.csv. Without `axes` they are in each file's own. */
-export function readShiftFactors(source: TextFile, survey: Survey, onAbsent?: OnAbsent): ShiftFactors[] {
+/**
+ * Measured static-shift factors, in the columns of shift_factors.csv. Without `axes` they are in each file's own.
+ * Where there is a strike, they may be given as `te` and `tm` instead.
+ */
+export function readShiftFactors(
+  source: TextFile,
+  survey: Survey,
+  onAbsent?: OnAbsent,
+  strikeDeg?: number,
+): ShiftFactors[] {
   const file = source.name;
-  const table = readTable(source, COLUMNS, (has) => has('station') && (has('xy') || has('yx') || has('both')));
+  const ofAxes = ['xy', 'yx', 'both'] as const;
+  const ofStrike = strikeDeg === undefined ? [] : (['te', 'tm'] as const);
+  const table = readTable(source, COLUMNS, (has) => has('station') && [...ofAxes, ...ofStrike].some(has));
   if (!table) {
     const hint = 'Name the columns station, xy, yx and, if you wish, axes.';
     throw new FormatError(file, null, 'no header row names stations and their factors.', hint);
   }
+  const isByMode = ofStrike.some((mode) => table.has(mode)) && !table.has('xy') && !table.has('yx');
   const stationOf = stationLookup(survey, file, onAbsent);
   const factors = new Map<Station, ShiftFactors>();
   for (const row of table.rows) {
     const station = stationOf(row);
     if (!station) continue;
-    const xy = row.number('xy') ?? row.number('both');
-    const yx = row.number('yx') ?? row.number('both');
+    const xy = row.number(isByMode ? 'te' : 'xy') ?? row.number('both');
+    const yx = row.number(isByMode ? 'tm' : 'yx') ?? row.number('both');
     if ([xy, yx].some((factor) => factor !== null && factor <= 0)) {
       const hint = 'Give the factor by which the resistivity is too high, not its logarithm.';
       throw new FormatError(file, row.line, 'a factor must be above zero.', hint);
@@ -35,7 +48,8 @@ export function readShiftFactors(source: TextFile, survey: Survey, onAbsent?: On
     if (factors.has(station)) {
       throw new FormatError(file, row.line, `station ${station.name} has a second row.`, 'Keep one row a station.');
     }
-    const axes = row.number('axes') ?? station.rotation[0]!;
+    const ownAxes = station.measuredAxesDeg ?? station.rotation[0]!;
+    const axes = row.number('axes') ?? (isByMode ? strikeDeg! : ownAxes);
     factors.set(station, { station: station.name, xy, yx, axes, xyLog10Error: null, yxLog10Error: null });
   }
   return [...factors.values()];

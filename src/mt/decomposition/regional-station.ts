@@ -1,12 +1,12 @@
 /** A station with its twist and shear taken out, in strike axes. */
 import { least } from 'd3-array';
-import { argDeg, negate, type Complex } from '../numerics/complex';
+import type { Complex } from '../numerics/complex';
 import { frobeniusNorm, IDENTITY, invert, type Matrix } from '../numerics/matrix';
 import { DEG } from '../numerics/angles';
 import { significant } from '../numerics/rounding';
 import { sum } from '../numerics/statistics';
 import { IMPEDANCE, MODES, type Mode, type Station } from '../survey/station';
-import { inFirstQuadrant } from '../tensor/impedance';
+import { strayPhases } from '../tensor/quadrant';
 import { rotateTo, transformTensors } from '../tensor/rotation';
 import { inner, modeEstimators, modeShapes, times, type Angles } from './groom-bailey';
 import type { TensorMisfit } from './misfit';
@@ -65,8 +65,12 @@ function elementErrors(station: Station, { index, weights }: WeightedTensor, mis
   return hasErrors ? matrixOf((element) => station.errors[element][index] ?? 0) : null;
 }
 
-function isInQuadrant(value: Complex, mode: Mode): boolean {
-  return inFirstQuadrant({ phaseDeg: argDeg(mode === 'yx' ? negate(value) : value) });
+function maskStrayPhases(regional: Station, component: Mode): MaskedValue[] {
+  return [...strayPhases(regional, component)].map((index) => {
+    regional.values[component][index] = null;
+    regional.errors[component][index] = null;
+    return { frequency: regional.frequencies[index]!, component, reason: 'out_of_quadrant' };
+  });
 }
 
 /**
@@ -95,11 +99,15 @@ export function regionalStation(
       const value: Complex = [inner(estimator, tensor.real), inner(estimator, tensor.imaginary)];
       // Only the model can stand in for a missing element, so it must hold at the nearest complete tensor.
       const isHeld = isComplete || (!misfit.fails && holdsMode(tensor, estimator));
-      const isKept = isHeld && isInQuadrant(value, component);
-      regional.values[component][index] = isKept ? value : null;
-      regional.errors[component][index] = isKept && errors ? frobeniusNorm(times(estimator, errors)) : null;
-      if (!isKept) masked.push({ frequency, component, reason: isHeld ? 'out_of_quadrant' : 'missing_element' });
+      regional.values[component][index] = isHeld ? value : null;
+      regional.errors[component][index] = isHeld && errors ? frobeniusNorm(times(estimator, errors)) : null;
+      if (!isHeld) masked.push({ frequency, component, reason: 'missing_element' });
     }
   }
-  return { regional: { ...regional, regionalAxesDeg: strikeDeg }, masked };
+  masked.push(...MODES.flatMap((component) => maskStrayPhases(regional, component)));
+  const measuredAxesDeg = station.measuredAxesDeg ?? station.rotation[0];
+  return {
+    regional: { ...regional, regionalAxesDeg: strikeDeg, measuredAxesDeg },
+    masked: masked.sort((a, b) => b.frequency - a.frequency),
+  };
 }

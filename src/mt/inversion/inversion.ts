@@ -32,6 +32,8 @@ export interface FitRow {
   observed: number;
   predicted: number;
   error: number;
+  /** A further error that it was fitted with, for what the model should not try to fit. No RMS counts it unless it says so. */
+  allowance?: number;
 }
 
 export interface Iteration {
@@ -75,7 +77,7 @@ export interface Inversion {
   placement?: Placement;
   /** Of a 3-D model. Absent where the run's files do not say. */
   meshPlacement?: MeshPlacement;
-  /** Absent unless they were solved for. They are in the predicted values. */
+  /** Absent unless they were solved for or given. They are in the predicted values. */
   shifts?: SolvedShift[];
   /** Absent unless it is a member of an ensemble. Its fit is to the measured data and errors all the same. */
   member?: Membership;

@@ -10,6 +10,14 @@ export const modeOf = ({ component }: FitRow): string => component.split('_')[0]
 /** In standard deviations. */
 export const residualOf = (row: FitRow): number => (row.observed - row.predicted) / row.error;
 
+/** The stated error over the one with its allowance: what the allowance multiplies a residual by. */
+export const trustIn = ({ error, allowance = 0 }: Pick<FitRow, 'error' | 'allowance'>): number =>
+  error / Math.hypot(error, allowance);
+
+export const allowedResidualOf = (row: FitRow): number => trustIn(row) * residualOf(row);
+
+export const allowedRmsOf = (rows: readonly FitRow[]): number => rms(rows.map(allowedResidualOf));
+
 export const rmsOf = (rows: readonly FitRow[]): number => rms(rows.map(residualOf));
 
 /** The misfit of each group of rows, such as each station's or each frequency's. */

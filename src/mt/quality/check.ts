@@ -5,6 +5,7 @@ import { applyMasks, type Flag, type FlagReason } from './flag';
 import { flagStation, type FlagOptions } from './flag-station';
 import { flipDipoles, reversedModes } from './polarity';
 import { advisoryFlags, stationQuality, type AdvisoryLimits, type StationQuality } from './scores/scores';
+import { withSuspectBands } from './suspects';
 import { userMasks, type MaskRule } from './user-masks';
 
 /** The other reasons describe the earth or the station as a whole, or are only a suspicion. */
@@ -69,7 +70,7 @@ export function checkStation(
   const isRemoved = !hasData(wanted) || masks.some(({ index }) => index === null);
   const advisories = isRemoved ? [] : advisoryFlags(quality, options);
   const advisoryMasks = advisories.filter(isToBeMasked);
-  const clean = applyMasks(kept, advisoryMasks, user.kept);
+  const clean = withSuspectBands(applyMasks(kept, advisoryMasks, user.kept), found, user.kept);
   const flags = [...found, ...user.flags, ...advisories];
   const maskingFlags = [...masks, ...user.flags, ...advisoryMasks];
   return { raw, clean, flags, maskingFlags, keptByUser: user.kept, quality, flipped };

@@ -1,5 +1,6 @@
 import { COMPONENTS, MODES, type Mode, type Station } from '../survey/station';
 import { soundingCurve } from '../tensor/impedance';
+import { isAtSea, strayPhases } from '../tensor/quadrant';
 import { inConstantAxes } from '../tensor/rotation';
 import { inconsistentPoints, isOutOfQuadrant } from './curve-shape';
 import { degrees } from './evidence';
@@ -28,7 +29,10 @@ const PRECEDENCE: readonly FlagReason[] = [
   'phase_out_of_quadrant',
   'suspect_near_field',
   'off_curve',
+  'anomalous_phase',
 ];
+
+const NEAR_FIELDS: readonly FlagReason[] = ['near_field', 'cultural_near_field', 'suspect_near_field'];
 
 /** Leaves out each flag that says nothing new. A flag that masks comes first, so that one which does not cannot hide it. */
 function withoutRepeats(station: Station, flags: readonly Flag[], mask: readonly FlagReason[]): Flag[] {
@@ -63,11 +67,16 @@ function outlierFlags(station: Station, threshold: number): Flag[] {
   });
 }
 
-function quadrantFlags(station: Station, mode: Mode): Flag[] {
-  const outside = soundingCurve(station, mode).filter(isOutOfQuadrant);
-  return outside.map(({ index, phaseDeg }) => {
-    return { index, component: mode, reason: 'phase_out_of_quadrant', evidence: `phase ${degrees(phaseDeg)}` };
-  });
+/** A near field leads a phase out of its quadrant as smoothly as the earth does, so where one shows, none is believed. */
+function quadrantFlags(station: Station, mode: Mode, bandFlags: readonly Flag[]): Flag[] {
+  const strays = strayPhases(station, mode);
+  const hasNearField = !isAtSea(station) && bandFlags.some(({ reason }) => NEAR_FIELDS.includes(reason));
+  return soundingCurve(station, mode)
+    .filter(isOutOfQuadrant)
+    .map(({ index, phaseDeg }) => {
+      const reason = hasNearField || strays.has(index) ? 'phase_out_of_quadrant' : 'anomalous_phase';
+      return { index, component: mode, reason, evidence: `phase ${degrees(phaseDeg)}` };
+    });
 }
 
 function inconsistencyFlags(station: Station, mode: Mode): Flag[] {
@@ -92,7 +101,7 @@ export function flagStation(station: Station, bandFlags: readonly Flag[], option
     ...bandFlags,
     ...highErrorFlags(station, options.maxRelativeError),
     ...outlierFlags(applyMasks(station, biased), options.outlierThreshold),
-    ...MODES.flatMap((mode) => quadrantFlags(corrected, mode)),
+    ...MODES.flatMap((mode) => quadrantFlags(corrected, mode, bandFlags)),
   ];
   const found = withoutRepeats(station, candidates, options.mask);
 

@@ -7,6 +7,7 @@ export const FLAG_REASONS = {
   dead_band: 'a run of frequencies where the signal was too weak, so that the values are scattered or biased',
   off_curve: 'a run of values off the curve through both sides of it, though the fault may lie in those',
   phase_out_of_quadrant: 'phase outside 0° to 90° by more than its error',
+  anomalous_phase: 'a phase that leaves 0° to 90° smoothly, as at a coast or where currents are channelled',
   rho_phase_inconsistent: 'the slope of the resistivity curve disagrees with the phase',
   near_field: 'controlled-source near field',
   transition_zone: "between a transmitter's near and far fields, where the wave is not yet plane",

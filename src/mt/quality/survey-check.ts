@@ -6,6 +6,7 @@ import type { CheckedStation } from './check';
 import { valueKey, valuesOf, type Flag, type FlagReason } from './flag';
 import { confidence, type CONFIDENCE_METHODS } from './scores/confidence';
 import { countValues } from './scores/scores';
+import { SUSPICIONS } from './suspects';
 
 export interface ScoredStation extends CheckedStation {
   name: string;
@@ -42,10 +43,13 @@ export function flaggedStationNames(checked: readonly CheckedStation[]): string[
   return checked.filter(({ flags }) => flags.some(isFinding)).map(({ raw }) => raw.name);
 }
 
-/** These could be the earth's own doing, so a person must decide on any that are not masked. */
-const SUSPICIONS: readonly FlagReason[] = ['transition_zone', 'suspect_near_field', 'off_curve'];
-
-const OF_BANDS: readonly FlagReason[] = ['dead_band', 'near_field', 'cultural_near_field', ...SUSPICIONS];
+const OF_BANDS: readonly FlagReason[] = [
+  'dead_band',
+  'near_field',
+  'cultural_near_field',
+  'anomalous_phase',
+  ...SUSPICIONS,
+];
 
 type Outcome = 'masked' | 'kept' | 'kept_by_user';
 

@@ -41,6 +41,10 @@ export interface Station {
   shiftStrikeDeg?: number;
   /** Regional curves are TE and TM only in the axes that they were found in. Absent if twist and shear are still there. */
   regionalAxesDeg?: number;
+  /** The axes that a regional station was in before. */
+  measuredAxesDeg?: number;
+  /** Bands of [lowest, highest] Hz with values that QC suspects, and that nobody has decided on. */
+  suspectBands?: [number, number][];
   /** What an EDI file said about itself, kept for export. */
   header?: { options: [string, string][]; notes: string[]; measurements: string[] };
   /** What has been done to the data since they were read. */
@@ -87,6 +91,9 @@ export const isScalar = (station: Station): boolean => hasComponent(station, 'xy
 export function measuredAt(station: Station, index: number): boolean {
   return COMPONENTS.some((component) => station.values[component][index]);
 }
+
+export const isSuspectAt = ({ suspectBands = [] }: Station, frequency: number): boolean =>
+  suspectBands.some(([lowestHz, highestHz]) => frequency >= lowestHz && frequency <= highestHz);
 
 export const namesOf = (stations: readonly { name: string }[]): string[] => stations.map(({ name }) => name);
 

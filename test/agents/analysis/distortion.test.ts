@@ -1,4 +1,5 @@
 import {
+  DataQCAgent,
   DistortionAgent,
   FrequencyDecimationAgent,
   StaticShiftAgent,
@@ -106,8 +107,9 @@ describeIf(existsSync(sharedSynthetic('profile-rough')))('2-D earths (needs ../s
 });
 
 describeField('real surveys (needs ../shared)', () => {
-  test.each(['willy-l18', 'kap03'])('%s is 3-D, and no regional phase leaves its quadrant', async (name) => {
-    const { status, data } = await new DistortionAgent().execute({ sites: await sitesAt(field(name)) });
+  test.each(['willy-l18', 'kap03'])('%s is 3-D, and no regional phase of noise leaves its quadrant', async (name) => {
+    const { cleanSites } = await dataOf(new DataQCAgent(), { sites: await sitesAt(field(name)) });
+    const { status, data } = await new DistortionAgent().execute({ sites: cleanSites });
     const decomposed = (await readSurvey(data.regionalSites)).filter(({ history }) => /^Removed/.test(history.at(-1)));
     const points = decomposed.flatMap((station) => ['xy', 'yx'].flatMap((mode) => soundingCurve(station, mode)));
     expect({ status, is3D: data.is3D }).toEqual({ status: 'needs_review', is3D: true });

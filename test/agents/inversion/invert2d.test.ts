@@ -92,9 +92,7 @@ test('static shifts are found, and leave the model as it was', async () => {
 
   const held = await invert({ sites: shifted, freeStatics: false, robust: false });
   expect([held.status, held.stopReason]).toEqual(['needs_review', 'stalled']);
-  expect(held.warnings).toContainEqual(
-    expect.stringMatching(/no plausible 2-D model fits better \(.* in TE.*deliverIteration=\d/),
-  );
+  expect(held.warnings).toContainEqual(expect.stringMatching(/predict left-out stations no better \(.* in TE/));
 });
 
 test('outliers are listed and do not move the model, and the RMS still counts them', async () => {

@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { PROFILE_MODES } from '../../../mt/inversion/data/profile';
 import { profileInput, topography } from '../../decks/profile-deck';
 import { inversion, listMatching, listOf } from '../../fields';
+import { skipAbsentStations } from '../../processing/absent-stations';
 import { earth, metres, pointsLeftToRight, regions, resistivity } from './earth-input';
+import { shiftFactors } from './measured-shifts';
 import { threads } from './threads';
 
 const knownModel = z.union([earth, inversion]);
@@ -15,6 +17,14 @@ export const invert2dInput = profileInput.extend({
   errorFloorPhaseDeg: z.number().positive().default(1.15).describe('1.15° goes with 4 % in resistivity.'),
   errorFloorTipper: z.number().positive().default(0.02),
   freeStatics: z.boolean().default(true).describe('Find a static shift for each station and mode, with the model.'),
+  shiftFactors,
+  skipAbsentStations,
+  allowances: z
+    .boolean()
+    .default(true)
+    .describe(
+      'Trust data less where they are not 2-D, or QC suspects them. The RMS is to the stated errors all the same.',
+    ),
   robust: z.boolean().default(true).describe('Give outliers less weight.'),
 
   horizontalWeight: z

@@ -18,23 +18,25 @@ function misfitByMode({ fit }: Inversion): string {
   return [...rmsByMode(fit)].map(([mode, rms]) => `${rms.toFixed(1)} in ${MODE_NAMES[mode]}`).join(', ');
 }
 
-/** An earlier iteration is offered if its RMS is at most this many times the last one's. */
-const NEARLY_AS_GOOD = 1.1;
-
-function smootherChoice({ history }: Inversion): string {
-  const last = history.at(-1)!;
-  const { iteration, rms } = history.find((one) => one.rms <= NEARLY_AS_GOOD * last.rms)!;
-  if (iteration === 0 || iteration === last.iteration) return '';
-  return ` Iteration ${iteration} is smoother and fits nearly as well, at ${rms.toFixed(2)}. Set deliverIteration=${iteration} and resume to see it.`;
+export interface Shortfall {
+  nDownWeighted: number;
+  nAllowedFor: number;
+  rmsWithAllowances: number;
 }
 
 /** For a fit that is not acceptable. */
-export function whyUnfitted(reason: StopReason, inversion: Inversion, nDownWeighted: number): string {
+export function whyUnfitted(reason: StopReason, inversion: Inversion, shortfall: Shortfall): string {
+  const { nDownWeighted, nAllowedFor, rmsWithAllowances } = shortfall;
+  const allowed =
+    nAllowedFor > 0
+      ? ` Allowing for what is not 2-D or is suspect, in ${nAllowedFor} of the ${inversion.fit.length} data, it is ${rmsWithAllowances.toFixed(2)}.`
+      : '';
   if (reason === 'outliers') {
-    return `the other data are fitted, and ${nDownWeighted} outliers hold it up. Look at down_weighted.csv, and mask those that are bad.`;
+    const outliers = `${nDownWeighted} outliers hold it up. Look at down_weighted.csv, and mask those that are bad.`;
+    return `the other data are fitted, and ${nDownWeighted > 0 ? outliers : 'those with allowances hold it up.'}${allowed}`;
   }
   if (reason === 'stalled') {
-    return `no plausible 2-D model fits better (${misfitByMode(inversion)}). The data may be 3-D, the strike wrong or the errors too small. Raise the floors of the worst mode, or leave it out.${smootherChoice(inversion)}`;
+    return `a rougher model would predict left-out stations no better (${misfitByMode(inversion)}).${allowed} The data may be 3-D, the strike wrong or the errors too small.`;
   }
   return 'it was still falling. Raise maxIterations and resume, and the inversion goes on from here.';
 }

@@ -6,8 +6,9 @@ import { differences } from '../../numerics/cells';
 import { roundToTenth } from '../../numerics/rounding';
 import { median } from '../../numerics/statistics';
 import { commonFrequencies, frequencyIndex } from '../../survey/frequencies';
-import type { Station, Survey } from '../../survey/station';
-import { inFirstQuadrant, soundingCurve } from '../../tensor/impedance';
+import { namesOf, type Station, type Survey } from '../../survey/station';
+import { inFirstQuadrant, soundingCurve, type SoundingPoint } from '../../tensor/impedance';
+import { strayPhases } from '../../tensor/quadrant';
 import { alignTo, type Alignment } from '../../tensor/rotation';
 import { applicableConcerns, misalignmentConcern, noDataConcern, unplacedConcern, type Concern } from './concern';
 import type { ErrorFloors } from '../inversion';
@@ -34,10 +35,15 @@ export interface ProfileOptions {
   errorFloorRhoTm?: number;
   errorFloorPhaseTeDeg?: number;
   errorFloorPhaseTmDeg?: number;
+  /** Whether the solver can take phases that leave their quadrant smoothly: it needs a sea, or allowances, for them. */
+  keepsAnomalousPhases?: boolean;
 }
 
 /** Offsets are rounded to 0.1 m. This leaves room for a few mesh cells between any two stations. */
 const MIN_SEPARATION_M = 0.4;
+
+/** A few stray values: no more periods than this, and under this share of the line's usual number. Judgements. */
+const STRAY = { maxPeriods: 5, maxShare: 0.25 };
 
 /** A datum whose frequency is still in Hz, before the profile's list of frequencies is known. */
 interface Measurement {
@@ -70,8 +76,11 @@ function floorsOf(data: readonly Datum[], options: ProfileOptions): ErrorFloors 
 }
 
 function modeMeasurements(station: Station, mode: 'te' | 'tm', options: ProfileOptions): Measurement[] {
-  // No 2-D earth on land gives a phase outside the quadrant, so the solver could only be misled by one.
-  const curve = soundingCurve(station, mode === 'te' ? 'xy' : 'yx').filter(inFirstQuadrant);
+  const component = mode === 'te' ? 'xy' : 'yx';
+  const strays = strayPhases(station, component);
+  const isUsable = (point: SoundingPoint) =>
+    options.keepsAnomalousPhases ? !strays.has(point.index) : inFirstQuadrant(point);
+  const curve = soundingCurve(station, component).filter(isUsable);
   const floors = floorsOfMode(mode, options);
   return curve.flatMap((point): Measurement[] => {
     const error = point.relativeError ?? 0;
@@ -120,6 +129,13 @@ function projectStation(point: PlacedStation, strikeDeg: number, options: Profil
     misalignmentDeg,
     measurements,
   };
+}
+
+/** Too little of their curves is left to tell signal from noise, or a static shift from the ground. */
+function withStrayValues(stations: readonly ProjectedStation[]): ProjectedStation[] {
+  const counts = stations.map(({ measurements }) => new Set(measurements.map(({ frequencyHz }) => frequencyHz)).size);
+  const usualCount = median(counts);
+  return stations.filter((_, i) => counts[i]! <= STRAY.maxPeriods && counts[i]! < STRAY.maxShare * usualCount);
 }
 
 /** The frequencies that have a datum, falling, with those that differ only by rounding merged. */
@@ -172,7 +188,9 @@ export function buildProfile(survey: Survey, options: ProfileOptions): { profile
   const { strikeDeg, concerns: axesConcerns } = sectionAxes(survey, layout, options.strike);
   const projected = layout.placed.map((point) => projectStation(point, strikeDeg, options));
   const sorted = projected.toSorted((a, b) => a.offsetM - b.offsetM);
-  const withData = sorted.filter(({ measurements }) => measurements.length > 0);
+  const measured = sorted.filter(({ measurements }) => measurements.length > 0);
+  const strays = withStrayValues(measured);
+  const withData = measured.filter((station) => !strays.includes(station));
   const withoutData = sorted.filter(({ measurements }) => measurements.length === 0);
   if (withData.length < 2) {
     throw new DataError(
@@ -191,6 +209,7 @@ export function buildProfile(survey: Survey, options: ProfileOptions): { profile
     unplacedConcern(layout.unplaced),
     misalignmentConcern(projected, 'strike'),
     noDataConcern(withoutData),
+    { text: 'Left out, having only a few stray values', names: namesOf(strays), serious: false },
     { text: 'Moved by a fraction of the station spacing, to a mesh node of their own', names: moved, serious: false },
   ]);
   const line = sectionLine(layout, strikeDeg);

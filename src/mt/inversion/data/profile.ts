@@ -1,14 +1,15 @@
 import { DataError } from '../../data-error';
 import type { Geographic } from '../../geometry/projection';
-import { isPresent } from '../../numerics/arrays';
+import { groupBy, isPresent } from '../../numerics/arrays';
 import type { ErrorFloors } from '../inversion';
 import type { Placement, SectionLine } from '../placement';
-import { extent, mean } from '../../numerics/statistics';
+import { extent, mean, quantile } from '../../numerics/statistics';
+import { skinDepthM } from '../../tensor/impedance';
 
 export const PROFILE_MODES = ['te', 'tm', 'tipper'] as const;
 export type ProfileMode = (typeof PROFILE_MODES)[number];
 
-/** Resistivities are log10, and both phases are degrees in the first quadrant. The tipper is Hz / Hy with z down. */
+/** Resistivities are log10, and both phases are degrees, 45 over a uniform earth. The tipper is Hz / Hy with z down. */
 export type DataType = 'te_rho' | 'te_phase' | 'tm_rho' | 'tm_phase' | 'tipper_re' | 'tipper_im';
 
 /** `station` and `frequency` count from 0 in the profile's lists. */
@@ -18,6 +19,8 @@ export interface Datum {
   type: DataType;
   value: number;
   error: number;
+  /** A further error, for what a section should not try to fit. Absent where there is none. */
+  allowance?: number;
 }
 
 export interface ProfileStation {
@@ -49,6 +52,18 @@ export function resistivitiesOf({ data, frequencies }: Profile): { resistivity: 
   const measured = data.filter(isResistivity);
   if (measured.length === 0) return frequencies.map((frequency) => ({ resistivity: NOMINAL_RESISTIVITY, frequency }));
   return measured.map((datum) => ({ resistivity: 10 ** datum.value, frequency: frequencies[datum.frequency]! }));
+}
+
+/** The skin depth of a frequency is that of its more resistive stations. */
+const RESISTIVE_QUANTILE = 0.75;
+
+export function skinDepthsByFrequency(profile: Profile): number[] {
+  const points = resistivitiesOf(profile);
+  const byFrequency = groupBy(points, ({ frequency }) => frequency);
+  return profile.frequencies.map((frequency) => {
+    const resistivities = (byFrequency.get(frequency) ?? points).map(({ resistivity }) => resistivity);
+    return skinDepthM(quantile(resistivities, RESISTIVE_QUANTILE), frequency);
+  });
 }
 
 /** A flat mesh lies at the stations' mean elevation, and one that follows them starts at the highest. */

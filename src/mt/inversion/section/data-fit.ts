@@ -1,21 +1,20 @@
 /** From the unknowns to the data, and the derivative of that. Data are in the simulator's order. */
 import type { Simulator } from '../../forward/section/simulator';
+import { wrapAngle } from '../../numerics/angles';
 import type { Datum } from '../data/profile';
+import { trustIn } from '../misfit';
 import { bounded, type Bounds } from './bounds';
 import type { Operator } from './krylov';
-import { shiftIndexOf } from './section-data';
+import { shiftIndexOf, type Shifts } from './shifts';
 
-/** How the unknowns make a model. The first are each cell's departure from the reference, and the rest are log10 shifts. */
+/** How the unknowns make a model. The first are each cell's departure from the reference, and the rest each shift's. */
 export interface Parameters {
   /** Before the bounds are applied. */
   reference: Float64Array;
   /** log10 ρ of the cells that are held, by cell. */
   fixed: ReadonlyMap<number, number>;
   bounds: Bounds;
-  /** 0 if shifts are not solved for. */
-  nShifts: number;
-  /** The shifts that some datum depends on. */
-  solvedShifts: ReadonlySet<number>;
+  shifts: Shifts;
 }
 
 export interface Evaluation {
@@ -31,9 +30,18 @@ export function modelOf({ reference, fixed, bounds }: Parameters, unknowns: Arra
 
 const NO_SHIFT = -1;
 
+/** Phases of 179° and −179° are 2° apart. */
+function nearestTo({ type, value }: Datum, predicted: number): number {
+  return type.endsWith('_phase') ? value + wrapAngle(predicted - value) : predicted;
+}
+
 export class DataFit {
   /** For each datum, the unknown that is its shift. */
   private readonly shiftUnknowns: Int32Array;
+  /** For each datum, the shift that it has when that unknown is 0. */
+  private readonly referenceShifts: Float64Array;
+  /** For each datum, what its allowance multiplies its residual by. */
+  readonly trust: Float64Array;
   private last?: Evaluation;
 
   constructor(
@@ -41,17 +49,22 @@ export class DataFit {
     readonly data: readonly Datum[],
     readonly parameters: Parameters,
   ) {
-    this.shiftUnknowns = Int32Array.from(data, (datum) => {
-      const shift = parameters.nShifts > 0 ? shiftIndexOf(datum) : null;
-      return shift === null ? NO_SHIFT : parameters.reference.length + shift;
-    });
+    const { reference, shifts } = parameters;
+    const indices = data.map(shiftIndexOf);
+    this.shiftUnknowns = Int32Array.from(indices, (index) =>
+      index !== null && shifts.solved.has(index) ? reference.length + index : NO_SHIFT,
+    );
+    this.referenceShifts = Float64Array.from(indices, (index) => (index === null ? 0 : shifts.reference[index]!));
+    this.trust = Float64Array.from(data, trustIn);
   }
 
   /** Afterwards the simulator holds the sensitivities of this model. */
   async evaluate(unknowns: Float64Array): Promise<Evaluation> {
     if (this.last?.unknowns.every((value, i) => value === unknowns[i])) return this.last;
     const response = await this.simulator.simulate(modelOf(this.parameters, unknowns));
-    const predicted = response.map((value, i) => value + this.shiftIn(unknowns, i));
+    const predicted = response.map((value, i) =>
+      nearestTo(this.data[i]!, value + this.referenceShifts[i]! + this.shiftIn(unknowns, i)),
+    );
     const residuals = predicted.map((value, i) => (this.data[i]!.value - value) / this.data[i]!.error);
     this.last = { unknowns, predicted, residuals };
     return this.last;
@@ -64,6 +77,23 @@ export class DataFit {
     const slopes = reference.map((value, cell) =>
       fixed.has(cell) ? 0 : bounded(value + unknowns[cell]!, bounds).slope,
     );
+    return this.operatorOf(weights, slopes);
+  }
+
+  /** The same by log10 ρ itself. The data sense a cell no less for its being fixed, or at a bound. */
+  sensitivity(weights: Float64Array): Operator {
+    return this.operatorOf(
+      weights,
+      this.parameters.reference.map(() => 1),
+    );
+  }
+
+  /** Null for a datum that no solved shift moves. */
+  shiftUnknownOf(datum: number): number | null {
+    return this.shiftUnknowns[datum] === NO_SHIFT ? null : this.shiftUnknowns[datum]!;
+  }
+
+  private operatorOf(weights: Float64Array, slopes: Float64Array): Operator {
     const factors = weights.map((weight, i) => weight / this.data[i]!.error);
     const gains = factors.map((factor) => factor ** 2);
 

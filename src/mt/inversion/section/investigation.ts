@@ -20,15 +20,15 @@ function withNeighbours(byStation: Float64Array): Float64Array {
   return byStation.map((_, i) => mean([...byStation.subarray(Math.max(0, i - N_NEIGHBOURS), i + N_NEIGHBOURS + 1)]));
 }
 
-/** From the sensitivities of the last evaluation. Errors are scaled up by `misfit`, since what is not fitted is noise too. */
+/** From the sensitivities of the last evaluation. Errors have their allowances, and are scaled up by the `misfit` to those, since what is not fitted is noise too. */
 export async function investigationDepthsM(fit: DataFit, mesh: SectionMesh, misfit: number): Promise<number[]> {
   const { nLayers, nCells } = modelShapeOf(mesh);
   const depthsM = depthsOf(mesh);
   const nData = fit.data.length;
-  const derivative = fit.derivative(new Float64Array(nData).fill(1 / Math.max(1, misfit)));
+  const derivative = fit.sensitivity(fit.trust.map((trust) => trust / Math.max(1, misfit)));
   const chiSquares: Float64Array[] = [];
   for (const top of range(nLayers)) {
-    const change = new Float64Array(nCells + fit.parameters.nShifts);
+    const change = new Float64Array(nCells + fit.parameters.shifts.reference.length);
     for (let cell = 0; cell < nCells; cell++) change[cell] = cell % nLayers >= top ? CHANGE_LOG10 : 0;
     const { u } = await derivative(change, new Float64Array(nData));
     const byStation = new Float64Array(mesh.stationColumns.length);

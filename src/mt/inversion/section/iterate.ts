@@ -1,16 +1,18 @@
 /**
  * One iteration of Occam's inversion (Constable, Parker and Constable 1987, Geophysics 52, 289): the smoothest model that
  * reaches a misfit. The smoothing weight is chosen on the linearised problem, so an iteration usually takes one forward solve.
+ * Where the stated errors cannot say when to stop, stations that are left out do.
  */
 import { dot } from '../../numerics/matrix';
 import { rms as rmsOf } from '../../numerics/statistics';
+import { crossValidate, supportedWeight, WEIGHT_STEP, type Trial, type Validated } from './cross-validation';
 import type { DataFit, Evaluation } from './data-fit';
 import type { KrylovRoom } from './krylov';
 import { propose, type Aim } from './proposal';
 import type { Regularisation } from './regularisation';
 import { robustWeights } from './robust-weights';
 
-/** `fitted`: the data that count are fitted, and the model has settled. `stalled`: no plausible model fits them better. */
+/** `fitted`: the data that count are fitted, and the model has settled. `stalled`: it has settled short of that, where a rougher one would predict no better. */
 export type Ending = 'fitted' | 'stalled';
 
 /** All that is needed to go on from an iteration, as plain JSON. */
@@ -25,7 +27,19 @@ export interface SectionIteration {
   predicted: number[];
   /** For the next step: how far the weight may fall, and its damping. */
   caution: Caution;
+  /** Whether the next iteration cannot go by the target alone. */
+  isOutOfReach: boolean;
+  /** Absent while the target alone decides. */
+  support?: Support;
   ending?: Ending;
+}
+
+/** The least smoothing weight that the data support, and the evidence for it. */
+export interface Support {
+  weight: number;
+  trials: Trial[];
+  nRounds: number;
+  isFinal: boolean;
 }
 
 interface Caution {
@@ -64,11 +78,23 @@ const DAMPING_FACTOR = 4;
 const MAX_DAMPING = 1000;
 const MAX_HALVINGS = 3;
 
-/** Once the data are fitted, an iteration that lowers the objective by less than this share is the last. */
+/** Once the data are fitted or the support is final, an iteration that lowers the objective by less than this share is the last. */
 const SETTLED_GAIN = 0.025;
 
-/** At the least plausible weight, so many iterations that together lower the RMS by less than the share are the last. */
-const STALL = { nIterations: 3, share: 0.007 };
+/** Allowances that take the RMS to under this share of the plain one leave the target no guide. */
+const MIN_TRUSTED_SHARE = 0.9;
+
+/**
+ * Left-out stations have shaped the model that the problem is linearised around, and a rough one remembers them. So no
+ * weight is supported below this, with the errors scaled up to the misfit or to the target. A judgement.
+ */
+const LEAST_SUPPORTED_PER_SQUARED_RMS = 4;
+
+/** The supported weight is looked for up to this many times the last iteration's. */
+const SEARCH_FACTOR = 10;
+
+/** The supported weight depends a little on the model that it is found around, and could swing for ever. */
+const MAX_ROUNDS = 8;
 
 function recordOf({ regularisation }: Inverter, { unknowns, predicted, residuals }: Evaluation) {
   const roughness = regularisation.roughness(unknowns);
@@ -76,7 +102,13 @@ function recordOf({ regularisation }: Inverter, { unknowns, predicted, residuals
 }
 
 export async function startFrom(inverter: Inverter, unknowns: Float64Array): Promise<SectionIteration> {
-  return { iteration: 0, weight: null, caution: BOLD, ...recordOf(inverter, await inverter.fit.evaluate(unknowns)) };
+  return {
+    iteration: 0,
+    weight: null,
+    caution: BOLD,
+    isOutOfReach: false,
+    ...recordOf(inverter, await inverter.fit.evaluate(unknowns)),
+  };
 }
 
 function cautionAfter({ maxFall, damping }: Caution, agreement: number): Caution {
@@ -100,27 +132,54 @@ async function descend(fit: DataFit, from: Evaluation, to: Float64Array, objecti
   return { whole, reached };
 }
 
+/** It is final once it lies within a step of the weight of the model that it was found around. */
+async function supportAfter(last: SectionIteration, validated: Validated, rms: number): Promise<Support> {
+  if (last.support?.isFinal) return last.support;
+  const lowest = LEAST_SUPPORTED_PER_SQUARED_RMS * rms ** 2;
+  const trials = await crossValidate(validated, [lowest, SEARCH_FACTOR * Math.max(last.weight!, lowest)]);
+  const weight = supportedWeight(trials);
+  const nRounds = (last.support?.nRounds ?? 0) + 1;
+  const nStepsAway = Math.round(Math.abs(Math.log(weight / last.weight!) / Math.log(WEIGHT_STEP)));
+  const isSteady = last.support !== undefined && nStepsAway <= 1;
+  return { weight, trials, nRounds, isFinal: isSteady || nRounds >= MAX_ROUNDS };
+}
+
+/** The weights of the data, and the target as an RMS of the weighted residuals. */
+function weigh(inverter: Inverter, { residuals }: Evaluation) {
+  const { fit, targetRms } = inverter;
+  const allowed = residuals.map((residual, i) => residual * fit.trust[i]!);
+  const robust = robustWeights(allowed, inverter);
+  const weights = robust.weights.map((weight, i) => weight * fit.trust[i]!);
+  const shareOfPlain = (by: Float64Array) => rmsOf(residuals.map((value, i) => value * by[i]!)) / rmsOf(residuals) || 1;
+  const trustedShare = shareOfPlain(fit.trust);
+  // The target is for the plain RMS, which allowances and outliers raise above the weighted one.
+  const closestRms = Math.sqrt((LEAST_TARGET_SHARE * trustedShare * targetRms) ** 2 + robust.excess);
+  return { weights, trustedShare, weightedTarget: Math.max(closestRms, targetRms * shareOfPlain(weights)) };
+}
+
 export async function iterateFrom(inverter: Inverter, earlier: readonly SectionIteration[]): Promise<SectionIteration> {
   const last = earlier.at(-1)!;
-  const { fit, regularisation, room, targetRms } = inverter;
+  const { fit, regularisation, room } = inverter;
   const present = await fit.evaluate(Float64Array.from(last.unknowns));
-  const { weights, excess } = robustWeights(present.residuals, inverter);
+  const { weights, trustedShare, weightedTarget } = weigh(inverter, present);
   const weighted = ({ residuals }: Evaluation) => residuals.map((residual, i) => residual * weights[i]!);
   const residuals = weighted(present);
   const rms = rmsOf(residuals);
   const penalty = regularisation.penaltyAround(present.unknowns);
 
-  // The target is for the plain RMS, which outliers raise above the weighted one.
-  const closestRms = Math.sqrt((LEAST_TARGET_SHARE * targetRms) ** 2 + excess);
-  const weightedTarget = Math.max(closestRms, targetRms * (rms / last.rms || 1));
   const finalRms = AIM_UNDER_TARGET * weightedTarget;
   const plausibleWeight = LEAST_WEIGHT_PER_SQUARED_RMS * Math.max(rms, finalRms) ** 2;
-  const isFallingFast = last.rms < FAST_FALL.share * (earlier.at(-2)?.rms ?? Infinity);
+  const needsSupport = last.isOutOfReach || (last.weight !== null && trustedShare < MIN_TRUSTED_SHARE);
+  const validated = { fit, room, present, weights: { fitted: weights, scored: fit.trust }, penalty };
+  const support = needsSupport ? await supportAfter(last, validated, Math.max(rms, inverter.targetRms)) : undefined;
+
+  const isFallingFast = !support && last.rms < FAST_FALL.share * (earlier.at(-2)?.rms ?? Infinity);
   const fastFallWeight = Math.min(last.weight ?? Infinity, FAST_FALL.leastWeightPerSquaredRms * rms ** 2);
   const earlyWeight = isFallingFast ? fastFallWeight : 0;
+  const cautiousWeight = (last.weight ?? 0) / last.caution.maxFall;
   const aim: Aim = {
     rms: Math.max(finalRms, LEAST_RMS_SHARE * rms),
-    leastWeight: Math.max(plausibleWeight, earlyWeight, (last.weight ?? 0) / last.caution.maxFall),
+    leastWeight: Math.max(plausibleWeight, earlyWeight, cautiousWeight, support?.weight ?? 0),
     damping: last.caution.damping,
   };
   const around = { unknowns: present.unknowns, residuals, derivative: fit.derivative(weights), penalty };
@@ -134,13 +193,19 @@ export async function iterateFrom(inverter: Inverter, earlier: readonly SectionI
 
   function endingOf(): Ending | undefined {
     const gain = 1 - objective(reached) / before || 0;
-    const isFitted = rmsOf(weighted(reached)) <= weightedTarget;
-    if (isFitted) return gain < SETTLED_GAIN ? 'fitted' : undefined;
-    const isRoughest = !proposal.meetsAim && aim.leastWeight === plausibleWeight;
-    const earlierRms = earlier.at(-STALL.nIterations)?.rms ?? Infinity;
-    const hasSettled = rmsOf(reached.residuals) > (1 - STALL.share) * earlierRms;
-    return hasSettled && (isRoughest || caution.damping > MAX_DAMPING) ? 'stalled' : undefined;
+    if (gain >= SETTLED_GAIN) return undefined;
+    if (rmsOf(weighted(reached)) <= weightedTarget) return 'fitted';
+    const isHeldBack = cautiousWeight > Math.max(plausibleWeight, support?.weight ?? 0);
+    return support?.isFinal && !proposal.meetsAim && !isHeldBack ? 'stalled' : undefined;
   }
-  const record = recordOf(inverter, reached);
-  return { iteration: last.iteration + 1, weight: proposal.weight, caution, ending: endingOf(), ...record };
+  const isRoughest = !proposal.meetsAim && aim.leastWeight === plausibleWeight;
+  return {
+    iteration: last.iteration + 1,
+    weight: proposal.weight,
+    caution,
+    isOutOfReach: needsSupport || isRoughest || caution.damping > MAX_DAMPING,
+    support,
+    ending: endingOf(),
+    ...recordOf(inverter, reached),
+  };
 }

@@ -44,6 +44,17 @@ export function krylovRoom(kernels: Kernels, nUnknowns: number): KrylovRoom {
   return { kernels, nUnknowns, basis: kernels.arena.take(Float64Array, paddedLength(nUnknowns) * (MAX_STEPS + 1)) };
 }
 
+const STEPS_AT_A_TIME = 8;
+
+/** Grows a space by a few steps at a time, until it is complete or `isEnough`, which is told how many it had before. */
+export async function growUntil(space: KrylovSpace, isEnough: (nStepsBefore: number) => boolean): Promise<void> {
+  while (space.canGrow) {
+    const nStepsBefore = space.nSteps;
+    while (space.canGrow && space.nSteps < nStepsBefore + STEPS_AT_A_TIME) await space.grow();
+    if (isEnough(nStepsBefore)) return;
+  }
+}
+
 export class KrylovSpace {
   /** A·V = U·B, where B has these on its diagonal, and all the betas but the first below it. The first is ‖b‖. */
   private readonly alphas: number[] = [];

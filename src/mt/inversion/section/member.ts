@@ -45,10 +45,11 @@ export function resampled(data: readonly Datum[], member: number): Datum[] {
   const draw = randomExponential.source(randomLcg(Math.sqrt(member + 0.5) % 1))(1);
   const weights = new Map([...groupBy(data, readingOf).keys()].map((reading) => [reading, draw()]));
   const meanWeight = mean(data.map((datum) => weights.get(readingOf(datum))!));
-  return data.map((datum) => ({
-    ...datum,
-    error: datum.error * Math.sqrt(meanWeight / weights.get(readingOf(datum))!),
-  }));
+  return data.map((datum) => {
+    const { error, allowance } = datum;
+    const factor = Math.sqrt(meanWeight / weights.get(readingOf(datum))!);
+    return { ...datum, error: factor * error, ...(allowance && { allowance: factor * allowance }) };
+  });
 }
 
 /** It starts from the same model as the plain problem. Its profile keeps the measured errors, which its fit is told in. */

@@ -4,8 +4,8 @@ import { gridOfMesh } from '../../mesh/section/grid-of-mesh';
 import { inversionMesh, type InversionMeshOptions } from '../../mesh/section/inversion-mesh';
 import { modelShapeOf, type SectionMesh } from '../../mesh/section/section-mesh';
 import { depthScales } from '../../mesh/sizing';
-import { isPresent } from '../../numerics/arrays';
 import { significant } from '../../numerics/rounding';
+import { namesOf } from '../../survey/station';
 import type { Concern } from '../data/concern';
 import { resistivitiesOf, type Datum, type Profile } from '../data/profile';
 import type { FitRow, Inversion, Membership, ModelStation, SolvedShift } from '../inversion';
@@ -15,7 +15,8 @@ import { modelOf, type Parameters } from './data-fit';
 import { sectionGeometry, type GeometryOptions } from './geometry';
 import { fixedCells, givenModel, type Frame } from './given-models';
 import type { SectionIteration } from './iterate';
-import { sectionData, shiftIndexOf, type SectionData } from './section-data';
+import { sectionData, type SectionData } from './section-data';
+import { log10ShiftsOf, sectionShifts, shiftIndexOf, splitShift } from './shifts';
 
 export interface ModelOptions extends Frame {
   startingResistivity?: number;
@@ -24,6 +25,7 @@ export interface ModelOptions extends Frame {
   fixed: readonly Region[];
   resistivityRange: readonly [number, number];
   freeStatics: boolean;
+  measuredShifts?: readonly SolvedShift[];
 }
 
 export interface SectionLayout extends SectionData {
@@ -55,13 +57,6 @@ function stationsOf({ stations }: Profile): ModelStation[] {
   return stations.map(({ name, offsetM, elevationM }) => ({ name, xM: 0, yM: offsetM, elevationM }));
 }
 
-/** Those of the inversion that this one starts from, if it does, as log10. */
-function earlierShifts({ stations }: Profile, given: ModelOptions['startingModel']): number[] {
-  const shifts = given && 'shifts' in given ? given.shifts : undefined;
-  const byStation = new Map(shifts?.map((shift) => [shift.station, shift]));
-  return stations.flatMap(({ name }) => [byStation.get(name)?.te ?? 1, byStation.get(name)?.tm ?? 1]).map(Math.log10);
-}
-
 export function sectionProblem(layout: SectionLayout, options: ModelOptions): SectionProblem {
   const { profile, mesh } = layout;
   const { nCells } = modelShapeOf(mesh);
@@ -75,24 +70,30 @@ export function sectionProblem(layout: SectionLayout, options: ModelOptions): Se
 
   const reference = unknownsOf(options.priorModel);
   const fixed = fixedCells(mesh, options.fixed, options);
-  const nShifts = options.freeStatics ? 2 * profile.stations.length : 0;
-  const solvedShifts = new Set(options.freeStatics ? layout.data.map(shiftIndexOf).filter(isPresent) : []);
-  const start = new Float64Array(nCells + nShifts);
-  if (options.startingModel)
-    start.set(unknownsOf(options.startingModel).map((value, cell) => value - reference[cell]!));
-  if (nShifts > 0) start.set(earlierShifts(profile, options.startingModel), nCells);
-  return { ...layout, parameters: { reference, fixed, bounds, nShifts, solvedShifts }, start };
+  const shifts = sectionShifts(profile, options.freeStatics, options.measuredShifts);
+  const start = new Float64Array(nCells + shifts.reference.length);
+  const { startingModel } = options;
+  if (startingModel) start.set(unknownsOf(startingModel).map((value, cell) => value - reference[cell]!));
+  const earlierShifts = log10ShiftsOf(profile, startingModel && 'shifts' in startingModel ? startingModel.shifts : []);
+  for (const index of shifts.solved) {
+    start[nCells + index] = (earlierShifts[index] ?? shifts.reference[index]!) - shifts.reference[index]!;
+  }
+  return { ...layout, parameters: { reference, fixed, bounds, shifts }, start };
 }
 
-export function countParameters({ parameters: { reference, fixed, solvedShifts } }: SectionProblem): number {
-  return reference.length - fixed.size + solvedShifts.size;
+export function countParameters({ parameters: { reference, fixed, shifts } }: SectionProblem): number {
+  return reference.length - fixed.size + shifts.solved.size;
 }
 
-function shiftsOf(problem: SectionProblem, { unknowns }: SectionIteration): SolvedShift[] | undefined {
-  const solved = problem.parameters.solvedShifts;
-  if (solved.size === 0) return undefined;
+function shiftAt({ parameters: { reference, shifts } }: SectionProblem, { unknowns }: SectionIteration, index: number) {
+  return splitShift(shifts, index, unknowns[reference.length + index]!);
+}
+
+function shiftsOf(problem: SectionProblem, iteration: SectionIteration): SolvedShift[] | undefined {
+  const { solved, measured } = problem.parameters.shifts;
+  if (solved.size + measured.size === 0) return undefined;
   const factorAt = (index: number) =>
-    solved.has(index) ? significant(10 ** unknowns[problem.parameters.reference.length + index]!) : null;
+    solved.has(index) || measured.has(index) ? significant(10 ** shiftAt(problem, iteration, index).shift) : null;
   return problem.profile.stations.map(({ name }, i) => ({
     station: name,
     te: factorAt(2 * i),
@@ -100,22 +101,38 @@ function shiftsOf(problem: SectionProblem, { unknowns }: SectionIteration): Solv
   }));
 }
 
-/** In the profile's order. */
-function fitOf({ profile, order }: SectionProblem, { predicted }: SectionIteration): FitRow[] {
-  const byDatum = new Map(order.map((index, i) => [index, predicted[i]!]));
-  return profile.data.map(({ station, frequency, type, value, error }, index) => ({
-    station: profile.stations[station]!.name,
-    frequency: profile.frequencies[frequency]!,
-    component: type,
-    observed: value,
-    predicted: byDatum.get(index)!,
-    error,
-  }));
+/** The stations with a resistivity curve that lies further from the model's than a plausible shift explains. */
+export function stationsOffLevel(problem: SectionProblem, iteration: SectionIteration): string[] {
+  const isOff = (index: number) => shiftAt(problem, iteration, index).unexplained !== 0;
+  return namesOf(problem.profile.stations.filter((_, i) => isOff(2 * i) || isOff(2 * i + 1)));
 }
 
-/** The iteration with its RMS in the measured errors. A member of an ensemble iterates in resampled ones. */
+/** In the profile's order. */
+function fitOf(problem: SectionProblem, iteration: SectionIteration): FitRow[] {
+  const { profile, order } = problem;
+  const byDatum = new Map(order.map((index, i) => [index, iteration.predicted[i]!]));
+  return profile.data.map((datum, index) => {
+    const shiftIndex = shiftIndexOf(datum);
+    const unexplained = shiftIndex === null ? 0 : shiftAt(problem, iteration, shiftIndex).unexplained;
+    const allowance = Math.hypot(datum.allowance ?? 0, unexplained);
+    return {
+      station: profile.stations[datum.station]!.name,
+      frequency: profile.frequencies[datum.frequency]!,
+      component: datum.type,
+      observed: datum.value,
+      predicted: byDatum.get(index)! - unexplained,
+      error: datum.error,
+      ...(allowance > 0 && { allowance }),
+    };
+  });
+}
+
+/**
+ * The iteration with the RMS that is reported: in the measured errors, and with plausible shifts alone. A member of an
+ * ensemble iterates in resampled errors.
+ */
 export function asMeasured(problem: SectionProblem, iteration: SectionIteration): SectionIteration {
-  return problem.member ? { ...iteration, rms: rmsOf(fitOf(problem, iteration)) } : iteration;
+  return { ...iteration, rms: rmsOf(fitOf(problem, iteration)) };
 }
 
 /** The last of the iterations as an inversion. */

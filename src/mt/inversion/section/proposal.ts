@@ -1,6 +1,6 @@
 /** The next model, as the linearised problem has it. */
 import { dot } from '../../numerics/matrix';
-import { KrylovSpace, type KrylovRoom, type Operator } from './krylov';
+import { growUntil, KrylovSpace, type KrylovRoom, type Operator } from './krylov';
 import type { Penalty } from './regularisation';
 
 export interface Linearisation {
@@ -28,10 +28,7 @@ export interface Proposal {
   meetsAim: boolean;
 }
 
-/** The space grows by this many steps at a time, until they lower the objective by a negligible share. */
-const STEPS_AT_A_TIME = 8;
-
-/** Short of the aim, most of the objective may be misfit that nothing can lower, and small gains count. */
+/** The space grows until that lowers the objective by a negligible share. Short of the aim, most of the objective may be misfit that nothing can lower, and small gains count. */
 const NEGLIGIBLE_GAIN = { atAim: 0.008, shortOfAim: 0.0005 };
 
 /** Under this weight the model is the reference, whatever the data. */
@@ -50,40 +47,43 @@ function weightFor(space: KrylovSpace, misfit: number, leastWeight: number): num
   return low;
 }
 
-/**
- * With the penalty xᵀ L Lᵀ x, the unknown Lᵀx makes the problem one of plain damped least squares. The penalties on the
- * model and on the step add up to one, about a point between the reference and the present model.
- */
-export async function propose(room: KrylovRoom, around: Linearisation, aim: Aim): Promise<Proposal> {
-  const { unknowns, residuals, derivative, penalty } = around;
-  const modelShare = 1 / (1 + aim.damping);
-  const operator: Operator = async (v, offset) => {
+/** With the penalty xᵀ L Lᵀ x, the unknown Lᵀx makes the problem one of plain damped least squares. */
+export function inStandardForm(derivative: Operator, penalty: Penalty): Operator {
+  return async (v, offset) => {
     const { u, back } = await derivative(penalty.solveUpper(v), offset);
     return { u, back: penalty.solveLower(back) };
   };
+}
+
+/** The penalties on the model and on the step add up to one, about a point between the reference and the present model. */
+export async function propose(room: KrylovRoom, around: Linearisation, aim: Aim): Promise<Proposal> {
+  const { unknowns, residuals, derivative, penalty } = around;
+  const modelShare = 1 / (1 + aim.damping);
   const { u: data } = await derivative(
     unknowns.map((value) => modelShare * value),
     residuals,
   );
-  const space = await KrylovSpace.start(room, operator, data);
+  const space = await KrylovSpace.start(room, inStandardForm(derivative, penalty), data);
 
   const wantedMisfit = residuals.length * aim.rms ** 2;
-  for (;;) {
-    const nStepsBefore = space.nSteps;
-    while (space.canGrow && space.nSteps < nStepsBefore + STEPS_AT_A_TIME) await space.grow();
+  function bestSoFar() {
     const totalWeight = weightFor(space, wantedMisfit, aim.leastWeight / modelShare);
     const solution = space.solve(totalWeight);
-    const gain = space.solve(totalWeight, nStepsBefore).objective - solution.objective;
-    const meetsAim = solution.misfit <= wantedMisfit;
-    const negligibleShare = meetsAim ? NEGLIGIBLE_GAIN.atAim : NEGLIGIBLE_GAIN.shortOfAim;
-    if (space.canGrow && gain > negligibleShare * Math.min(solution.objective, dot(residuals, residuals))) continue;
-
-    const fromCentre = penalty.solveUpper(space.expand(solution));
-    return {
-      unknowns: fromCentre.map((value, i) => value + (1 - modelShare) * unknowns[i]!),
-      weight: modelShare * totalWeight,
-      misfit: solution.misfit,
-      meetsAim,
-    };
+    return { totalWeight, solution, meetsAim: solution.misfit <= wantedMisfit };
   }
+  await growUntil(space, (nStepsBefore) => {
+    const { totalWeight, solution, meetsAim } = bestSoFar();
+    const gain = space.solve(totalWeight, nStepsBefore).objective - solution.objective;
+    const negligibleShare = meetsAim ? NEGLIGIBLE_GAIN.atAim : NEGLIGIBLE_GAIN.shortOfAim;
+    return gain <= negligibleShare * Math.min(solution.objective, dot(residuals, residuals));
+  });
+
+  const { totalWeight, solution, meetsAim } = bestSoFar();
+  const fromCentre = penalty.solveUpper(space.expand(solution));
+  return {
+    unknowns: fromCentre.map((value, i) => value + (1 - modelShare) * unknowns[i]!),
+    weight: modelShare * totalWeight,
+    misfit: solution.misfit,
+    meetsAim,
+  };
 }

@@ -7,8 +7,9 @@ import { depthsOf, modelEdgesM, modelShapeOf, type SectionMesh } from '../../mes
 import { BandMatrix } from '../../numerics/banded';
 import { differences, midpoints } from '../../numerics/cells';
 import { dot } from '../../numerics/matrix';
-import { sum } from '../../numerics/statistics';
+import { robustDeviation, sum } from '../../numerics/statistics';
 import type { Parameters } from './data-fit';
+import type { Shifts } from './shifts';
 
 export interface Smoothing {
   horizontalWeight: number;
@@ -21,10 +22,13 @@ export interface Smoothing {
 /** Sharp boundaries: a change of log10 ρ by more than this, over a distance like its depth, costs its size and not its square. */
 const SHARP_GRADIENT = 0.2;
 
-/** The weight of a squared log10 shift. Real shifts have heavy tails, so beyond the size the weight falls (Cauchy). */
-const SHIFT = { weight: 2, size: 0.5 };
+/**
+ * The weight of a squared log10 shift. It falls beyond a size (Cauchy), so that one wild curve does not bend the model.
+ * Where all shifts are large none is wild, and the size grows with their spread, or they would soak up the geology.
+ */
+const SHIFT = { weight: 2, leastSize: 0.5, sizePerSpread: 5 };
 
-/** The data hardly tell a shift of all stations from a change of scale, so the shifts' mean is held this many times harder. */
+/** The data hardly tell a shift of all stations from a change of scale, so unless some are measured their mean is held this many times harder. */
 const MEAN_SHIFT_STIFFNESS = 30;
 
 /** Two neighbouring cells. */
@@ -111,16 +115,16 @@ export class Regularisation {
   private readonly pulls: number[];
   private readonly nCells: number;
   private readonly nLayers: number;
-  private readonly solvedShifts: ReadonlySet<number>;
+  private readonly shifts: Shifts;
 
   /** Nothing is smoothed across the edge of a cell that is fixed. */
   constructor(
     mesh: SectionMesh,
     private readonly smoothing: Smoothing,
-    { fixed, solvedShifts }: Pick<Parameters, 'fixed' | 'solvedShifts'>,
+    { fixed, shifts }: Pick<Parameters, 'fixed' | 'shifts'>,
   ) {
     ({ nCells: this.nCells, nLayers: this.nLayers } = modelShapeOf(mesh));
-    this.solvedShifts = solvedShifts;
+    this.shifts = shifts;
     this.pulls = pullsOf(mesh, smoothing);
     const links = linksOf(mesh, smoothing.horizontalWeight);
     this.links = links.filter(({ first, second }) => !fixed.has(first) && !fixed.has(second));
@@ -134,8 +138,11 @@ export class Regularisation {
   /** The quadratic penalty that stands for the true one near these unknowns (iteratively reweighted least squares). */
   penaltyAround(unknowns: Float64Array): Penalty {
     const links = this.smoothing.boundaries === 'sharp' ? this.sharpenedLinks(unknowns) : this.links;
+    const { solved, measured } = this.shifts;
+    const spread = robustDeviation([...solved].map((index) => unknowns[this.nCells + index]!)) || 0;
+    const wildShift = Math.max(SHIFT.leastSize, SHIFT.sizePerSpread * spread);
     const diagonal = unknowns.map((value, i) =>
-      i < this.nCells ? this.pulls[i]! : SHIFT.weight / (1 + (value / SHIFT.size) ** 2),
+      i < this.nCells ? this.pulls[i]! : SHIFT.weight / (1 + (value / wildShift) ** 2),
     );
     const matrix = new BandMatrix(unknowns.length, this.nLayers);
     for (const [i, weight] of diagonal.entries()) matrix.add(i, i, weight);
@@ -146,7 +153,8 @@ export class Regularisation {
     }
     matrix.factor();
 
-    const meanWeights = diagonal.map((weight, i) => (this.solvedShifts.has(i - this.nCells) ? weight : 0));
+    const isInMean = (unknown: number) => measured.size === 0 && solved.has(unknown - this.nCells);
+    const meanWeights = diagonal.map((weight, i) => (isInMean(i) ? weight : 0));
     const totalWeight = sum(meanWeights) || 1;
     const meanDirection = meanWeights.map((weight) => Math.sqrt(weight / totalWeight));
     const stiffened = (vector: Float64Array) =>

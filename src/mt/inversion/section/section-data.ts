@@ -4,15 +4,11 @@ import { shareOut, type Share, type Task } from '../../forward/section/tasks';
 import type { SectionMesh } from '../../mesh/section/section-mesh';
 import { groupBy } from '../../numerics/arrays';
 import { differences } from '../../numerics/cells';
-import { median, quantile } from '../../numerics/statistics';
-import { skinDepthM } from '../../tensor/impedance';
-import { isResistivity, resistivitiesOf, type DataType, type Datum, type Profile } from '../data/profile';
+import { median } from '../../numerics/statistics';
+import { skinDepthsByFrequency, type DataType, type Profile } from '../data/profile';
 
 /** Sensitivities are kept as far as this many skin depths or station spacings, whichever is more. Responses are always whole. */
 const REACH = { skinDepths: 8, spacings: 12 };
-
-/** The skin depth of a frequency is that of its more resistive stations. */
-const RESISTIVE_QUANTILE = 0.75;
 
 /** Each of these is the first of a reading's two data. */
 const READING_OF: Partial<Record<DataType, { mode: Task['mode']; quantity: Reading['quantity'] }>> = {
@@ -25,15 +21,6 @@ export interface SectionData {
   shares: Share[];
   /** For each of the simulator's values, the index of its datum in the profile. */
   order: number[];
-}
-
-function skinDepthsByFrequency(profile: Profile): number[] {
-  const points = resistivitiesOf(profile);
-  const byFrequency = groupBy(points, ({ frequency }) => frequency);
-  return profile.frequencies.map((frequency) => {
-    const resistivities = (byFrequency.get(frequency) ?? points).map(({ resistivity }) => resistivity);
-    return skinDepthM(quantile(resistivities, RESISTIVE_QUANTILE), frequency);
-  });
 }
 
 export function sectionData(profile: Profile, mesh: SectionMesh): SectionData {
@@ -61,10 +48,4 @@ export function sectionData(profile: Profile, mesh: SectionMesh): SectionData {
   }
   const shares = shareOut(mesh, [...orders.keys()]);
   return { shares, order: shares.flat().flatMap((task) => orders.get(task)!) };
-}
-
-/** Static shifts go by station, TE and then TM. Null for a datum that no shift moves. */
-export function shiftIndexOf(datum: Datum): number | null {
-  if (!isResistivity(datum)) return null;
-  return 2 * datum.station + (datum.type === 'te_rho' ? 0 : 1);
 }

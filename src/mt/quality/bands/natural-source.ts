@@ -1,6 +1,7 @@
 /** The flags for biased bands and cultural noise, from each station's curves and its neighbours'. */
 import { MODES, namesOf, type Mode, type Station } from '../../survey/station';
 import type { SoundingPoint } from '../../tensor/impedance';
+import { isAtSea } from '../../tensor/quadrant';
 import { degrees } from '../evidence';
 import { ROW_OF, type Flag, type FlagReason } from '../flag';
 import { audioDeadBand, excursions } from './biased-band';
@@ -79,7 +80,9 @@ function flagsAt(own: ExaminedStation, around: readonly ExaminedStation[]): Flag
     ...rowFlags(mode, 'dead_band', deadBand),
     ...rowFlags(mode, 'off_curve', offCurve),
     ...stepped.flatMap((stretch) => stretchFlags(mode, stretch, others)),
-    ...rowFlags(mode, 'suspect_near_field', [...belowNearbySteps(curve, around), ...belowZero]),
+    ...rowFlags(mode, 'suspect_near_field', belowNearbySteps(curve, around)),
+    // On the sea floor it is the coast that takes phases below 0°.
+    ...rowFlags(mode, 'suspect_near_field', isAtSea(own.station) ? [] : belowZero),
   ]);
 }
 

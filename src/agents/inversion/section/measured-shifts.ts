@@ -1,0 +1,48 @@
+/** The static shifts that the user measured, which the inversion holds. */
+import * as z from 'zod';
+import { readShiftFactors } from '../../../formats/tables/shift-factors';
+import { listed } from '../../../formats/text/messages';
+import { factorAlong } from '../../../mt/distortion/strike-shifts';
+import type { SolvedShift } from '../../../mt/inversion/inversion';
+import type { Survey } from '../../../mt/survey/station';
+import type { AgentContext } from '../../framework/context';
+import { readForStations } from '../../processing/absent-stations';
+
+export const shiftFactors = z
+  .string()
+  .min(1)
+  .optional()
+  .describe(
+    'A table of measured static shifts, which are held: station, then xy, yx and axes, or te and tm, or factor. The rest are solved for.',
+  );
+
+/** Undefined if no table is given. */
+export async function measuredShifts(
+  survey: Survey,
+  strikeDeg: number,
+  options: { skipAbsentStations?: boolean },
+  context: AgentContext,
+): Promise<SolvedShift[] | undefined> {
+  const table = await context.inputText('shiftFactors');
+  if (!table) return undefined;
+  const rows = readForStations(
+    (source, stations, onAbsent) => readShiftFactors(source, stations, onAbsent, strikeDeg),
+    table,
+    survey,
+    options,
+    context,
+  );
+  const given = rows.filter(({ xy, yx }) => xy !== null || yx !== null);
+  const shifts = given.map((row) => ({
+    station: row.station,
+    te: factorAlong(row, strikeDeg),
+    tm: factorAlong(row, strikeDeg + 90),
+  }));
+  const unused = shifts.filter(({ te, tm }) => te === null && tm === null).map(({ station }) => station);
+  if (unused.length > 0) {
+    context.warn(
+      `${table.name} has one factor alone, in axes that are not the strike's, for ${listed(unused)}, so it is not used. Give both xy and yx.`,
+    );
+  }
+  return shifts;
+}

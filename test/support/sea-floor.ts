@@ -1,0 +1,67 @@
+/** A line that runs from land into deep water over a uniform earth, where the coast turns phases right round. */
+import { plainKernels } from '../../src/kernels/plain';
+import { ShareSolver } from '../../src/mt/forward/section/share-solver';
+import { bytesFor } from '../../src/mt/forward/section/tasks';
+import { layOutSection } from '../../src/mt/inversion/section/problem';
+import { modelShapeOf } from '../../src/mt/mesh/section/section-mesh';
+import { impedanceOf } from '../../src/mt/tensor/impedance';
+import { seeded } from './drive.cjs';
+import { surveyAt } from './half-space';
+
+export const SEA = { levelM: 0, resistivity: 0.3, floor: [] };
+export const HOST_OHM_M = 300;
+
+/** Metres east, and the elevation. */
+const PLACES = [
+  [-10_000, 50],
+  [-2000, 10],
+  [10_000, -500],
+  [25_000, -1500],
+  [40_000, -2500],
+  [60_000, -3000],
+  [90_000, -3000],
+];
+const FREQUENCIES = Array.from({ length: 15 }, (_, i) => 10 ** (-1 - i / 6));
+const NOISE = 0.02;
+
+function responses() {
+  const stations = PLACES.map(([offsetM, elevationM], i) => ({ name: `S${i}`, offsetM, elevationM }));
+  const types = ['te_rho', 'te_phase', 'tm_rho', 'tm_phase'];
+  const data = stations.flatMap((_, station) =>
+    FREQUENCIES.flatMap((_, frequency) => types.map((type) => ({ station, frequency, type, value: 2.3 }))),
+  );
+  const options = { cellsPerSpacing: 2, layerGrowth: 1.5, firstLayerM: 100, topography: true, sea: SEA };
+  const { mesh, shares, data: ordered } = layOutSection({ stations, frequencies: FREQUENCIES, data }, options);
+  for (const task of shares.flat()) task.reachM = undefined;
+  const solver = new ShareSolver(plainKernels(bytesFor(mesh, shares)), mesh, shares);
+  const values = solver.simulate(new Float64Array(modelShapeOf(mesh).nCells).fill(Math.log10(HOST_OHM_M)));
+  return new Map(ordered.map(({ station, frequency, type }, i) => [`${station} ${frequency} ${type}`, values[i]]));
+}
+
+/** The strike is 0°. */
+export function seaFloorSurvey() {
+  const response = responses();
+  const random = seeded(3);
+  const places = PLACES.map(([eastM, elevationM]) => [0, eastM, elevationM]);
+  return surveyAt(places, FREQUENCIES).map((station, i) => {
+    for (const [mode, element, diagonal, turnDeg] of [
+      ['te', 'xy', 'xx', 0],
+      ['tm', 'yx', 'yy', 180],
+    ]) {
+      const exact = FREQUENCIES.map((frequency, k) =>
+        impedanceOf(
+          10 ** response.get(`${i} ${k} ${mode}_rho`),
+          response.get(`${i} ${k} ${mode}_phase`) + turnDeg,
+          frequency,
+        ),
+      );
+      const errors = exact.map((z) => NOISE * Math.hypot(...z));
+      station.values[element] = exact.map((z, k) =>
+        z.map((part) => part + errors[k] * Math.sqrt(12) * (random() - 0.5)),
+      );
+      station.errors[element] = errors;
+      station.errors[diagonal] = errors;
+    }
+    return station;
+  });
+}
