@@ -29,7 +29,9 @@ export function runSurveys(
   async function work(): Promise<void> {
     const children = await runChildren(surveys, concurrency, execution);
     outcomes = children.map(({ name, result }) => ({ survey: name, ...outcomeOf(result) }));
-    await execution.runOwnStep({ name: 'summary', agent: 'BatchSummaryAgent', options: { title, surveys: outcomes } });
+    const records = children.map(({ result }) => result.stepRecords ?? null);
+    const options = { title, surveys: outcomes, records };
+    await execution.runOwnStep({ name: 'summary', agent: 'BatchSummaryAgent', options });
   }
 
   return execution.complete(work, (result) => withSurveys(result, title, outcomes));

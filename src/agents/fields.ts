@@ -1,5 +1,6 @@
 /** Inputs and outputs that several agents share. */
 import * as z from 'zod';
+import { DEPTH_LIMITS } from '../mt/interpretation/resolved-region';
 import { artifactSchema } from '../plan/definition/schema';
 
 export const sites = artifactSchema('survey').describe('A survey from an earlier step.');
@@ -55,6 +56,23 @@ export function listMatching(word: z.ZodString) {
 }
 
 export const targetRms = z.number().positive().default(1).describe('The misfit to aim for.');
+
+export const depthLimitedBy = z
+  .enum(DEPTH_LIMITS)
+  .describe("What sets the depth of investigation: the data, a transmitter's far field, or the line's length.");
+
+const modeFloors = z.object({ rho: z.number(), phaseDeg: z.number() }).optional();
+
+export const dataUsed = z
+  .object({
+    nStations: count,
+    periodsS: z.tuple([z.number(), z.number()]),
+    modes: z.array(z.string()),
+    errorFloors: z
+      .object({ te: modeFloors, tm: modeFloors, impedance: z.number().optional(), tipper: z.number().optional() })
+      .optional(),
+  })
+  .describe('The stations, the shortest and longest period, the modes and the error floors that were used.');
 
 export const startingResistivity = z
   .number()

@@ -1,7 +1,7 @@
 import type { SurveyOutcome } from '../plan/protocol/messages';
 import { withPlainTally } from '../plan/results/child-result';
 import { statusInWords, type Status } from '../plan/results/result';
-import type { Document, Table } from './document';
+import { paragraph, type Document, type Table } from './document';
 
 const WORST_FIRST: Status[] = ['failed', 'needs_review', 'success'];
 
@@ -18,8 +18,13 @@ function rowOf({
   return [name, statusInWords(cancelled ? 'cancelled' : status), stepsRun, stepsReused, note];
 }
 
-/** One page for a batch, which leads to each survey's own report. */
-export function batchReport(title: string, summary: string, surveys: readonly SurveyOutcome[]): Document {
+/** One page for a batch, which leads to each survey's own report, and to the files of the joint one. */
+export function batchReport(
+  title: string,
+  summary: string,
+  surveys: readonly SurveyOutcome[],
+  jointFiles: readonly string[],
+): Document {
   const ordered = surveys.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
   const table: Table = {
     kind: 'table',
@@ -27,5 +32,7 @@ export function batchReport(title: string, summary: string, surveys: readonly Su
     columns: ['Survey', 'Status', 'Steps run', 'Reused', 'Note'],
     rows: ordered.map(rowOf),
   };
-  return { title, blocks: [{ kind: 'paragraph', content: [withPlainTally(summary)] }, table] };
+  const links = jointFiles.flatMap((file) => [' ', { text: file, href: file }]);
+  const joint = links.length > 0 ? [paragraph('One report has all the sections, on the same scales:', ...links)] : [];
+  return { title, blocks: [paragraph(withPlainTally(summary)), ...joint, table] };
 }

@@ -23,6 +23,8 @@ export interface Heading {
   level: 2 | 3;
   /** Such as "2.1" or "Appendix A". */
   number?: string;
+  /** Where there are pages. */
+  startsPage?: boolean;
   badge?: { text: string; tone: 'caution' | 'problem' };
 }
 
@@ -43,8 +45,8 @@ export type Block =
   | { kind: 'pictures'; pictures: Picture[] }
   /** Text with a small picture to its right. */
   | { kind: 'beside'; blocks: Block[]; picture: Picture }
-  /** Lists the headings after it. What comes before it is the first page. */
-  | { kind: 'contents' };
+  /** Lists the headings after it. What comes before it is the first page, which it shares if it `runsOn`. */
+  | { kind: 'contents'; runsOn?: boolean };
 
 export interface Logo {
   mediaType: 'image/png' | 'image/jpeg' | 'image/svg+xml';

@@ -17,7 +17,7 @@ import { mapBounded } from '../../store/concurrency';
 import { figurePaths } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { loadStep } from '../reporting/report';
+import { loadStep } from '../reporting/load-step';
 import { cautionsOn } from './cautions';
 import { fitByMode, fitChart, fitRows, modeTitle, tradeOffAmong, type LabelledModels } from './fits';
 import { placeModels, sideBySide } from './side-by-side';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Files } from '../../formats/solvers/files';
 import { listed } from '../../formats/text/messages';
 import type { Concern } from '../../mt/inversion/data/concern';
-import { count, deck, figurePaths } from '../fields';
+import { count, dataUsed, deck, figurePaths } from '../fields';
 import type { AgentContext } from '../framework/context';
 import type { Deck, DeckSolver } from '../inversion/solvers/solver';
 
@@ -13,6 +13,7 @@ export const deckOutput = z.object({
   nStations: count,
   nFrequencies: count,
   nData: count,
+  dataUsed,
   nParameters: count,
   startingResistivity: z.number(),
   figurePaths,

@@ -9,13 +9,14 @@ import { DataError } from '../../mt/data-error';
 import { groundDepthM, type GridModel } from '../../mt/inversion/grid-model';
 import { designArray, isClearOfEdges, type ArrayDesign } from '../../mt/mesh/array-design';
 import { type Mesh3D } from '../../mt/mesh/mesh3d';
+import { dataUsedIn } from '../../mt/inversion/data-used';
 import { modemMemoryBytes } from '../../mt/mesh/modem-memory';
 import type { Sea } from '../../mt/mesh/terrain/terrain';
 import { isPresent } from '../../mt/numerics/arrays';
 import { cellAt } from '../../mt/numerics/cells';
 import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
-import { IMPEDANCE, MODES, TIPPER, type Component } from '../../mt/survey/station';
+import { IMPEDANCE, isTipper, MODES, TIPPER, type Component } from '../../mt/survey/station';
 import { count, crs, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -86,6 +87,13 @@ function componentsOf({ impedance, tipper }: Input): Component[] {
   const components: Component[] = [...IMPEDANCE_ELEMENTS[impedance]];
   if (tipper) components.push(...TIPPER);
   return components;
+}
+
+function floorsOf(data: readonly { component: Component }[], { errorFloor, errorFloorTipper }: Input) {
+  return {
+    ...(data.some(({ component }) => !isTipper(component)) && { impedance: errorFloor }),
+    ...(data.some(({ component }) => isTipper(component)) && { tipper: errorFloorTipper }),
+  };
 }
 
 function seaOf({ sea = true }: Input): Sea | null {
@@ -180,6 +188,7 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
       data: {
         ...saved,
         ...counts,
+        dataUsed: dataUsedIn(array.data, floorsOf(array.data, options)),
         startingResistivity,
         cellSizeM: cellM,
         topElevationM: placement.topElevationM,

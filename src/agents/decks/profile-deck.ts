@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { buildProfile } from '../../mt/inversion/data/build-profile';
 import { deckPlacement, PROFILE_MODES, resistivitiesOf } from '../../mt/inversion/data/profile';
+import { dataUsedIn } from '../../mt/inversion/data-used';
 import { depthScales } from '../../mt/mesh/sizing';
 import { profileGroundConcerns } from '../../mt/mesh/suitability';
 import { limitToPeriods } from '../../mt/survey/frequencies';
@@ -70,11 +71,17 @@ export async function saveProfileDeck(context: AgentContext, prepared: PreparedP
   context.cite(
     `The deck is for ${deck.solver.title} (${deck.reference}). Data are rotated to strike, with TE along it, and stations projected along it.`,
   );
+  const { errorFloors } = profile;
+  const section = { placement, elevationsM, errorFloors };
+  const used = profile.data.map(({ station, frequency, type }) => {
+    return { station, frequency: profile.frequencies[frequency]!, component: type };
+  });
   const data = {
-    ...(await saveDeck(context, { ...deck, stations: profile.stations, section: { placement, elevationsM } })),
+    ...(await saveDeck(context, { ...deck, stations: profile.stations, section })),
     nStations: profile.stations.length,
     nFrequencies: profile.frequencies.length,
     nData: profile.data.length,
+    dataUsed: dataUsedIn(used, errorFloors),
     nParameters: deck.nParameters,
     startingResistivity,
     strike: profile.strikeDeg,

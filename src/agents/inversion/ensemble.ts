@@ -7,13 +7,14 @@ import { combineMembers, INDEX_LIMIT, type Ensemble } from '../../mt/ensemble/co
 import { asMembers, memberFits, type Member, type MemberFit } from '../../mt/ensemble/members';
 import { groundElevationAt } from '../../mt/interpretation/columns';
 import { resolvedBox, resolvedCells } from '../../mt/interpretation/resolved-region';
+import { dataUsedBy } from '../../mt/inversion/data-used';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { DataError } from '../../mt/data-error';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
 import { mapBounded } from '../../store/concurrency';
 import { anySerious, warnOf } from '../decks/deck';
-import { columnsOf, count, figurePaths, inversion } from '../fields';
+import { columnsOf, count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { bodyContrast, bodyCount, namedBodies } from './findings';
@@ -42,7 +43,11 @@ const supportedBodyRow = z.object({
   conductanceMaxS: z.number().nullable(),
   conductanceAtYM: z.number(),
   ...bodyRow.pick({ bottomM: true, bottomElevationM: true, closedBelow: true, yMinM: true, yMaxM: true }).shape,
+  ...bodyRow.pick({ typicalTopM: true, typicalBottomM: true, topAtYM: true }).shape,
 });
+
+/** The table has ranges in their place, and no room for more. */
+const tableRow = supportedBodyRow.omit({ typicalTopM: true, typicalBottomM: true, topAtYM: true });
 
 const output = z.object({
   nMembers: count.describe('Of those that were used.'),
@@ -52,6 +57,9 @@ const output = z.object({
   comparableRms: z.number().describe('The same, less what the resampling adds.'),
   spreadLog10: z.number().describe('The median, above the depth of investigation.'),
   depthOfInvestigationM: z.number(),
+  depthLimitedBy,
+  targetRms: z.number(),
+  dataUsed,
   background: z.number().describe('In ohm·m.'),
   bodies: z.array(supportedBodyRow),
   nBodies: bodyCount,
@@ -138,10 +146,10 @@ function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }
 
 function saveSupportedBodies(context: AgentContext, ensemble: Ensemble, members: readonly Member[], contrast: number) {
   const { background, bodies, nBodies } = namedBodies(context, ensemble.median, contrast);
-  const supports = bodySupports(ensemble.median, members, bodies, { backgroundOhmM: background, contrast });
+  const supports = bodySupports(ensemble.median, members, bodies);
   const rows = bodies.map((body, i) => supportedBodyRow.parse({ ...body, ...supports[i], body: body.name }));
-  const caption = `The median model's bodies, which differ at least ${contrast} times from the background of ${background} Ω·m. Support is the share of the members that have a body, and the ranges are over those. The truth may lie outside them. ${DEPTHS_AND_ELEVATIONS}${flatMeshNote(ensemble.median)}`;
-  context.saveTable('bodies', columnsOf(supportedBodyRow), rows, caption);
+  const caption = `The cores of the median model's bodies, which differ at least ${contrast} times from their surroundings. Support is the share of the members that have a body, and the ranges are over those. The truth may lie outside them. ${DEPTHS_AND_ELEVATIONS}${flatMeshNote(ensemble.median)}`;
+  context.saveTable('bodies', columnsOf(tableRow), rows, caption);
   return { background, bodies, nBodies, rows };
 }
 
@@ -186,6 +194,9 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         comparableRms: median(usedFits.map((fit) => fit.member.member.comparableRms)),
         spreadLog10,
         depthOfInvestigationM,
+        depthLimitedBy: ensemble.depthLimitedBy,
+        targetRms: members[0]!.member.targetRms,
+        dataUsed: dataUsedBy(members[0]!),
         background,
         bodies: rows,
         nBodies,

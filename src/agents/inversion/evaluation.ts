@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { writeModelCsv } from '../../formats/gis/model-export';
 import { writeModelVtk } from '../../formats/gis/vtk';
 import { counted, listed } from '../../formats/text/messages';
-import { resolvedBox } from '../../mt/interpretation/resolved-region';
+import { depthLimitOf, resolvedBox } from '../../mt/interpretation/resolved-region';
 import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
+import { dataUsedBy } from '../../mt/inversion/data-used';
 import { type Inversion } from '../../mt/inversion/inversion';
 import { residualOf } from '../../mt/inversion/misfit';
 import { misfitBreakdown, worstFittedStations, type MisfitBreakdown } from '../../mt/inversion/misfit-breakdown';
 import { significant } from '../../mt/numerics/rounding';
-import { count, figurePaths, inversion, targetRms } from '../fields';
+import { count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { bodyCount, saveBodies, USUAL_CONTRAST } from './findings';
@@ -23,7 +24,11 @@ import { bodyRow, saveStations } from './model-tables';
 const input = z.object({
   inversion: inversion.optional(),
   path: runFolder,
-  targetRms,
+  targetRms: z
+    .number()
+    .positive()
+    .optional()
+    .describe("The misfit to judge the fit by. The default is the inversion's own target, or 1 if it records none."),
   ...modelFigureFields,
   ...mapPeriodFields,
 });
@@ -33,15 +38,30 @@ const misfit = { rms: z.number(), nData: count };
 const output = z.object({
   inversion,
   rms: z.number(),
+  targetRms: z.number(),
+  dataUsed,
   rmsByStation: z.array(z.object({ station: z.string(), ...misfit })),
   rmsByPeriod: z.array(z.object({ periodS: z.number(), ...misfit })),
   rmsByComponent: z.array(z.object({ component: z.string(), ...misfit })),
   depthOfInvestigationM: z.number().describe('Below the ground: the median over the stations.'),
+  depthLimitedBy,
   bodies: z.array(bodyRow),
   nBodies: bodyCount,
   files: z.array(z.string()).describe('The model as CSV and VTK.'),
   figurePaths,
 });
+
+const FIT_WITHIN_ERRORS = 1;
+
+const DEPTH_LIMIT_RULES = {
+  data: '',
+  source:
+    'With a transmitter the depth is held to 0.7 skin depths (Zonge and Hughes 1991, Electromagnetic Methods in Applied Geophysics 2, 713).',
+  length: "The depth is held to half the line's length, since a section cannot place what lies deeper.",
+};
+
+const NOTHING_SEEN =
+  'The data constrain no depth of the model, as where their errors or their misfit are very large. Check the error floors, the bounds and the fit.';
 
 const SKIN_DEPTH_RULE =
   'The depth of investigation is 1.5 skin depths (Spies 1989, Geophysics 54, 872): a rule of thumb, not a sensitivity test.';
@@ -82,15 +102,15 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const { targetRms } = options;
     const run = await inversionFrom(context, options.inversion, 'path');
+    const targetRms = options.targetRms ?? run.targetRms ?? run.member?.targetRms ?? FIT_WITHIN_ERRORS;
     const misfits = misfitBreakdown(run.fit);
     const rms = misfits.rms.toFixed(2);
 
     const caption = `The resistivity model, which fits the data to a root-mean-square (RMS) misfit of ${rms}; 1 is a fit within their errors.`;
     await saveModelFigures(context, run, { name: 'model', caption }, options);
     const { bodies, nBodies } = saveBodies(context, run, USUAL_CONTRAST, undefined, colouredLook(run, options));
-    saveFitFigures(context, run, misfits, options);
+    saveFitFigures(context, run, misfits, { ...options, targetRms });
     saveFitTables(context, run, misfits);
     const files = [
       context.writeFile('model.csv', writeModelCsv(run)),
@@ -98,14 +118,27 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
     ];
     saveStations(context, run);
     const hasOwnDepths = run.stations.some((station) => station.depthOfInvestigationM !== undefined);
-    context.cite(`Residuals are observed less predicted, over the error.${hasOwnDepths ? '' : ` ${SKIN_DEPTH_RULE}`}`);
+    const depthLimitedBy = depthLimitOf(run);
+    const depthRules = [hasOwnDepths ? '' : SKIN_DEPTH_RULE, DEPTH_LIMIT_RULES[depthLimitedBy]].filter(Boolean);
+    context.cite(['Residuals are observed less predicted, over the error.', ...depthRules].join(' '));
 
-    const doubts = doubtsAboutFit(run, misfits, targetRms);
     const depthOfInvestigationM = resolvedBox(run).depthM;
+    const doubts = doubtsAboutFit(run, misfits, targetRms);
+    if (depthOfInvestigationM === 0) doubts.unshift(NOTHING_SEEN);
     const inversion = options.inversion ?? (await context.save('inversion', run));
     return {
       summary: `The model fits ${run.fit.length} data to RMS ${rms}, is seen to about ${significant(depthOfInvestigationM, 2)} m below the ground, and has ${counted(nBodies, 'distinct body', 'distinct bodies')}.`,
-      data: { inversion, ...misfits, depthOfInvestigationM, bodies, nBodies, files },
+      data: {
+        inversion,
+        ...misfits,
+        targetRms,
+        dataUsed: dataUsedBy(run),
+        depthOfInvestigationM,
+        depthLimitedBy,
+        bodies,
+        nBodies,
+        files,
+      },
       warnings: doubts,
       needsReview: doubts.length > 0,
     };

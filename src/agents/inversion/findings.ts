@@ -7,19 +7,19 @@ import { count } from '../fields';
 import type { AgentContext } from '../framework/context';
 import { saveBodyTable } from './model-tables';
 
-/** By default a body differs from the background by this many times, about half a decade. */
+/** By default a body differs from its surroundings by this many times, about half a decade. */
 export const USUAL_CONTRAST = 3;
 
 export const bodyContrast = z
   .number()
   .min(1.1)
   .default(USUAL_CONTRAST)
-  .describe('How many times a body must differ from the background.');
+  .describe('How many times a body must differ from its surroundings.');
 
 /** More outlines than this would hide the model. */
 const MAX_BODIES = 12;
 
-export const bodyCount = count.describe(`Of all that stand out. Only the ${MAX_BODIES} largest are in bodies.`);
+export const bodyCount = count.describe(`Of all that stand out. Only the ${MAX_BODIES} most prominent are in bodies.`);
 
 const LETTER_OF = { conductor: 'C', resistor: 'R' };
 
@@ -31,10 +31,11 @@ function withNames(bodies: readonly Body[]): (Body & { name: string })[] {
   });
 }
 
-/** The largest bodies, by the names that the tables and figures give them. */
+/** The most prominent bodies, by the names that the tables and figures give them. */
 export function namedBodies(context: AgentContext, inversion: Inversion, contrast: number, backgroundOhmM?: number) {
   const { background, bodies: found } = findBodies(inversion, contrast, backgroundOhmM);
-  if (found.length > MAX_BODIES) context.warn(`Only the ${MAX_BODIES} largest of ${found.length} bodies are listed.`);
+  if (found.length > MAX_BODIES)
+    context.warn(`Only the ${MAX_BODIES} most prominent of ${found.length} bodies are listed.`);
   return { background, bodies: withNames(found.slice(0, MAX_BODIES)), nBodies: found.length };
 }
 
@@ -47,8 +48,9 @@ export function saveBodies(
   look: ModelOptions = {},
 ) {
   const { background, bodies, nBodies } = namedBodies(context, inversion, contrast, backgroundOhmM);
-  const rule = `at least ${contrast} times from the background of ${background} Ω·m`;
-  const figureCaption = `The model with its conductors (C) and resistors (R), which differ ${rule}.`;
+  const against = backgroundOhmM === undefined ? 'their surroundings' : `a background of ${backgroundOhmM} Ω·m`;
+  const rule = `at least ${contrast} times from ${against}`;
+  const figureCaption = `The model with the cores of its conductors (C) and resistors (R), which differ ${rule}.`;
   context.saveFigure(modelFigure('bodies', figureCaption, inversion, { ...look, contours: false, bodies }));
   return { background, bodies: saveBodyTable(context, inversion, bodies, rule), nBodies };
 }

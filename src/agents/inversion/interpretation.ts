@@ -14,7 +14,11 @@ const input = z.object({
   inversion: inversion.optional(),
   path: runFolder,
   contrast: bodyContrast,
-  background: z.number().positive().optional().describe("In ohm·m. The default is the model's median."),
+  background: z
+    .number()
+    .positive()
+    .optional()
+    .describe('In ohm·m, to hold all bodies against. By default each is held against its own surroundings.'),
   geology: z
     .string()
     .max(1500)

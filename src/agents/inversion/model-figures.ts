@@ -3,9 +3,10 @@ import { lengthText } from '../../figures/drawing/axes';
 import { areaOf } from '../../figures/maps/survey-area';
 import { depthSlices } from '../../figures/models/depth-slices';
 import { meshPlaceNote } from '../../figures/models/model-figure';
-import { frameSize } from '../../figures/sections/frame';
+import { frameSize, MIN_FRAME_WIDTH } from '../../figures/sections/frame';
 import { endLabels } from '../../figures/sections/location';
 import {
+  depthShownM,
   modelSection,
   usualDepthM,
   type ModelSection,
@@ -16,6 +17,7 @@ import { listed } from '../../formats/text/messages';
 import { placeOfEnd } from '../../mt/geometry/corridor';
 import type { Gridding } from '../../mt/geometry/gridding';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
+import { firstLayerM } from '../../mt/inversion/grid-model';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { significant } from '../../mt/numerics/rounding';
 import { cutSection, lineLetter, markedWithinM, usualLines, type CutLine } from '../../mt/views/cut';
@@ -29,9 +31,6 @@ import type { AgentContext } from '../framework/context';
 import { checkLook, colouredLook, type ModelLook } from './model-look';
 import { readOverlays, warnOfUndrawn } from './model-overlays';
 
-/** In pixels. A narrower frame has no room for its labels. */
-const MIN_FRAME_WIDTH = 300;
-
 function checkWidth({ style }: ModelSection): void {
   if (frameSize(style).width >= MIN_FRAME_WIDTH) return;
   throw new PlanError(
@@ -40,16 +39,23 @@ function checkWidth({ style }: ModelSection): void {
   );
 }
 
-/** A second figure is drawn if the data see this many times deeper than the first one shows. */
-const MIN_RATIO_FOR_LOG_FIGURE = 2;
+/** A second figure is drawn if the data see this many times deeper than the first shows, or that shows this many first layers. */
+const MIN_FOR_LOG_FIGURE = { seenPerShown: 2, shownPerFirstLayer: 100 };
 
+function needsLogFigure(section: Section): boolean {
+  const shownM = usualDepthM(section);
+  const hidesTop = shownM >= MIN_FOR_LOG_FIGURE.shownPerFirstLayer * firstLayerM(section.model);
+  return hidesTop || section.depthM >= MIN_FOR_LOG_FIGURE.seenPerShown * shownM;
+}
+
+/** Gives how far below the ground it reaches. */
 function saveSection(
   context: AgentContext,
   name: string,
   caption: string,
   section: Section,
   options: SectionOptions,
-): void {
+): number {
   const figure = modelSection(name, caption, section, options);
   checkWidth(figure);
   context.saveFigure(figure);
@@ -60,10 +66,12 @@ function saveSection(
     );
   }
   const isDepthChosen = options.maxDepthM !== undefined || options.logDepth;
-  if (isDepthChosen || section.depthM < MIN_RATIO_FOR_LOG_FIGURE * usualDepthM(section)) return;
-  const deepCaption = 'The same section to the full depth that the data see, with the shallow part stretched.';
-  const deep = { ...options, logDepth: true, verticalExaggeration: undefined };
-  context.saveFigure(modelSection(`${name}_log_depth`, deepCaption, section, deep));
+  if (!isDepthChosen && needsLogFigure(section)) {
+    const deepCaption = 'The same section to the full depth that the data see, with the shallow part stretched.';
+    const deep = { ...options, logDepth: true, verticalExaggeration: undefined };
+    context.saveFigure(modelSection(`${name}_log_depth`, deepCaption, section, deep));
+  }
+  return depthShownM(figure);
 }
 
 function linesOf(layout: Layout, { sections }: ModelLook): CutLine[] {
@@ -82,13 +90,13 @@ export interface VolumeFigures {
   gridding: Gridding;
 }
 
-/** Slices through a 3-D model or a grid between 1-D models, and a section along each line. */
+/** Slices through a 3-D model or a grid between 1-D models, and a section along each line. Gives the depth that the first reaches. */
 export async function saveVolumeFigures(
   context: AgentContext,
   inversion: Inversion,
   { name, caption, layout, gridding }: VolumeFigures,
   look: ModelLook,
-): Promise<void> {
+): Promise<number> {
   checkLook(look);
   const options = colouredLook(inversion, look);
   const lines = linesOf(layout, look);
@@ -105,10 +113,15 @@ export async function saveVolumeFigures(
     const section = cutSection(volume, cutLine);
     const overlays = placeOverlays(section, given);
     const subject = `The resistivity along line ${endLabels(cutLine.name).join('–')}. ${near}${meshPlaceNote(inversion)}`;
-    saveSection(context, `section_${cutLine.name}`, subject, section, { ...options, overlays, lineName: cutLine.name });
-    return overlays;
+    const cutOptions = { ...options, overlays, lineName: cutLine.name };
+    return { overlays, shownM: saveSection(context, `section_${cutLine.name}`, subject, section, cutOptions) };
   });
-  warnOfUndrawn(context, given, drawn);
+  warnOfUndrawn(
+    context,
+    given,
+    drawn.map(({ overlays }) => overlays),
+  );
+  return drawn[0]?.shownM ?? Infinity;
 }
 
 /** Whether the model is drawn as slices and the sections that are cut from it, and not as one section. */
@@ -119,13 +132,13 @@ export function isVolume(inversion: Inversion): boolean {
 export const GRIDDED_CAPTION =
   'The layered models of the stations, interpolated between them. Each ignores changes to its sides, and ground far from all is blank.';
 
-/** The first figure is called `name`. */
+/** The first figure is called `name`. Gives how far below the ground the first section reaches. */
 export async function saveModelFigures(
   context: AgentContext,
   inversion: Inversion,
   { name, caption }: { name: string; caption: string },
   look: ModelLook,
-): Promise<void> {
+): Promise<number> {
   if (isVolume(inversion)) {
     const layout = layoutOf(modelSurvey(inversion));
     return saveVolumeFigures(context, inversion, { name, caption, layout, gridding: 'idw' }, look);
@@ -137,6 +150,7 @@ export async function saveModelFigures(
   const section = sectionOf(inversion);
   const given = await readOverlays(context, inversion, look);
   const overlays = placeOverlays(section, given);
-  saveSection(context, name, caption, section, { ...colouredLook(inversion, look), overlays });
+  const shownM = saveSection(context, name, caption, section, { ...colouredLook(inversion, look), overlays });
   warnOfUndrawn(context, given, [overlays]);
+  return shownM;
 }

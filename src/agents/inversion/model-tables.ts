@@ -33,7 +33,7 @@ export function flatMeshNote(inversion: Inversion): string {
 export const bodyRow = z.object({
   body: z.string(),
   kind: z.enum(['conductor', 'resistor']),
-  resistivity: z.number(),
+  resistivity: z.number().describe('The median in its core. The depths and the extent are of the core too.'),
   topM: z.number().describe('Below the ground, as bottomM is.'),
   bottomM: z.number(),
   closedBelow: z.boolean().describe('False where the base is not seen.'),
@@ -44,12 +44,18 @@ export const bodyRow = z.object({
   materials: z.string(),
   topElevationM: z.number().nullable().describe("Null where the model's elevation is not known."),
   bottomElevationM: z.number().nullable(),
+  surroundings: z.number().describe('The resistivity that it stands out from.'),
+  typicalTopM: z.number().describe('The median along it, as typicalBottomM is.'),
+  typicalBottomM: z.number(),
+  topAtYM: z.number().describe('Where it comes nearest the surface.'),
 });
+
+const tableRow = bodyRow.omit({ topAtYM: true });
 
 export const DEPTHS_AND_ELEVATIONS =
   "Depths are below the ground, and a smooth model blurs them. Elevations are of a body's highest and lowest points.";
 
-/** `rule` completes "Bodies that differ …". */
+/** `rule` completes "bodies that differ …". */
 export function saveBodyTable(
   context: AgentContext,
   inversion: Inversion,
@@ -58,14 +64,18 @@ export function saveBodyTable(
 ): z.output<typeof bodyRow>[] {
   // Parsing leaves out the cells, and puts the keys in the table's order.
   const rows = bodies.map((body) =>
-    bodyRow.parse({ ...body, body: body.name, materials: typicalMaterials(body.resistivity) }),
+    bodyRow.parse({
+      ...body,
+      body: body.name,
+      materials: typicalMaterials(body.resistivity, (body.typicalTopM + body.typicalBottomM) / 2),
+    }),
   );
   const isSection = inversion.model.xEdgesM === null;
-  const columns = columnsOf(isSection ? bodyRow.omit({ xMinM: true, xMaxM: true }) : bodyRow);
-  const caption = `Bodies that differ ${rule}. ${DEPTHS_AND_ELEVATIONS} Patches of cover count as one body.${isSection ? ' y is the distance on the section.' : ''}${flatMeshNote(inversion)}`;
+  const columns = columnsOf(isSection ? tableRow.omit({ xMinM: true, xMaxM: true }) : tableRow);
+  const caption = `The cores of the bodies that differ ${rule}. ${DEPTHS_AND_ELEVATIONS}${isSection ? ' y is the distance on the section.' : ''}${flatMeshNote(inversion)}`;
   context.saveTable('bodies', columns, rows, caption);
   context.cite(
-    'Materials are those typical of the resistivity (after Palacky 1988, Electromagnetic Methods in Applied Geophysics 1, 53). Resistivity alone identifies no rock.',
+    'Materials are those typical of the resistivity at that depth (near the surface, after Palacky 1988, Electromagnetic Methods in Applied Geophysics 1, 53). Resistivity alone identifies no rock.',
   );
   return rows;
 }

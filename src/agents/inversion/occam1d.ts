@@ -6,17 +6,19 @@ import { extremeLevels } from '../../mt/interpretation/typical-column';
 import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
 import { correctionConcerns } from '../../mt/inversion/data/section-axes';
 import { invertibleCurves, MIN_FREQUENCIES } from '../../mt/inversion/data/station-curves';
+import { dataUsedIn } from '../../mt/inversion/data-used';
 import { rmsOf } from '../../mt/inversion/misfit';
+import type { Inversion } from '../../mt/inversion/inversion';
 import { layerTopsM } from '../../mt/inversion/occam1d';
 import type { Sounding } from '../../mt/inversion/stitch';
 import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
-import { count, figurePaths, inversion, periodRange, sites, strike, targetRms } from '../fields';
+import { count, dataUsed, figurePaths, inversion, periodRange, sites, strike, targetRms } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { saveFitCurves } from './fit-figures';
 import { GRIDDED_CAPTION, isVolume, saveModelFigures } from './model-figures';
-import { modelFigureFields } from './model-look';
+import { modelFigureFields, type ModelLook } from './model-look';
 import { OVERLAY_INPUTS } from './model-overlays';
 import { occam1d } from './solvers/occam1d';
 import { solve } from './solvers/solve';
@@ -52,8 +54,11 @@ const output = z.object({
   models: z.array(modelRow),
   rms: z.number().describe('Over all stations.'),
   depthOfInvestigationM: z.number().describe('The median over the stations.'),
-  mostConductive: level.describe("In the stations' median model, above that depth."),
+  depthShownM: z.number().describe('How far the first section reaches, or the depth of investigation if that is less.'),
+  mostConductive: level.describe("In the stations' median model, above depthShownM."),
   mostResistive: level,
+  targetRms: z.number(),
+  dataUsed,
   inversion,
   figurePaths,
 });
@@ -73,6 +78,15 @@ function modelRows(soundings: readonly Sounding[], topsM: readonly number[]): Mo
 
 function layerRows({ station, depthTopM, resistivityOhmM }: ModelRow) {
   return depthTopM.map((depth, layer) => ({ station, depth_top_m: depth, resistivity_ohm_m: resistivityOhmM[layer] }));
+}
+
+/** Fewer stations make no line, whose length could say how deep to draw. */
+const MIN_STATIONS_ON_LINE = 5;
+
+/** A few soundings are drawn to the full depth that they see, unless the user chose a view. */
+function lookFor({ stations }: Inversion, look: ModelLook): ModelLook {
+  const isViewChosen = look.maxDepthM !== undefined || look.verticalExaggeration !== undefined;
+  return isViewChosen || stations.length >= MIN_STATIONS_ON_LINE ? look : { ...look, logDepth: true };
 }
 
 export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
@@ -122,7 +136,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
           name: 'section',
           caption: `The layered models of the stations side by side, ${spacedBy}. Each ignores changes to its sides.`,
         };
-    await saveModelFigures(context, inversion, figure, options);
+    const drawnToM = await saveModelFigures(context, inversion, figure, lookFor(inversion, options));
     saveFitCurves(context, inversion);
     context.saveTable('models', ['station', 'depth_top_m', 'resistivity_ohm_m'], models.flatMap(layerRows));
     const grounds = inversion.stations.map(({ name, elevationM }) => ({ station: name, elevationM }));
@@ -134,11 +148,22 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const rms = rmsOf(inversion.fit);
     const depthOfInvestigationM = resolvedBox(inversion).depthM;
     const resistivities = soundings.map((sounding) => sounding.resistivities);
-    const extremes = extremeLevels(resistivities, topsM, depthOfInvestigationM);
-    const saved = await context.save('inversion', { ...inversion, strikeDeg });
+    const depthShownM = Math.min(drawnToM, depthOfInvestigationM);
+    const extremes = extremeLevels(resistivities, topsM, depthShownM);
+    const used = dataUsedIn(inversion.fit, { impedance: errorFloor });
+    const saved = await context.save('inversion', { ...inversion, strikeDeg, targetRms });
     return {
       summary: `Inverted ${models.length} stations in 1-D to an RMS of ${rms.toFixed(2)}.`,
-      data: { models, rms, depthOfInvestigationM, ...extremes, inversion: saved },
+      data: {
+        models,
+        rms,
+        depthOfInvestigationM,
+        depthShownM,
+        ...extremes,
+        targetRms,
+        dataUsed: used,
+        inversion: saved,
+      },
       needsReview: poorlyFitted.length > 0 || leftOut.length > 0 || concerns.length > 0,
     };
   }

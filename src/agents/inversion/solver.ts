@@ -80,7 +80,7 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
     context.saveFigure(convergenceChart(history, limits.targetRms));
     saveSolvedShifts(context, inversion);
     const paths = Object.entries(files).map(([name, text]) => context.writeFile(name, text));
-    const saved = await context.save('inversion', inversion);
+    const saved = await context.save('inversion', { ...inversion, targetRms: limits.targetRms });
     return {
       summary: `${solver.title} took the RMS from ${startRms.toFixed(2)} to ${rms.toFixed(2)} in ${iterations} iterations.`,
       data: { inversion: saved, rms, startRms, iterations, converged, history, files: paths },

@@ -1,6 +1,6 @@
 import type { Inversion } from '../../mt/inversion/inversion';
 import { sectionOf } from '../../mt/views/section';
-import { extent } from '../../mt/numerics/statistics';
+import { extent, maximum, minimum } from '../../mt/numerics/statistics';
 import type { ColourScale } from '../drawing/colours';
 import { levelColourKey } from '../drawing/keys';
 import { PAGE } from '../drawing/page';
@@ -8,7 +8,7 @@ import { label, shortened, TINY_TEXT, type Drawing } from '../drawing/svg';
 import type { FigureOf } from '../figure-data';
 import { drawSectionPanel } from '../sections/draw-section';
 import { scaleText } from '../sections/frame';
-import { modelSection, type ModelSection } from '../sections/model-section';
+import { depthShownM, modelSection, type ModelSection } from '../sections/model-section';
 
 /** Sections two to a row, on one colour scale. Each one's name is its title. */
 export type SectionGrid = FigureOf<'section-grid', { sections: readonly ModelSection[] }>;
@@ -20,8 +20,16 @@ export interface TitledModel {
   isApart?: boolean;
 }
 
-/** All get one vertical axis: of elevation if they all have that, and else of depth. */
-function withCommonDepths(sections: readonly ModelSection[]): ModelSection[] {
+/** All get one vertical axis: of elevation if they all have that, and else of depth, which is logarithmic if any one's is. */
+export function withCommonDepths(sections: readonly ModelSection[]): ModelSection[] {
+  const logarithmic = sections.filter(({ style }) => style.isLogDepth);
+  if (logarithmic.length > 0) {
+    const depthsM = [
+      minimum(logarithmic.map(({ style }) => style.depthsM[0])),
+      maximum(sections.map(depthShownM)),
+    ] as const;
+    return sections.map((section) => ({ ...section, style: { ...section.style, depthsM, isLogDepth: true } }));
+  }
   const hasElevations = sections.every(({ style }) => style.topElevationM !== null);
   const topOf = ({ style }: ModelSection) => (hasElevations ? style.topElevationM! : 0);
   const [highM, lowM] = extent(sections.flatMap((section) => section.style.depthsM.map((zM) => zM - topOf(section))));

@@ -1,5 +1,6 @@
 import { layoutOf } from '../../mt/geometry/layout';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
+import { groundCells } from '../../mt/inversion/grid-model';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { modelSurvey } from '../../mt/views/model-survey';
 import { sectionOf } from '../../mt/views/section';
@@ -16,9 +17,10 @@ export interface ModelOptions extends SectionLook {
   depthsM?: number[];
 }
 
-/** Spans the resistivities that the data see. */
+/** Spans the resistivities that the data see, or all where they see none. */
 export function scaleOfModel(inversion: Inversion): ContinuousScale {
-  return resistivityScale(resolvedCells(inversion).map((cell) => cell.log10Rho));
+  const seen = resolvedCells(inversion);
+  return resistivityScale((seen.length > 0 ? seen : groundCells(inversion.model)).map((cell) => cell.log10Rho));
 }
 
 /** For the caption of a 3-D model. */

@@ -1,3 +1,4 @@
+import { minIndex } from 'd3-array';
 import { mean } from '../../mt/numerics/statistics';
 import type { Panel } from '../drawing/panel';
 import { element, INK, label, SMALL_TEXT } from '../drawing/svg';
@@ -57,8 +58,12 @@ function outlineOf(body: OutlinedBody, plane: Plane): Outline | null {
     }
   }
   if (edges.length === 0) return null;
-  const middle = Math.round(mean(columns));
-  const labelAt: Point = [columnEdgesM[middle]!, rowEdgesM[Math.round(mean(rows)) + 1]! + dropOf(middle)];
+  // The middle of a bent body may lie outside it, so the name goes on its cell that is nearest there.
+  const [middleColumn, middleRow] = [mean(columns), mean(rows)];
+  const nearest = minIndex(columns, (column, i) => Math.hypot(column - middleColumn, rows[i]! - middleRow));
+  const [column, row] = [columns[nearest]!, rows[nearest]!];
+  const middleOf = (edgesM: readonly number[], cell: number) => (edgesM[cell]! + edgesM[cell + 1]!) / 2;
+  const labelAt: Point = [middleOf(columnEdgesM, column), middleOf(rowEdgesM, row) + dropOf(column)];
   return { name: body.name, edges, labelAt };
 }
 

@@ -1,3 +1,4 @@
+import { clamp } from '../../mt/numerics/rounding';
 import { maximum } from '../../mt/numerics/statistics';
 import { levelColourKey, swatchRows } from '../drawing/keys';
 import { PAGE } from '../drawing/page';
@@ -100,15 +101,20 @@ function stationNames({ panel }: SectionFrame, stations: SectionData['stations']
   return markup;
 }
 
-function isInView({ panel, onAxes }: SectionFrame, { edges }: Outline): boolean {
-  return edges.some(([from]) => panel.y(onAxes(from)[1]) < panel.bottom);
+function isInView({ panel, onAxes }: SectionFrame, { edges, labelAt }: Outline): boolean {
+  return [labelAt, ...edges.map(([from]) => from)].some((point) => panel.y(onAxes(point)[1]) < panel.bottom);
 }
 
-/** A body may reach below the panel, and its name should not. */
-function withLabelInView(frame: SectionFrame, { ground }: SectionData, outline: Outline): Outline {
+/** In pixels, from the middle of a body's name to the ground and to the foot of the panel. */
+const NAME_MARGIN = { above: 12, below: 14 };
+
+/** A body may reach below the panel, and its name should not. Nor should that of thin cover hide the stations. */
+function withLabelInView(frame: SectionFrame, data: SectionData, outline: Outline): Outline {
   const [yM, zM] = outline.labelAt;
-  const deepestM = frame.depthAt(frame.panel.y.invert(frame.panel.bottom - 14), heightAt(ground, yM));
-  return { ...outline, labelAt: [yM, Math.min(zM, deepestM)] };
+  const depthAt = (pixel: number) => frame.depthAt(frame.panel.y.invert(pixel), heightAt(data.ground, yM));
+  const shallowestM = depthAt(groundY(frame, data, yM) + NAME_MARGIN.above);
+  const deepestM = depthAt(frame.panel.bottom - NAME_MARGIN.below);
+  return { ...outline, labelAt: [yM, clamp(zM, shallowestM, deepestM)] };
 }
 
 /** The section with its axes and stations, and its vertical scale in words. */

@@ -50,6 +50,9 @@ export function sectionFrame(figure: ModelSection, area: Area): SectionFrame {
 /** Of the frame, in pixels. */
 const HEIGHT = { min: 220, max: 600, onLogAxis: 340, greatest: 780 };
 
+/** In pixels. A narrower frame has no room for its labels. */
+export const MIN_FRAME_WIDTH = 300;
+
 const ROUND_FACTORS = range(-6, 7).flatMap((power) => [1, 1.5, 2, 3, 5].map((mantissa) => mantissa * 10 ** power));
 
 /** The height over the width of the part in view, at true scale. */

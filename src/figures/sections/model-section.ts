@@ -1,9 +1,10 @@
 /** The figure of a section: what it holds, and the view of it that is taken by default. */
 import { DEG, wrapAngle } from '../../mt/numerics/angles';
-import { gridShape, valueAt } from '../../mt/inversion/grid-model';
+import { MAX_DEPTH_PER_LENGTH } from '../../mt/interpretation/resolved-region';
+import { firstLayerM, gridShape, valueAt } from '../../mt/inversion/grid-model';
 import { range } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
-import { extent } from '../../mt/numerics/statistics';
+import { extent, maximum } from '../../mt/numerics/statistics';
 import { strikeText } from '../../mt/tensor/strike';
 import type { PlacedOverlays } from '../../mt/views/overlays';
 import { runsBackwards, traceAzimuthDeg, type Section } from '../../mt/views/section';
@@ -80,9 +81,6 @@ const MAX_STATION_MARKS = 230;
 /** The section goes down to this many depths of investigation, to show where the model fades out. */
 const DEPTHS_SHOWN = { linear: 1.4, log: 2 };
 
-/** On a linear axis, more than this share of the line's length would leave little room for what is resolved. */
-const MAX_DEPTH_PER_LENGTH = 0.5;
-
 /** On a linear axis, the room above the highest ground, as a share of the depth shown. */
 const SKY_SHARE = 0.04;
 
@@ -104,9 +102,21 @@ function columnsInView({ model, rangeM: [fromM, toM], dropsM, isOutOfReach }: Se
   }));
 }
 
+/** The depth that sizes the view. Where the data see through no layer, the faded model is shown as deep as a line allows. */
+function viewedDepthM({ depthM, rangeM, model }: Section): number {
+  return depthM >= firstLayerM(model) ? depthM : MAX_DEPTH_PER_LENGTH * (rangeM[1] - rangeM[0]);
+}
+
 /** Below the ground. */
-export function usualDepthM({ depthM, rangeM }: Section): number {
-  return Math.min(DEPTHS_SHOWN.linear * depthM, MAX_DEPTH_PER_LENGTH * (rangeM[1] - rangeM[0]));
+export function usualDepthM(section: Section): number {
+  const [fromM, toM] = section.rangeM;
+  return Math.min(DEPTHS_SHOWN.linear * viewedDepthM(section), MAX_DEPTH_PER_LENGTH * (toM - fromM));
+}
+
+/** How far below the ground a section reaches, under all of it. */
+export function depthShownM({ data, style }: ModelSection): number {
+  const lowestGroundM = style.isLogDepth ? 0 : maximum([0, ...data.ground.map(([, zM]) => zM)]);
+  return style.depthsM[1] - lowestGroundM;
 }
 
 function depthsInView(section: Section, ground: readonly Point[], look: SectionLook): Span {
@@ -114,9 +124,9 @@ function depthsInView(section: Section, ground: readonly Point[], look: SectionL
   const { zEdgesM } = section.model;
   const baseM = zEdgesM.at(-1)!;
   if (logDepth) {
-    const deepestM = Math.min(baseM, maxDepthM ?? DEPTHS_SHOWN.log * section.depthM);
+    const deepestM = Math.min(baseM, maxDepthM ?? DEPTHS_SHOWN.log * viewedDepthM(section));
     // The surface has no place on a log axis, which therefore starts halfway down the first layer.
-    return [Math.min(zEdgesM[1]! - zEdgesM[0]!, deepestM) / 2, deepestM];
+    return [Math.min(firstLayerM(section.model), deepestM) / 2, deepestM];
   }
   const [highestM, lowestM] = ground.length > 0 ? extent(ground.map(([, zM]) => zM)) : [0, 0];
   const lengthM = section.rangeM[1] - section.rangeM[0];
@@ -143,14 +153,23 @@ function projectionNote({ trace }: Section): string {
   return ` Distances are at right angles to the strike of ${strikeText(trace.yAzimuthDeg + 90)}, and so ${percent} % of those along the line.`;
 }
 
+/** What the marks of a section mean, in the view that it has. */
+export function sectionNotes({ data, style }: Pick<ModelSection, 'data' | 'style'>): string {
+  const marks = data.stations.length > 0 ? ' Triangles are stations.' : '';
+  const contours = style.contours.length > 0 ? ' Contours are in Ω·m.' : '';
+  const fading = showsLimit(data, style) ? ' Below the dashed line the data say little, and the model is faded.' : '';
+  return marks + contours + fading;
+}
+
+/** Whether the depth of investigation comes into view. */
+function showsLimit({ seenTo, ground }: SectionData, { isLogDepth, depthsM }: SectionStyle): boolean {
+  return seenTo.some(([yM, zM]) => (isLogDepth ? zM - heightAt(ground, yM) : zM) < depthsM[1]);
+}
+
 function reachNote(section: Section, data: SectionData, style: SectionStyle): string {
   const grey =
     section.isOutOfReach?.includes(true) && section.isSmooth ? ' Grey ground is too far from any station.' : '';
-  if (section.seenTo.length === 0) return grey;
-  const depthsM = style.isLogDepth ? section.seenTo.map(({ depthM }) => depthM) : data.seenTo.map(([, zM]) => zM);
-  if (depthsM.some((depthM) => depthM < style.depthsM[1])) {
-    return ` Below the dashed line the data say little, and the model is faded.${grey}`;
-  }
+  if (section.seenTo.length === 0 || showsLimit(data, style)) return grey;
   return ` The data see deeper than is shown, to about ${lengthText(significant(section.depthM, 2))}.${grey}`;
 }
 
@@ -192,8 +211,7 @@ export function modelSection(name: string, caption: string, section: Section, op
     size: options.size ?? null,
     exaggeration: options.verticalExaggeration ?? null,
   };
-  const marks = data.stations.length > 0 ? ' Triangles are stations.' : '';
-  const contours = style.contours.length > 0 ? ' Contours are in Ω·m.' : '';
-  const notes = marks + contours + reachNote(section, data, style) + projectionNote(section) + overlayNote(overlays);
+  const notes =
+    sectionNotes({ data, style }) + reachNote(section, data, style) + projectionNote(section) + overlayNote(overlays);
   return { kind: 'model-section', name, caption: caption + notes, data, style };
 }

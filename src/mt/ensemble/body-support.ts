@@ -1,6 +1,7 @@
 /** How many members have a body of the median model, and how they differ on it. */
 import { greatest } from 'd3-array';
-import { weighedCells, weightOf, type Body, type WeighedCell } from '../interpretation/bodies';
+import { signOf, type Body } from '../interpretation/bodies';
+import { medianLog10Rho, weighedCells, weightOf, type WeighedCell } from '../interpretation/weighed-cells';
 import type { Inversion } from '../inversion/inversion';
 import { groupBy, runsWhere } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
@@ -18,13 +19,7 @@ export interface BodySupport {
   conductanceAtYM: number;
 }
 
-/** What makes a cell part of a body. */
-export interface BodyRule {
-  backgroundOhmM: number;
-  contrast: number;
-}
-
-/** A member has a body if this share of it stands out there too. */
+/** A member has a body if this share of its core lies within the body's edge there too. */
 const MIN_SHARED = 0.5;
 
 const thicknessM = ({ topM, bottomM }: WeighedCell): number => bottomM - topM;
@@ -32,20 +27,17 @@ const thicknessM = ({ topM, bottomM }: WeighedCell): number => bottomM - topM;
 const conductanceOf = (cells: readonly WeighedCell[]): number =>
   sum(cells, (cell) => thicknessM(cell) / 10 ** cell.log10Rho);
 
-const signOf = ({ kind }: Body): number => (kind === 'resistor' ? 1 : -1);
-
 /** Where a conductor has its greatest conductance, or a resistor its greatest transverse resistance. */
 function strongestColumn(body: Body, cells: readonly WeighedCell[]): WeighedCell[] {
   const strengthOf = (column: WeighedCell[]) =>
-    sum(column, (cell) => thicknessM(cell) * 10 ** (signOf(body) * cell.log10Rho));
+    sum(column, (cell) => thicknessM(cell) * 10 ** (signOf(body.kind) * cell.log10Rho));
   return greatest(groupBy(cells, ({ iy }) => iy).values(), strengthOf)!;
 }
 
-/** The body in one member: in each of its columns, the unbroken runs of cells that stand out and meet it. */
-function counterpartIn(seen: readonly WeighedCell[], body: Body, rule: BodyRule): WeighedCell[] {
+/** The body in one member: in each of its columns, the unbroken runs of cells that are beyond a level and meet its core. */
+function counterpartIn(seen: readonly WeighedCell[], body: Body, level: number): WeighedCell[] {
   const own = new Set(body.cells);
-  const standsOut = ({ log10Rho }: WeighedCell) =>
-    signOf(body) * (log10Rho - Math.log10(rule.backgroundOhmM)) >= Math.log10(rule.contrast);
+  const standsOut = ({ log10Rho }: WeighedCell) => signOf(body.kind) * (log10Rho - level) > 0;
   return [...groupBy(seen, ({ iy }) => iy).values()]
     .flatMap((column) => runsWhere(column, standsOut))
     .filter((run) => run.some(({ index }) => own.has(index)))
@@ -56,13 +48,8 @@ function rangeOf(values: readonly number[]): [number, number] | [null, null] {
   return values.length > 0 ? extent(values) : [null, null];
 }
 
-/** All members are judged by the median's background, and down to its depth of investigation. */
-export function bodySupports(
-  median: Inversion,
-  members: readonly Inversion[],
-  bodies: readonly Body[],
-  rule: BodyRule,
-): BodySupport[] {
+/** All members are judged by the edges of the median's bodies, and down to its depth of investigation. */
+export function bodySupports(median: Inversion, members: readonly Inversion[], bodies: readonly Body[]): BodySupport[] {
   const seen = weighedCells(median);
   const seenByMember = members.map(({ model }) =>
     seen.map((cell) => ({ ...cell, log10Rho: model.log10Rho[cell.index]! })),
@@ -71,12 +58,17 @@ export function bodySupports(
     const own = new Set(body.cells);
     const within = (cells: readonly WeighedCell[]) => cells.filter(({ index }) => own.has(index));
     const bodyCells = within(seen);
-    const counterparts = seenByMember
-      .map((cells) => counterpartIn(cells, body, rule))
-      .filter((cells) => weightOf(within(cells)) >= MIN_SHARED * weightOf(bodyCells));
+    const wholeIn = (cells: readonly WeighedCell[]) => counterpartIn(cells, body, body.levels.whole);
+    const having = seenByMember.filter((cells) => weightOf(within(wholeIn(cells))) >= MIN_SHARED * weightOf(bodyCells));
+    const counterparts = having.map(wholeIn);
+    // Where the body is weaker or stronger, so is the edge of its core.
+    const cores = having.map((cells) => {
+      const change = medianLog10Rho(within(cells)) - medianLog10Rho(bodyCells);
+      return counterpartIn(cells, body, body.levels.core + change);
+    });
 
     const { iy, yM } = strongestColumn(body, bodyCells)[0]!;
-    const topsM = counterparts.map((cells) => Math.round(minimum(cells.map(({ topM }) => topM))));
+    const topsM = cores.map((cells) => Math.round(minimum(cells.map(({ topM }) => topM))));
     const conductancesS = counterparts.map((cells) => conductanceOf(cells.filter((cell) => cell.iy === iy)));
     const [topMinM, topMaxM] = rangeOf(topsM);
     const [conductanceMinS, conductanceMaxS] = rangeOf(conductancesS.map((value) => significant(value, 3)));

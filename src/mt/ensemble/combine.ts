@@ -1,5 +1,6 @@
 /** What the members say of each cell, and how deep their data rather than their references decide it. */
 import { deviation } from 'd3-array';
+import { depthLimitOf, investigationDepthsM, type DepthLimit } from '../interpretation/resolved-region';
 import { gridShape, groundDepthM, valueAt, type GridModel } from '../inversion/grid-model';
 import type { Inversion } from '../inversion/inversion';
 import { range } from '../numerics/arrays';
@@ -18,7 +19,7 @@ export interface StationDepths {
 }
 
 export interface Ensemble {
-  /** It has no fit, since no member is the median. Its stations have the lesser of their two depths. */
+  /** It has no fit, since no member is the median. Its stations have the lesser of their two depths, within what the survey supports. */
   median: Inversion;
   /** The standard deviation of log10 ρ, in place of log10 ρ. */
   spread: GridModel;
@@ -27,6 +28,7 @@ export interface Ensemble {
   /** Present where that is null, since it would show only the members' scatter. */
   whyNoIndex?: 'references_too_close' | 'references_not_followed';
   depths: StationDepths[];
+  depthLimitedBy: DepthLimit;
 }
 
 /** Above this index the reference decides a cell. Values from 0.1 to 0.2 are usual. */
@@ -92,10 +94,14 @@ export function combineMembers(members: readonly Member[]): Ensemble {
     byReferencesM: referenceIndex && depthOfLimitM(referenceIndex, yM),
     bySensitivityM: significant(median(members.map((member) => member.stations[i]!.depthOfInvestigationM!)), 3),
   }));
-  const withDepths = stations.map((station, i) => {
+  const byData = stations.map((station, i) => {
     const { byReferencesM, bySensitivityM } = depths[i]!;
     return { ...station, depthOfInvestigationM: Math.min(byReferencesM ?? Infinity, bySensitivityM) };
   });
+  // What a source supports follows from the data, which the median lacks.
+  const withData = { ...members[0]!, stations: byData };
+  const supportedM = investigationDepthsM(withData);
+  const withDepths = stations.map((station, i) => ({ ...station, depthOfInvestigationM: supportedM[i]! }));
   const model = cellByCell(members, median);
   return {
     median: { solver, strikeDeg, model, stations: withDepths, fit: [], history: [], placement },
@@ -103,5 +109,6 @@ export function combineMembers(members: readonly Member[]): Ensemble {
     referenceIndex,
     whyNoIndex,
     depths,
+    depthLimitedBy: depthLimitOf(withData),
   };
 }

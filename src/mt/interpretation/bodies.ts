@@ -1,20 +1,41 @@
-import { bisectLeft, cumsum } from 'd3-array';
-import { gridShape, groundDepthM, type GridModel, type GroundCell } from '../inversion/grid-model';
+/** The conductors and resistors of a model: each stands out from its own surroundings, and is described by its core. */
+import { greatest } from 'd3-array';
+import { gridShape, type GroundCell } from '../inversion/grid-model';
 import type { Inversion } from '../inversion/inversion';
-import { groupBy, isPresent } from '../numerics/arrays';
-import { differences } from '../numerics/cells';
+import { isPresent } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
-import { extent, maximum, minimum, sum } from '../numerics/statistics';
+import { extent, maximum, median, minimum } from '../numerics/statistics';
 import { elevationIn } from './columns';
-import { resolvedBox, resolvedCells } from './resolved-region';
+import { findPeaks, type Peak } from './peaks';
+import {
+  columnsIn,
+  floodFrom,
+  medianLog10Rho,
+  neighboursAmong,
+  weighedCells,
+  weighedMedian,
+  weightOf,
+  type WeighedCell,
+} from './weighed-cells';
 
+const KINDS = ['conductor', 'resistor'] as const;
+type Kind = (typeof KINDS)[number];
+
+/** Its resistivity, depths and extent are those of its core. */
 export interface Body {
-  kind: 'conductor' | 'resistor';
+  kind: Kind;
   /** The median over its cells. */
   resistivity: number;
+  /** That of the ground beside it, or for a layer above and below it. */
+  surroundings: number;
   /** Its least and greatest depth below the ground. */
   topM: number;
   bottomM: number;
+  /** The medians over its columns. */
+  typicalTopM: number;
+  typicalBottomM: number;
+  /** Where it comes nearest the surface. */
+  topAtYM: number;
   /** Of its highest and its lowest point. Null where the model's elevation is not known. */
   topElevationM: number | null;
   bottomElevationM: number | null;
@@ -23,78 +44,74 @@ export interface Body {
   /** Null in a section. */
   xMinM: number | null;
   xMaxM: number | null;
-  /** False where the body reaches the depth of investigation, so that its base is not seen. */
+  /** False where most of it reaches the depth of investigation, so that its base is not seen. */
   closedBelow: boolean;
   /** Indices in the model's `log10Rho`. */
   cells: number[];
+  /** The same of the core with the blur around it, out to halfway to its surroundings. */
+  wholeCells: number[];
+  /** As log10 resistivity, the edges of the two. */
+  levels: Record<keyof typeof REACH, number>;
 }
 
 /** A body has at least this many cells, and this share of what the data see. Both are judgements. */
 const MIN_BODY_CELLS = 3;
 const MIN_BODY_SHARE = 0.005;
 
-/** Above this share of the depth of investigation, a cell's weight no longer grows towards the surface. */
-const SHALLOW_SHARE = 1 / 30;
+/**
+ * How far from its peak towards its surroundings, in log10 resistivity, a body reaches. Smoothing leaves an edge about
+ * halfway, and the core is the part within that which one resistivity describes.
+ */
+const REACH = { whole: 1 / 2, core: 1 / 3 };
 
-/** What crops out and is this many times as wide as it is deep is cover. */
-const MIN_COVER_ASPECT = 4;
+/** Turns log10 resistivity into a height at which bodies of that kind are peaks, and back. */
+export const signOf = (kind: Kind): number => (kind === 'resistor' ? 1 : -1);
 
-/** A cell with its depths below the ground there. Its weight is its extent in the logarithm of depth, as resolution goes. */
-export interface WeighedCell extends GroundCell {
-  topM: number;
+/** Ground that differs by less than the root of the contrast is one and the same. In decades. */
+const minRiseFor = (contrast: number): number => Math.log10(contrast) / 2;
+
+const middleM = ({ topM, bottomM }: WeighedCell): number => (topM + bottomM) / 2;
+
+interface Level {
   bottomM: number;
+  log10Rho: number;
   weight: number;
 }
 
-/** The cells that the data see, row by row from the top. */
-export function weighedCells(inversion: Inversion): WeighedCell[] {
-  const { model } = inversion;
-  const shallowM = SHALLOW_SHARE * resolvedBox(inversion).depthM;
-  const widthsM = differences(model.yEdgesM);
-  const lengthsM = model.xEdgesM ? differences(model.xEdgesM) : [1];
-  return resolvedCells(inversion).map((cell) => {
-    const groundM = groundDepthM(model, cell.ix, cell.iy);
-    const topM = model.zEdgesM[cell.iz]! - groundM;
-    const bottomM = model.zEdgesM[cell.iz + 1]! - groundM;
-    const weight = lengthsM[cell.ix]! * widthsM[cell.iy]! * Math.log((bottomM + shallowM) / (topM + shallowM));
-    return { ...cell, topM, bottomM, weight };
+/** The median across the model at each depth below the ground. */
+function typicalColumn(cells: readonly WeighedCell[]): Level[] {
+  const columns = columnsIn(cells);
+  const deepest = greatest(columns, (column) => column.at(-1)!.bottomM) ?? [];
+  return deepest.map((level) => {
+    const depthM = middleM(level);
+    const across = columns.flatMap((column) => {
+      const cell = column.find(({ bottomM }) => bottomM > depthM);
+      return cell ? [{ log10Rho: cell.log10Rho, weight: cell.areaM2 }] : [];
+    });
+    return { bottomM: level.bottomM, weight: level.weight, log10Rho: medianLog10Rho(across) };
   });
 }
 
-export const weightOf = (cells: readonly WeighedCell[]): number => sum(cells, ({ weight }) => weight);
-
-function sharesFace(a: GroundCell, b: GroundCell): boolean {
-  return Math.abs(a.ix - b.ix) + Math.abs(a.iy - b.iy) + Math.abs(a.iz - b.iz) === 1;
+/**
+ * As log10 resistivity; null if the peak does not stand out by `contrast`. A buried body is held against the ground at its
+ * own depths. Cover, and a peak that is much like the ground beside it, are held against the layers that differ from them.
+ */
+function surroundingsOf(peak: Peak, kind: Kind, typical: readonly Level[], contrast: number): number | null {
+  const riseOver = (log10Rho: number) => peak.height - signOf(kind) * log10Rho;
+  const levelAt = (cell: WeighedCell) => typical.find(({ bottomM }) => bottomM > middleM(cell))!;
+  const beside = weighedMedian(peak.cells, (cell) => levelAt(cell).log10Rho);
+  const otherLayers = medianLog10Rho(typical.filter(({ log10Rho }) => riseOver(log10Rho) >= minRiseFor(contrast)));
+  const cropsOut = peak.cells.some(({ topM }) => topM === 0);
+  const inTurn = cropsOut ? [otherLayers, beside] : [beside, otherLayers];
+  return inTurn.find((log10Rho) => riseOver(log10Rho) >= Math.log10(contrast)) ?? null;
 }
 
-/** Groups cells that share faces and are of one kind, by flood fill. */
-function connectedGroups(
-  model: GridModel,
-  cells: readonly WeighedCell[],
-  kindOf: (cell: GroundCell) => Body['kind'],
-): WeighedCell[][] {
-  const { nx, ny } = gridShape(model);
-  const indexSteps = [1, -1, ny, -ny, nx * ny, -nx * ny];
-  const ungrouped = new Map(cells.map((cell) => [cell.index, cell]));
-  const groups: WeighedCell[][] = [];
-  for (const seed of cells) {
-    if (!ungrouped.has(seed.index)) continue;
-    ungrouped.delete(seed.index);
-    const members = [seed];
-    // The list grows as it is walked, until no member has a neighbour left to add.
-    for (let visited = 0; visited < members.length; visited++) {
-      const member = members[visited]!;
-      for (const step of indexSteps) {
-        const next = ungrouped.get(member.index + step);
-        // A step in the index can wrap round to the far side of the grid, which is no neighbour.
-        if (!next || !sharesFace(member, next) || kindOf(next) !== kindOf(seed)) continue;
-        ungrouped.delete(next.index);
-        members.push(next);
-      }
-    }
-    groups.push(members);
-  }
-  return groups;
+interface Found {
+  kind: Kind;
+  core: WeighedCell[];
+  whole: WeighedCell[];
+  levels: Body['levels'];
+  log10Surroundings: number;
 }
 
 /** The outer edges of some cells along one axis, in whole metres. */
@@ -103,74 +120,85 @@ function spanM(cells: readonly GroundCell[], axis: 'ix' | 'iy', edgesM: readonly
   return [Math.round(edgesM[first]!), Math.round(edgesM[last + 1]!)];
 }
 
-function medianLog10Rho(cells: readonly WeighedCell[]): number {
-  const rising = cells.toSorted((a, b) => a.log10Rho - b.log10Rho);
-  const weightsSoFar = cumsum(rising, ({ weight }) => weight);
-  return rising[bisectLeft(weightsSoFar, weightsSoFar.at(-1)! / 2)]?.log10Rho ?? NaN;
-}
-
 function elevationRangeM(inversion: Inversion, cells: readonly GroundCell[]): [number, number] | [null, null] {
   const { zEdgesM } = inversion.model;
   const elevationsM = cells.flatMap((cell) => [0, 1].map((k) => elevationIn(inversion, cell, zEdgesM[cell.iz + k]!)));
   return elevationsM.every(isPresent) ? extent(elevationsM.map(Math.round)) : [null, null];
 }
 
-function describeBody(
-  inversion: Inversion,
-  cells: readonly WeighedCell[],
-  kind: Body['kind'],
-  seen: Set<number>,
-): Body {
+function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<number>): Body {
+  const { kind, core, whole, levels, log10Surroundings } = found;
   const { model } = inversion;
-  const [bottomElevationM, topElevationM] = elevationRangeM(inversion, cells);
+  const [bottomElevationM, topElevationM] = elevationRangeM(inversion, core);
   const { nx, ny } = gridShape(model);
-  const [yMinM, yMaxM] = spanM(cells, 'iy', model.yEdgesM);
-  const [xMinM, xMaxM] = model.xEdgesM ? spanM(cells, 'ix', model.xEdgesM) : [null, null];
+  const [yMinM, yMaxM] = spanM(core, 'iy', model.yEdgesM);
+  const [xMinM, xMaxM] = model.xEdgesM ? spanM(core, 'ix', model.xEdgesM) : [null, null];
+  const topM = minimum(core.map((cell) => cell.topM));
+  const columns = columnsIn(core).map((cells) => ({ top: cells[0]!, base: cells.at(-1)!, weight: cells[0]!.areaM2 }));
+  const closed = columns.filter(({ base }) => seen.has(base.index + nx * ny));
   return {
     kind,
-    resistivity: significant(10 ** medianLog10Rho(cells), 3),
-    topM: Math.round(minimum(cells.map(({ topM }) => topM))),
-    bottomM: Math.round(maximum(cells.map(({ bottomM }) => bottomM))),
+    resistivity: significant(10 ** medianLog10Rho(core), 3),
+    surroundings: significant(10 ** log10Surroundings, 3),
+    topM: Math.round(topM),
+    bottomM: Math.round(maximum(core.map(({ bottomM }) => bottomM))),
+    typicalTopM: Math.round(weighedMedian(columns, ({ top }) => top.topM)),
+    typicalBottomM: Math.round(weighedMedian(columns, ({ base }) => base.bottomM)),
+    topAtYM: Math.round(median(core.filter((cell) => cell.topM === topM).map(({ yM }) => yM))),
     topElevationM,
     bottomElevationM,
     yMinM,
     yMaxM,
     xMinM,
     xMaxM,
-    closedBelow: cells.every(({ index }) => seen.has(index + nx * ny)),
-    cells: cells.map(({ index }) => index),
+    closedBelow: weightOf(closed) > weightOf(columns) / 2,
+    cells: core.map(({ index }) => index),
+    wholeCells: whole.map(({ index }) => index),
+    levels,
   };
 }
 
-function isCover(model: GridModel, cells: readonly WeighedCell[]): boolean {
-  const [yMinM, yMaxM] = spanM(cells, 'iy', model.yEdgesM);
-  const isThin = cells.every(({ bottomM }) => MIN_COVER_ASPECT * bottomM <= yMaxM - yMinM);
-  return isThin && cells.some(({ topM }) => topM === 0);
+/** How much of the picture a body takes, times how far it stands out. */
+function prominenceOf({ core, log10Surroundings }: Found): number {
+  return weightOf(core) * Math.abs(medianLog10Rho(core) - log10Surroundings);
 }
 
 /**
- * Connected cells at least `contrast` times more or less resistive than the background, largest first. The default
- * background is the median of what the data see. Patches of cover of one kind are one body: where a thin layer passes
- * the contrast and where it falls just short says little.
+ * The bodies whose peaks are at least `contrast` times more or less resistive than their surroundings, the most prominent
+ * first. A `background` stands for the surroundings of all. The one returned is otherwise the median of what the data see.
  */
 export function findBodies(
   inversion: Inversion,
   contrast: number,
   background?: number,
 ): { background: number; bodies: Body[] } {
-  const { model } = inversion;
   const cells = weighedCells(inversion);
-  const log10Background = background === undefined ? medianLog10Rho(cells) : Math.log10(background);
-  const kindOf = (cell: GroundCell): Body['kind'] => (cell.log10Rho > log10Background ? 'resistor' : 'conductor');
-  const anomalous = cells.filter((cell) => Math.abs(cell.log10Rho - log10Background) >= Math.log10(contrast));
+  const neighboursOf = neighboursAmong(inversion.model, cells);
+  const typical = typicalColumn(cells);
+  const limits = {
+    minCells: MIN_BODY_CELLS,
+    minWeight: MIN_BODY_SHARE * weightOf(cells),
+    minRise: minRiseFor(contrast),
+  };
 
-  const groups = connectedGroups(model, anomalous, kindOf);
-  const covers = groupBy(groups.filter((group) => isCover(model, group)).flat(), kindOf).values();
-  const minWeight = MIN_BODY_SHARE * weightOf(cells);
+  function bodiesOf(kind: Kind): Found[] {
+    const heightOf = ({ log10Rho }: WeighedCell) => signOf(kind) * log10Rho;
+    return findPeaks(cells, heightOf, neighboursOf, limits).flatMap((peak) => {
+      const log10Surroundings = background ? Math.log10(background) : surroundingsOf(peak, kind, typical, contrast);
+      if (log10Surroundings === null) return [];
+      const rise = peak.height - signOf(kind) * log10Surroundings;
+      if (rise < Math.log10(contrast)) return [];
+      const levelAt = (reach: number) => signOf(kind) * Math.max(peak.height - reach * rise, peak.pass);
+      const levels = { core: levelAt(REACH.core), whole: levelAt(REACH.whole) };
+      const isBeyond = (level: number) => (cell: WeighedCell) => heightOf(cell) > signOf(kind) * level;
+      const whole = floodFrom(peak.cells[0]!, neighboursOf, isBeyond(levels.whole));
+      return [{ kind, log10Surroundings, levels, whole, core: whole.filter(isBeyond(levels.core)) }];
+    });
+  }
+
   const seen = new Set(cells.map(({ index }) => index));
-  const bodies = [...covers, ...groups.filter((group) => !isCover(model, group))]
-    .filter((group) => group.length >= MIN_BODY_CELLS && weightOf(group) >= minWeight)
-    .sort((a, b) => weightOf(b) - weightOf(a))
-    .map((group) => describeBody(inversion, group, kindOf(group[0]!), seen));
-  return { background: significant(10 ** log10Background, 3), bodies };
+  const bodies = KINDS.flatMap(bodiesOf)
+    .sort((a, b) => prominenceOf(b) - prominenceOf(a))
+    .map((found) => describeBody(inversion, found, seen));
+  return { background: background ?? significant(10 ** medianLog10Rho(cells), 3), bodies };
 }

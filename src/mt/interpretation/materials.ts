@@ -5,13 +5,55 @@ import { rounded, significant } from '../numerics/rounding';
 import { mean } from '../numerics/statistics';
 import { columnOfStation, elevationIn } from './columns';
 
-/** After the ranges of Palacky (1988, Electromagnetic Methods in Applied Geophysics 1, 53). The real ones overlap widely. */
-const MATERIALS = [
-  { belowOhmM: 1, materials: 'massive sulphides, graphite, brine' },
-  { belowOhmM: 20, materials: 'clay, shale, saline groundwater, alteration' },
-  { belowOhmM: 200, materials: 'sandstone, weathered rock, fresh groundwater' },
-  { belowOhmM: 1000, materials: 'dry sediments, limestone, fractured crystalline rock' },
-  { belowOhmM: Infinity, materials: 'fresh igneous or metamorphic rock, massive carbonate' },
+/** The upper ends of the classes of resistivity, in ohm·m. */
+const CLASSES_BELOW_OHM_M = [1, 20, 200, 1000, Infinity];
+
+/**
+ * For each zone of depth, the materials of each class. The first zone follows Palacky (1988, Electromagnetic Methods in
+ * Applied Geophysics 1, 53). Deeper down, pores close and heat rises, so other things conduct. The real ranges overlap
+ * widely, and the zones' bases are round figures for a continent.
+ */
+const ZONES = [
+  {
+    aboveM: 1000,
+    materials: [
+      'massive sulphides, graphite, brine',
+      'clay, shale, saline groundwater, alteration',
+      'sandstone, weathered rock, fresh groundwater',
+      'dry sediments, limestone, fractured crystalline rock',
+      'fresh igneous or metamorphic rock, massive carbonate',
+    ],
+  },
+  {
+    aboveM: 10_000,
+    materials: [
+      'graphite, sulphides, hot brine',
+      'graphite, sulphides, shale, rock with brine or melt',
+      'compacted sediments, altered or sheared rock',
+      'carbonate, fractured crystalline rock',
+      'intact igneous or metamorphic rock',
+    ],
+  },
+  {
+    aboveM: 40_000,
+    materials: [
+      'connected graphite or sulphides, melt',
+      'graphite, sulphides, saline fluid, partial melt',
+      'crust with a little graphite, sulphide or fluid',
+      'crystalline crust',
+      'dry, cold crystalline crust',
+    ],
+  },
+  {
+    aboveM: Infinity,
+    materials: [
+      'melt, connected graphite or sulphides',
+      'partial melt, or mantle with graphite or sulphides',
+      'hot, hydrous or metasomatised mantle',
+      'warm or slightly hydrous mantle',
+      'cold, dry lithosphere',
+    ],
+  },
 ];
 
 /** Depths are below the ground at the station. */
@@ -26,13 +68,14 @@ export interface MaterialLayer {
   materials: string;
 }
 
-const materialClassOf = (resistivity: number) => MATERIALS.find(({ belowOhmM }) => resistivity < belowOhmM)!;
-
-export const typicalMaterials = (resistivity: number): string => materialClassOf(resistivity).materials;
+export function typicalMaterials(resistivity: number, depthM: number): string {
+  const { materials } = ZONES.find(({ aboveM }) => depthM < aboveM)!;
+  return materials[CLASSES_BELOW_OHM_M.findIndex((limit) => resistivity < limit)]!;
+}
 
 /** Consecutive cells of one column that are of one class of material. */
 interface CellRun {
-  materialClass: (typeof MATERIALS)[number];
+  materials: string;
   topM: number;
   bottomM: number;
   log10Rhos: number[];
@@ -47,23 +90,23 @@ export function layersUnder(inversion: Inversion, station: number, depthM: numbe
   for (const [iz, zM] of midpoints(model.zEdgesM).entries()) {
     const log10Rho = valueAt(model, column.ix, column.iy, iz);
     if (zM - surfaceM > depthM || log10Rho === null) continue;
-    const materialClass = materialClassOf(10 ** log10Rho);
+    const materials = typicalMaterials(10 ** log10Rho, zM - surfaceM);
     const bottomM = model.zEdgesM[iz + 1]!;
     const run = runs.at(-1);
-    if (run?.materialClass === materialClass) {
+    if (run?.materials === materials) {
       run.bottomM = bottomM;
       run.log10Rhos.push(log10Rho);
     } else {
-      runs.push({ materialClass, topM: model.zEdgesM[iz]!, bottomM, log10Rhos: [log10Rho] });
+      runs.push({ materials, topM: model.zEdgesM[iz]!, bottomM, log10Rhos: [log10Rho] });
     }
   }
   const elevationAt = (zM: number) => rounded(elevationIn(inversion, column, zM), 0);
-  return runs.map(({ materialClass, topM, bottomM, log10Rhos }) => ({
+  return runs.map(({ materials, topM, bottomM, log10Rhos }) => ({
     topM: Math.round(topM - surfaceM),
     bottomM: Math.round(bottomM - surfaceM),
     topElevationM: elevationAt(topM),
     bottomElevationM: elevationAt(bottomM),
     resistivity: significant(10 ** mean(log10Rhos), 3),
-    materials: materialClass.materials,
+    materials,
   }));
 }

@@ -1,30 +1,75 @@
+import { least } from 'd3-array';
+import { scaleLinear } from 'd3-scale';
 import { typicalSpacingM } from '../geometry/map-points';
-import { fitCurves, type FitPoint } from '../inversion/fit-curves';
-import { groundCells, groundDepthM, type GroundCell } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
-import { groupBy } from '../numerics/arrays';
-import { extent, medianOrNull, minimum } from '../numerics/statistics';
-import { depthOfInvestigationM } from '../tensor/impedance';
+import { fitCurves } from '../inversion/fit-curves';
+import { groundCells, groundDepthsM, type GroundCell } from '../inversion/grid-model';
+import type { FitRow, Inversion } from '../inversion/inversion';
+import { groupBy, isPresent } from '../numerics/arrays';
+import { extent, median, medianOrNull, minimum } from '../numerics/statistics';
+import { controlledSourceDepthM, depthOfInvestigationM } from '../tensor/impedance';
+import { isStitched } from '../views/model-survey';
 
 /** The least and the greatest value. */
 type Interval = [number, number];
 
-function observedDepthM(curve: readonly FitPoint[]): number {
-  return depthOfInvestigationM(curve.map(({ frequency, observed }) => ({ frequency, ...observed })));
+/**
+ * Ground deeper than this share of a line's length lies as much beyond the line's ends as under it, so a section cannot
+ * place it. It is the surveyor's rule that a line be twice as long as its target is deep.
+ */
+export const MAX_DEPTH_PER_LENGTH = 0.5;
+
+/** What sets a depth of investigation. */
+export const DEPTH_LIMITS = ['data', 'source', 'length'] as const;
+export type DepthLimit = (typeof DEPTH_LIMITS)[number];
+
+interface ObservedPoint {
+  frequency: number;
+  resistivity: number;
+}
+
+function observedCurves(rows: readonly FitRow[]): ObservedPoint[][] {
+  const curves = [...fitCurves(rows).values()].filter((curve) => curve.length > 0);
+  return curves.map((curve) => curve.map(({ frequency, observed }) => ({ frequency, ...observed })));
+}
+
+/** Only a 2-D model has such a limit: 1-D models do not depend on the line. */
+function depthOfLineM(inversion: Inversion): number {
+  if (inversion.model.xEdgesM || isStitched(inversion)) return Infinity;
+  const [firstM, lastM] = extent(inversion.stations.map(({ yM }) => yM));
+  return lastM > firstM ? MAX_DEPTH_PER_LENGTH * (lastM - firstM) : Infinity;
+}
+
+/** For each station, the depth that each limit allows. Null where it has no impedance. */
+function depthLimitsM(inversion: Inversion): (Record<DepthLimit, number> | null)[] {
+  const rowsByStation = groupBy(inversion.fit, ({ station }) => station);
+  const length = depthOfLineM(inversion);
+  return inversion.stations.map(({ name, depthOfInvestigationM: solversOwnM }) => {
+    const curves = observedCurves(rowsByStation.get(name) ?? []);
+    if (solversOwnM === undefined && curves.length === 0) return null;
+    const hasSource = inversion.placement?.line.controlledSource === true && curves.length > 0;
+    return {
+      data: solversOwnM ?? minimum(curves.map(depthOfInvestigationM)),
+      source: hasSource ? minimum(curves.map(controlledSourceDepthM)) : Infinity,
+      length,
+    };
+  });
 }
 
 /**
  * Each station's depth of investigation below its ground: the solver's own, or else by the rule of thumb for the mode
- * that reaches least deep. Null where it has no impedance.
+ * that reaches least deep. It is no more than the source and the line's length support. Null where it has no impedance.
  */
-export function investigationDepthsM({ stations, fit }: Inversion): (number | null)[] {
-  const rowsByStation = groupBy(fit, ({ station }) => station);
-  return stations.map(({ name, depthOfInvestigationM: solversOwnM }) => {
-    if (solversOwnM !== undefined) return solversOwnM;
-    const rows = rowsByStation.get(name) ?? [];
-    const curves = [...fitCurves(rows).values()].filter((curve) => curve.length > 0);
-    return curves.length > 0 ? minimum(curves.map(observedDepthM)) : null;
-  });
+export function investigationDepthsM(inversion: Inversion): (number | null)[] {
+  return depthLimitsM(inversion).map((limits) => limits && minimum(Object.values(limits)));
+}
+
+/** The limit that is the least at the median station. */
+export function depthLimitOf(inversion: Inversion): DepthLimit {
+  const known = depthLimitsM(inversion).filter(isPresent);
+  if (known.length === 0) return 'data';
+  // A median between two infinities is not a number.
+  const medianOf = (limit: DepthLimit) => median(known.map((limits) => Math.min(limits[limit], Number.MAX_VALUE)));
+  return least(DEPTH_LIMITS, (limit) => medianOf(limit))!;
 }
 
 function widenedExtent(valuesM: readonly number[], marginM: number): Interval {
@@ -52,8 +97,22 @@ export function resolvedBox(inversion: Inversion): { xM: Interval; yM: Interval;
 export function resolvedCells(inversion: Inversion): GroundCell[] {
   const box = resolvedBox(inversion);
   const within = (value: number, [low, high]: Interval) => value >= low && value <= high;
+  const groundOf = groundDepthsM(inversion.model);
   return groundCells(inversion.model).filter(
-    ({ xM, yM, zM, ix, iy }) =>
-      within(xM, box.xM) && within(yM, box.yM) && zM - groundDepthM(inversion.model, ix, iy) <= box.depthM,
+    (cell) => within(cell.xM, box.xM) && within(cell.yM, box.yM) && cell.zM - groundOf(cell) <= box.depthM,
   );
+}
+
+/** Gives the depth of investigation at any y of a section, as its dashed line runs. A 3-D model has no such line. */
+export function depthAlongLine(inversion: Inversion): (yM: number) => number {
+  const depthsM = investigationDepthsM(inversion);
+  const known = inversion.stations
+    .map(({ yM }, i) => ({ yM, depthM: depthsM[i] }))
+    .filter(({ depthM }) => depthM !== null);
+  if (inversion.model.xEdgesM || known.length < 2) return () => Infinity;
+  const inOrder = known.toSorted((a, b) => a.yM - b.yM);
+  return scaleLinear(
+    inOrder.map(({ yM }) => yM),
+    inOrder.map(({ depthM }) => depthM!),
+  ).clamp(true);
 }

@@ -1,3 +1,4 @@
+import { range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
 import { significant } from '../numerics/rounding';
 
@@ -32,6 +33,8 @@ export function gridShape({ xEdgesM, yEdgesM, zEdgesM }: GridModel): { nx: numbe
   return { nx: xEdgesM ? xEdgesM.length - 1 : 1, ny: yEdgesM.length - 1, nz: zEdgesM.length - 1 };
 }
 
+export const firstLayerM = ({ zEdgesM }: GridModel): number => zEdgesM[1]! - zEdgesM[0]!;
+
 /** log10 ρ of a cell; null for air. */
 export function valueAt(model: GridModel, ix: number, iy: number, iz: number): number | null {
   const { nx, ny } = gridShape(model);
@@ -41,6 +44,13 @@ export function valueAt(model: GridModel, ix: number, iy: number, iz: number): n
 /** The z of the top of a column's highest cell that is not air. */
 export function groundDepthM(model: GridModel, ix: number, iy: number): number {
   return model.zEdgesM.find((_, iz) => valueAt(model, ix, iy, iz) !== null) ?? model.zEdgesM.at(-1)!;
+}
+
+/** Gives the same for any column, without searching it again. */
+export function groundDepthsM(model: GridModel): (column: { ix: number; iy: number }) => number {
+  const { nx, ny } = gridShape(model);
+  const depthsM = range(nx).map((ix) => range(ny).map((iy) => groundDepthM(model, ix, iy)));
+  return ({ ix, iy }) => depthsM[ix]![iy]!;
 }
 
 /** The same, of the column that holds a place. */

@@ -5,6 +5,7 @@ import { localProjection, type Geographic } from '../geometry/projection';
 import { utmName, utmProjector, utmZoneOf } from '../geometry/utm';
 import { DEG } from '../numerics/angles';
 import { mean, sum } from '../numerics/statistics';
+import { usedTransmitter } from '../survey/station';
 
 /** The straight line that fits the stations best. y is 0 at their centre. */
 export interface SectionLine {
@@ -13,6 +14,10 @@ export interface SectionLine {
   gridOrigin?: MapPoint;
   /** How far the line goes for each metre of y. That is over a metre unless it is square to strike. */
   perMetre: MapPoint;
+  /** Where the stations stand, from that centre. Absent where it is not recorded, as `controlledSource` is. */
+  stations?: (MapPoint & { name: string })[];
+  /** Whether most of them were measured with a transmitter. */
+  controlledSource?: boolean;
 }
 
 export interface Placement {
@@ -50,13 +55,16 @@ export function sectionLine({ placed, centre }: Layout, strikeDeg: number): Sect
   const slopeOf = (key: keyof MapPoint) =>
     squares > 0 ? sum(placed, (point) => yOf(point) * point[key]) / squares : 0;
   const perMetre = { northM: slopeOf('northM'), eastM: slopeOf('eastM') };
-  if (centre) return { origin: centre, perMetre };
+  const stations = placed.map(({ station, northM, eastM }) => ({ name: station.name, northM, eastM }));
+  const controlledSource = placed.filter(({ station }) => usedTransmitter(station)).length > placed.length / 2;
+  const line = { perMetre, stations, controlledSource };
+  if (centre) return { origin: centre, ...line };
   const grids = placed.map(({ station }) => station.grid!);
   const gridOrigin = {
     northM: mean(grids.map((grid) => grid.northingM)),
     eastM: mean(grids.map((grid) => grid.eastingM)),
   };
-  return { origin: null, gridOrigin, perMetre };
+  return { origin: null, gridOrigin, ...line };
 }
 
 /** The elevation of a model's z = 0; null if it is not known. */

@@ -2,8 +2,8 @@ import { layoutOf } from '../geometry/layout';
 import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { DEG } from '../numerics/angles';
 import { midpoints } from '../numerics/cells';
-import type { Station, Survey } from '../survey/station';
-import type { SoundingPoint } from '../tensor/impedance';
+import { usedTransmitter, type Station, type Survey } from '../survey/station';
+import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
 import type { FitRow, Inversion } from './inversion';
 import { flooredError, type Occam1DResult } from './occam1d';
 
@@ -87,8 +87,10 @@ export function stitch(
       zEdgesM: [...topsM, baseM],
       log10Rho: topsM.flatMap((_, layer) => columns.map(({ resistivities }) => Math.log10(resistivities[layer]!))),
     },
-    stations: columns.map(({ station: { name, elevation, latitude, longitude, grid }, yM }) => {
-      return { name, xM: 0, yM, elevationM: elevation, place: { latitude, longitude, grid } };
+    stations: columns.map(({ station, curve, yM }) => {
+      const { name, elevation, latitude, longitude, grid } = station;
+      const reach = usedTransmitter(station) && { depthOfInvestigationM: controlledSourceDepthM(curve) };
+      return { name, xM: 0, yM, elevationM: elevation, place: { latitude, longitude, grid }, ...reach };
     }),
     fit: columns.flatMap((sounding) => fitRows(sounding, mode, errorFloor)),
     history: [],

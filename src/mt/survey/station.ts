@@ -83,6 +83,9 @@ export function hasFullTensor(station: Station): boolean {
 /** Whether only one of the two modes was measured, as in scalar CSAMT. */
 export const isScalar = (station: Station): boolean => hasComponent(station, 'xy') !== hasComponent(station, 'yx');
 
+/** Where the file does not say, a station with one mode is taken for CSAMT. */
+export const usedTransmitter = (station: Station): boolean => station.controlledSource ?? isScalar(station);
+
 /** Whether any component has a value at a frequency. */
 export function measuredAt(station: Station, index: number): boolean {
   return COMPONENTS.some((component) => station.values[component][index]);

@@ -113,5 +113,13 @@ export function depthOfInvestigationM(points: readonly { resistivity: number; fr
   return SKIN_DEPTHS_INVESTIGATED * Math.max(0, maximum(skinDepthsM));
 }
 
+/**
+ * The same for a transmitter, whose near field cuts the sounding short: 356 √(ρ/f) metres, or 0.7 skin depths (Zonge and
+ * Hughes 1991, Electromagnetic Methods in Applied Geophysics 2, 713).
+ */
+export function controlledSourceDepthM(points: readonly { resistivity: number; frequency: number }[]): number {
+  return (Math.SQRT1_2 / SKIN_DEPTHS_INVESTIGATED) * depthOfInvestigationM(points);
+}
+
 /** A change in ln |Z|, or a relative error of |Z|, times this is that of log10 of the apparent resistivity. */
 export const LOG10_RHO_PER_LN_Z = 2 / Math.LN10;

@@ -20,7 +20,7 @@ export interface Trace {
   perMetre: MapPoint;
   /** The direction in which y is measured, in degrees east of north. Places are projected at right angles to it. */
   yAzimuthDeg: number;
-  /** The survey's stations, for a map. */
+  /** Where the survey's stations stand, for a map. There are none for a model that does not record it. */
   stations: readonly MapPoint[];
 }
 
@@ -71,11 +71,12 @@ function traceOfModel({ placement, strikeDeg, stations }: Inversion): Trace | nu
   if (!placement) return null;
   const { origin, gridOrigin, perMetre } = placement.line;
   const line = { start: CENTRE, perMetre };
+  const places = new Map(placement.line.stations?.map(({ name, ...place }) => [name, place]));
   return {
     ...line,
     frame: origin ? utmFrame(origin) : gridFrame(gridOrigin!),
     yAzimuthDeg: strikeDeg === undefined ? traceAzimuthDeg(line) : strikeDeg + 90,
-    stations: stations.map(({ yM }) => pointOnTrace(line, yM)),
+    stations: stations.flatMap(({ name }) => places.get(name) ?? []),
   };
 }
 
@@ -100,7 +101,7 @@ export function sectionOf(inversion: Inversion): Section {
   const depthsM = investigationDepthsM(inversion);
   const seenTo = stations.flatMap(({ yM }, i) => {
     const depthM = depthsM[i];
-    return depthM && Number.isFinite(depthM) ? [{ yM, depthM }] : [];
+    return isPresent(depthM) && Number.isFinite(depthM) ? [{ yM, depthM }] : [];
   });
   const { yM: rangeM, depthM } = resolvedBox(inversion);
   const common = { model, stations, seenTo: seenTo.sort((a, b) => a.yM - b.yM), rangeM, depthM };

@@ -6,7 +6,7 @@ import type { MapPoint } from '../geometry/map-points';
 import { localProjection } from '../geometry/projection';
 import { mapDepths } from '../interpretation/depth-maps';
 import { resolvedBox } from '../interpretation/resolved-region';
-import { gridShape, groundDepthM } from '../inversion/grid-model';
+import { firstLayerM, gridShape, groundDepthM } from '../inversion/grid-model';
 import type { Inversion } from '../inversion/inversion';
 import { fromMeshAxes } from '../inversion/placement';
 import { range } from '../numerics/arrays';
@@ -48,10 +48,9 @@ const MAX_DEPTH_RATIO = 300;
 
 /** Round depths, evenly spread in their logarithm, from below the first layer to near the end of what the data see. */
 export function usualDepthsM(inversion: Inversion, { lengthM }: Layout): number[] {
-  const seenToM = resolvedBox(inversion).depthM;
+  const seenToM = Math.max(resolvedBox(inversion).depthM, firstLayerM(inversion.model));
   const deepM = Math.min(0.7 * seenToM, Math.max(MAX_DEPTH_PER_LENGTH * lengthM, MIN_SHARE_OF_SEEN * seenToM));
-  const [topM, firstBaseM] = inversion.model.zEdgesM as [number, number];
-  const shallowM = Math.min(deepM, Math.max(firstBaseM - topM, deepM / MAX_DEPTH_RATIO));
+  const shallowM = Math.min(deepM, Math.max(firstLayerM(inversion.model), deepM / MAX_DEPTH_RATIO));
   const depthsM = range(N_SLICES).map((k) => significant(shallowM * (deepM / shallowM) ** (k / (N_SLICES - 1)), 1));
   return [...new Set(depthsM)];
 }

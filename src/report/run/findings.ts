@@ -1,109 +1,48 @@
 /** The first page's sentences on what was found. Every number in them is a step's own result. */
 import * as z from 'zod';
+import { DEPTH_LIMITS } from '../../mt/interpretation/resolved-region';
 import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
-import { groupBy } from '../../mt/numerics/arrays';
-import { significant } from '../../mt/numerics/rounding';
 import { sentencesOf } from '../words/codes';
-import { lengthInWords } from '../words/lengths';
+import { lengthInWords, resistivityInWords } from '../words/quantities';
+import { bodiesInWords, withBodies } from './body-words';
+import { mainFigureOf, sectionIn } from './main-figure';
 import { dataOf, type ReportedStep } from './reported-step';
-import { lastStepBy, topicOf } from './topics';
+import { modelStepIn, topicOf } from './topics';
 
-const body = z.object({
-  body: z.string(),
-  kind: z.string(),
-  resistivity: z.number(),
-  topM: z.number(),
-  bottomM: z.number(),
-  closedBelow: z.boolean(),
-  yMinM: z.number(),
-  yMaxM: z.number(),
-  support: z.number().optional(),
-});
-
-const modelled = z.object({
+/** The optional keys are not in every release's results. */
+const fitted = z.object({
   rms: z.number(),
+  targetRms: z.number().optional(),
   depthOfInvestigationM: z.number(),
-  bodies: z.array(body),
-  nBodies: z.number().optional(),
+  depthLimitedBy: z.enum(DEPTH_LIMITS).optional(),
+  depthShownM: z.number().optional(),
 });
+
+const modelled = fitted.extend(withBodies.shape);
 
 const ensemble = z.object({ nMembers: z.number(), spreadLog10: z.number(), comparableRms: z.number() });
 
 const level = z.object({ depthM: z.number(), resistivity: z.number() });
 
-const layered = z.object({
-  rms: z.number(),
-  depthOfInvestigationM: z.number(),
-  mostConductive: level,
-  mostResistive: level,
-});
-
-type Body = z.output<typeof body>;
-
-/** From the left of a section's picture to its right. */
-type Stations = readonly { name: string; yM: number }[];
-
-const MAX_BODIES_DESCRIBED = 3;
-
-/** None for a model that is a volume. */
-function stationsOnSection({ figures }: ReportedStep): Stations {
-  const [first] = figures.values();
-  if (!first || !('kind' in first) || first.kind !== 'model-section') return [];
-  const [leftM, rightM] = first.style.distancesM;
-  return leftM < rightM ? first.data.stations : first.data.stations.toReversed();
-}
-
-function placeInWords({ yMinM, yMaxM }: Body, stations: Stations): string {
-  const above = stations.filter(({ yM }) => yM >= yMinM && yM <= yMaxM).map(({ name }) => name);
-  if (above.length === 0) return '';
-  if (above.length === stations.length) return ' under the whole line';
-  return above.length === 1 ? ` under ${above[0]}` : ` under ${above[0]} to ${above.at(-1)}`;
-}
-
-const ohmMetres = (resistivity: number): string => `${significant(resistivity, 2)}\u00a0Ω·m`;
-
-function bodyInWords(found: Body, stations: Stations): string {
-  const { body: name, kind, resistivity, topM, bottomM, closedBelow, support } = found;
-  const what = `A ${kind} of about ${ohmMetres(resistivity)} (${name})`;
-  const top = topM < 1 ? 'the surface' : `a depth of ${lengthInWords(topM)}`;
-  const base = closedBelow ? `to ${lengthInWords(bottomM)}` : 'down, with no base in sight';
-  const supported = support === undefined ? '' : `, in ${Math.round(100 * support)}\u00a0% of the models`;
-  return `${what} lies${placeInWords(found, stations)} from ${top} ${base}${supported}.`;
-}
-
-/** Cover and basement are the largest bodies, but seldom what a survey looks for. Past the line's ends little is known. */
-function isEnclosed({ topM, closedBelow, yMinM, yMaxM }: Body, stations: Stations): boolean {
-  const isWithinLine = stations.some(({ yM }) => yM <= yMinM) && stations.some(({ yM }) => yM >= yMaxM);
-  return topM >= 1 && closedBelow && (isWithinLine || stations.length === 0);
-}
-
-/** The enclosed ones come first, but each kind has its turn before either has a second. */
-function bodiesToDescribe(bodies: readonly Body[], stations: Stations): Body[] {
-  const ranked = bodies.toSorted((a, b) => Number(isEnclosed(b, stations)) - Number(isEnclosed(a, stations)));
-  const firstOfEachKind = [...groupBy(ranked, ({ kind }) => kind).values()].map(([first]) => first!);
-  return [...new Set([...firstOfEachKind, ...ranked])].slice(0, MAX_BODIES_DESCRIBED);
-}
-
-function outlinedInWords({ bodies, nBodies = bodies.length }: z.output<typeof modelled>): string {
-  if (nBodies > bodies.length) return `the ${bodies.length} largest of ${nBodies} bodies`;
-  if (nBodies > MAX_BODIES_DESCRIBED) return `all ${nBodies} bodies`;
-  return nBodies === 1 ? 'it' : 'each';
-}
-
-function bodiesInWords(model: z.output<typeof modelled>, stations: Stations): string {
-  const { bodies } = model;
-  if (bodies.length === 0) return 'No body in the model stands out from the ground around it.';
-  const described = bodiesToDescribe(bodies, stations).map((one) => bodyInWords(one, stations));
-  return [...described, `A later figure outlines ${outlinedInWords(model)}.`].join(' ');
-}
+const layered = fitted.extend({ mostConductive: level, mostResistive: level });
 
 /** A target above 1 may be met and still leave the data unexplained, so the fit is judged against the errors. */
 const explainsData = (rms: number): boolean => isAcceptableMisfit(rms, 1);
 
-function fitInWords({ rms, fitted = 'The model' }: Findings): string {
-  const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit`;
-  if (explainsData(rms)) return `${fitted} explains the data within their errors (${misfit}).`;
-  return `${fitted} does not explain the data within their errors (${misfit}), so take only its broad pattern, and that with care.`;
+function fitInWords({ rms, targetRms = 1, subject = 'The model' }: Findings): string {
+  const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit${targetRms === 1 ? '' : ` and the target was ${targetRms}`}`;
+  if (explainsData(rms)) return `${subject} explains the data within their errors (${misfit}).`;
+  return `${subject} does not explain the data within their errors (${misfit}), so take only its broad pattern, and that with care.`;
+}
+
+function depthInWords({ depthOfInvestigationM, depthLimitedBy, depthShownM = Infinity }: Findings): string {
+  if (depthOfInvestigationM === 0) return 'The data constrain no depth of it.';
+  if (depthShownM < depthOfInvestigationM) {
+    return `The section and this summary reach ${lengthInWords(depthShownM)} below ground, and the soundings see deeper.`;
+  }
+  const depth = `about ${lengthInWords(depthOfInvestigationM)} below ground`;
+  if (depthLimitedBy === 'length') return `A line of this length supports a section to ${depth}.`;
+  return depthLimitedBy === 'source' ? `The transmitter's far field reaches to ${depth}.` : `The data see to ${depth}.`;
 }
 
 function spreadInWords({ nMembers, spreadLog10 }: z.output<typeof ensemble>): string {
@@ -124,32 +63,35 @@ function lastResultInWords(steps: readonly ReportedStep[]): string {
 }
 
 function levelInWords({ depthM, resistivity }: z.output<typeof level>): string {
-  return `about ${ohmMetres(resistivity)}, ${depthM === 0 ? 'at the surface' : `at a depth of ${lengthInWords(depthM)}`}`;
+  return `about ${resistivityInWords(resistivity)}, ${depthM === 0 ? 'at the surface' : `at a depth of ${lengthInWords(depthM)}`}`;
 }
 
-interface Findings {
-  rms: number;
+interface Findings extends z.output<typeof fitted> {
   /** What has that misfit, where the model shown does not. */
-  fitted?: string;
-  depthOfInvestigationM: number;
+  subject?: string;
   found: string;
   /** What holds for this kind of model alone. */
   limits: string[];
 }
 
-function findingsOfEvaluation(steps: readonly ReportedStep[]): Findings | undefined {
-  const step = lastStepBy('EnsembleAgent', steps) ?? lastStepBy('InversionEvaluationAgent', steps);
+export interface WordsSetting {
+  /** Whether the report goes on to a figure of the bodies. */
+  hasLaterFigure: boolean;
+}
+
+function findingsOfEvaluation(steps: readonly ReportedStep[], { hasLaterFigure }: WordsSetting): Findings | undefined {
+  const step = modelStepIn(steps);
   const model = dataOf(step, modelled);
   if (!model) return undefined;
   const members = dataOf(step, ensemble);
-  const found = bodiesInWords(model, stationsOnSection(step!));
+  const found = bodiesInWords(model, sectionIn(mainFigureOf(steps)), hasLaterFigure);
   if (!members) return { ...model, found, limits: [] };
-  const fitted = "The ensemble's typical model";
-  return { ...model, rms: members.comparableRms, fitted, found, limits: [spreadInWords(members)] };
+  const subject = "The ensemble's typical model";
+  return { ...model, rms: members.comparableRms, subject, found, limits: [spreadInWords(members)] };
 }
 
 function findingsOfLayers(steps: readonly ReportedStep[]): Findings | undefined {
-  const model = dataOf(lastStepBy('Occam1DAgent', steps), layered);
+  const model = dataOf(modelStepIn(steps), layered);
   if (!model) return undefined;
   const { mostConductive, mostResistive } = model;
   const found = `By the median of the stations' layered models, the ground is most conductive at ${levelInWords(mostConductive)}, and most resistive at ${levelInWords(mostResistive)}.`;
@@ -157,15 +99,15 @@ function findingsOfLayers(steps: readonly ReportedStep[]): Findings | undefined 
 }
 
 /** A paragraph on what was found, and one on how far to trust it, which comes first if the fit is poor. */
-export function findingsIn(steps: readonly ReportedStep[]): string[] {
-  const findings = findingsOfEvaluation(steps) ?? findingsOfLayers(steps);
+export function findingsIn(steps: readonly ReportedStep[], setting: WordsSetting = { hasLaterFigure: true }): string[] {
+  const findings = findingsOfEvaluation(steps, setting) ?? findingsOfLayers(steps);
   const unfinished = steps.some((one) => topicOf(one) === 'unfinished') ? ['Part of the work could not be done.'] : [];
   if (!findings) return [[...unfinished, lastResultInWords(steps)].join(' ')];
-  const { rms, depthOfInvestigationM, found, limits } = findings;
+  const { rms, found, limits } = findings;
   const trust = [
     fitInWords(findings),
     ...limits,
-    `The data see to about ${lengthInWords(depthOfInvestigationM)} below ground.`,
+    depthInWords(findings),
     'A smooth model blurs edges, and resistivity alone identifies no rock.',
   ];
   const paragraphs = [found, trust.join(' ')];

@@ -1,49 +1,26 @@
 /** All that a reader in a hurry needs: the survey, a map, the main picture, what was found, and the cautions. */
 import { overviewMap } from '../../figures/maps/overview-map';
-import type { StepFile } from '../../plan/results/provenance';
 import { isSkipped } from '../../plan/results/result';
-import { drawn, heading, list, paragraph, type Block, type Inline } from '../document';
+import { heading, list, paragraph, type Block, type Inline } from '../document';
 import { sentencesOf, warningInWords } from '../words/codes';
-import { findingsIn } from './findings';
+import { findingsIn, type WordsSetting } from './findings';
 import type { Links } from './links';
+import { withBodyNames, type MainFigure } from './main-figure';
 import { hrefOf, type ReportedStep } from './reported-step';
 import { stationMapIn, surveyInWords } from './survey-words';
 import { titleOf, topicOf, type Topic } from './topics';
-
-export interface MainFigure {
-  step: ReportedStep;
-  file: StepFile;
-}
-
-/** The best first. Of several with one name, the last step's is the most finished. */
-const MAIN_FIGURES = ['model', 'section', 'depth_slices', 'ellipse_map', 'before_after', 'pseudosection'];
-
-const FIRST_CUT = 'section_A.svg';
-
-const MAX_HEIGHT_PER_WIDTH = 0.9;
 
 /** What bears most on the results comes first. */
 const TOPICS_BY_WEIGHT: Topic[] = ['unfinished', 'model', 'uncertainty', 'strike', 'inputs', 'processing', 'data'];
 
 /** The first page's map is no step's figure, so it is written beside the report. */
-const OVERVIEW_FILE = 'overview_map.svg';
+export const OVERVIEW_FILE = 'overview_map.svg';
+
+/** The heading and two paragraphs are about as tall as the map. */
+const BLOCKS_BESIDE_MAP = 3;
 
 const MAX_CAUTIONS = 4;
 const MAX_CAUTION_LENGTH = 230;
-
-export function mainFigureOf(steps: readonly ReportedStep[]): MainFigure | undefined {
-  const figures = steps.flatMap((step) => [...step.figures.keys()].map((file) => ({ step, file })));
-  const best = MAIN_FIGURES.map((name) => figures.findLast(({ file }) => file.name === `${name}.svg`));
-  const main = best.find((figure) => figure !== undefined);
-  // A volume's slices cannot be read at the first page's size, and the first section through it can.
-  return figures.find(({ step, file }) => step === main?.step && file.name === FIRST_CUT) ?? main;
-}
-
-/** Whether the first page has too little room to do the figure justice, so that its section should have it too. */
-export function isTall({ step, file }: MainFigure): boolean {
-  const { width, height } = drawn({ figure: step.figures.get(file)!, href: null });
-  return height > MAX_HEIGHT_PER_WIDTH * width;
-}
 
 function weightOf(step: ReportedStep): number {
   const place = TOPICS_BY_WEIGHT.indexOf(topicOf(step));
@@ -65,37 +42,43 @@ const shortened = (text: string): string =>
 /** A doubt about a model, or about a solver's input, belongs on the first page though it asked for no review. */
 const weighsEvenAsWarning = (step: ReportedStep): boolean => ['model', 'uncertainty', 'inputs'].includes(topicOf(step));
 
-function cautions(steps: readonly ReportedStep[], links: Links): Block[] {
-  const linkTo = (step: ReportedStep): Inline => ({ text: titleOf(step, steps), anchor: links.stepAnchor(step) });
+/** The steps that have a caution, the weightiest first. */
+export function cautionsIn(steps: readonly ReportedStep[]): { step: ReportedStep; text: string }[] {
   const doubtful = steps.filter(({ result }) => result.status !== 'success');
   const warned = steps.filter(
     (step) => step.result.status === 'success' && step.result.warnings.length > 0 && weighsEvenAsWarning(step),
   );
-  if (doubtful.length + warned.length === 0) {
+  // Within a topic, a later step knows more than an earlier one.
+  const latestFirst = [doubtful, warned].flatMap((some) => some.toReversed().sort((a, b) => weightOf(a) - weightOf(b)));
+  return latestFirst.map((step) => ({ step, text: shortened(cautionOf(step)) }));
+}
+
+function cautions(steps: readonly ReportedStep[], links: Links): Block[] {
+  const linkTo = (step: ReportedStep): Inline => ({ text: titleOf(step, steps), anchor: links.stepAnchor(step) });
+  const all = cautionsIn(steps);
+  if (all.length === 0) {
     return [
       paragraph('No check raised a caution. That is no geological approval: other models can fit the same data.'),
     ];
   }
-  // Within a topic, a later step knows more than an earlier one.
-  const latestFirst = [doubtful, warned].flatMap((some) => some.toReversed().sort((a, b) => weightOf(a) - weightOf(b)));
-  const items = latestFirst.slice(0, MAX_CAUTIONS).map((step) => [linkTo(step), `: ${shortened(cautionOf(step))}`]);
-  const others = latestFirst.slice(MAX_CAUTIONS).flatMap((step) => [linkTo(step), '; ']);
+  const items = all.slice(0, MAX_CAUTIONS).map(({ step, text }) => [linkTo(step), `: ${text}`]);
+  const others = all.slice(MAX_CAUTIONS).flatMap(({ step }) => [linkTo(step), '; ']);
   if (others.length > 0) items.push(['There are more under: ', ...others.slice(0, -1), '.']);
   return list(items);
 }
 
+/** The paragraphs of the summary. */
+export const summaryOf = (steps: readonly ReportedStep[], setting?: WordsSetting): Block[] =>
+  [surveyInWords(steps), ...findingsIn(steps, setting)].filter(Boolean).map((words) => paragraph(words));
+
 export function firstPage(steps: readonly ReportedStep[], main: MainFigure | undefined, links: Links): Block[] {
-  const text = [
-    heading('Summary', 'summary', 3),
-    ...[surveyInWords(steps), ...findingsIn(steps)].filter(Boolean).map((words) => paragraph(words)),
-  ];
+  const text = [heading('Summary', 'summary', 3), ...summaryOf(steps)];
   const map = stationMapIn(steps);
-  const blocks: Block[] = map
-    ? [{ kind: 'beside', blocks: text, picture: { figure: overviewMap(map), href: OVERVIEW_FILE } }]
+  const picture = map && { figure: overviewMap(map), href: OVERVIEW_FILE };
+  const blocks: Block[] = picture
+    ? [{ kind: 'beside', blocks: text.slice(0, BLOCKS_BESIDE_MAP), picture }, ...text.slice(BLOCKS_BESIDE_MAP)]
     : text;
-  if (main) {
-    const picture = { figure: main.step.figures.get(main.file)!, href: hrefOf(main.step, main.file) };
-    blocks.push({ kind: 'pictures', pictures: [picture] });
-  }
+  if (main)
+    blocks.push({ kind: 'pictures', pictures: [{ figure: withBodyNames(main), href: hrefOf(main.step, main.file) }] });
   return [...blocks, heading('Cautions', 'cautions', 3), ...cautions(steps, links)];
 }

@@ -4,6 +4,14 @@ import type { Figure, SvgFigure } from '../../figures/figure';
 import type { Provenance, StepFile } from '../../plan/results/provenance';
 import type { AgentResult } from '../../plan/results/result';
 
+/** A flag of quality control's that removed its values. */
+export interface Masking {
+  station: string;
+  reason: string;
+  /** It took all of the station's frequencies. */
+  isOfStation: boolean;
+}
+
 export interface ReportedStep {
   name: string;
   result: AgentResult;
@@ -11,6 +19,8 @@ export interface ReportedStep {
   provenance: Provenance | null;
   /** The figure behind each file that `filesToEmbed` chose, in that order. */
   figures: ReadonlyMap<StepFile, Figure | SvgFigure>;
+  /** Of quality control. Absent where its record does not say. */
+  maskings?: readonly Masking[];
 }
 
 /** More single-station figures than this for one step would make the page slow; the rest are linked. */

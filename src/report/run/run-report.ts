@@ -5,18 +5,22 @@ import { heading, list, paragraph, type Block, type Document, type Logo } from '
 import { withLabels, withNumberedHeadings } from '../numbering';
 import { referencesIn } from '../words/references';
 import { appendices, type Origin } from './appendices';
-import { firstPage, isTall, mainFigureOf } from './first-page';
+import { firstPage } from './first-page';
 import { Links } from './links';
+import { isTall, mainFigureOf } from './main-figure';
 import { filesOf, type ReportedStep } from './reported-step';
 import { stepSection } from './step-section';
 import { isLongTable } from './tables';
 import { titleOf, topicOf, TOPICS, type Topic } from './topics';
 
-export interface ReportSource extends Origin {
+export interface Authorship {
   title: string;
   client?: string;
   author?: string;
   date?: string;
+}
+
+export interface ReportSource extends Origin, Authorship {
   logo?: Logo;
   /** The user's own. A blank line ends a paragraph. */
   text?: string;
@@ -62,8 +66,13 @@ function repeatedFigures(steps: readonly ReportedStep[]): StepFile[] {
   return [...groupBy(files, ({ content }) => content.$artifact).values()].flatMap((alike) => alike.slice(1));
 }
 
+export function bylineOf({ client, author, date }: Authorship): string[] {
+  const lines = [client && `Prepared for ${client}`, author && `By ${author}`, date];
+  return lines.filter((line): line is string => Boolean(line));
+}
+
 export function composeReport(source: ReportSource): Document {
-  const { title, client, author, date, logo, steps } = source;
+  const { title, logo, steps } = source;
   const links = new Links(steps);
   const main = mainFigureOf(steps);
   const elsewhere = new Set([...steps.flatMap(filesOf).filter(isLongTable), ...repeatedFigures(steps)]);
@@ -74,6 +83,5 @@ export function composeReport(source: ReportSource): Document {
     { kind: 'contents' },
     ...withNumberedHeadings(sections, appendices(steps, source, links)),
   ]);
-  const byline = [client && `Prepared for ${client}`, author && `By ${author}`, date];
-  return { title, byline: byline.filter((line): line is string => Boolean(line)), logo, blocks };
+  return { title, byline: bylineOf(source), logo, blocks };
 }

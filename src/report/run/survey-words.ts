@@ -1,20 +1,18 @@
 /** The first page's sentences on the survey. Every number in them is a step's own result. */
 import * as z from 'zod';
 import type { StationMap } from '../../figures/maps/station-map';
-import { significant } from '../../mt/numerics/rounding';
-import { extent, sum } from '../../mt/numerics/statistics';
+import { extent } from '../../mt/numerics/statistics';
 import { strikeText } from '../../mt/tensor/strike';
 import { counted } from '../../plan/counted';
-import { lengthInWords } from '../words/lengths';
+import { lengthInWords, periodsInWords } from '../words/quantities';
+import { dataUsedInWords, maskingInWords, periodsKept } from './data-words';
 import { dataOf, type ReportedStep } from './reported-step';
-import { lastStepBy, topicOf } from './topics';
+import { lastStepBy, modelStepIn, topicOf } from './topics';
 
 const loaded = z.object({
   summaryStats: z.object({ nStations: z.number(), globalTMinS: z.number(), globalTMaxS: z.number() }),
   lines: z.array(z.unknown()).default([]),
 });
-
-const checked = z.object({ nMasked: z.number(), qcTable: z.array(z.object({ nValues: z.number() })) });
 
 export function stationMapIn(steps: readonly ReportedStep[]): StationMap | undefined {
   const figures = steps.flatMap((step) => [...step.figures.values()]);
@@ -36,19 +34,18 @@ function placeInWords({ data: { stations, profileAzimuthDeg } }: StationMap, nLi
 export function surveyInWords(steps: readonly ReportedStep[]): string {
   const loader = lastStepBy('MTLoaderAgent', steps);
   const data = dataOf(loader, loaded);
-  if (!data) return '';
-  const survey = data.summaryStats;
+  const used = dataUsedInWords(steps, modelStepIn(steps));
+  if (!data) return used;
+  const { nStations, globalTMinS, globalTMaxS } = data.summaryStats;
   const map = stationMapIn([loader!]);
-  const stations = `${counted(survey.nStations, 'station')}${map ? placeInWords(map, data.lines.length) : ''}`;
-  const periods = `${significant(survey.globalTMinS, 2)} to ${significant(survey.globalTMaxS, 2)}\u00a0s`;
-  const sentences = [`The survey has ${stations}, with periods from ${periods}.`];
-
-  const quality = dataOf(lastStepBy('DataQCAgent', steps), checked);
-  if (quality) {
-    const percent = ((100 * quality.nMasked) / sum(quality.qcTable, ({ nValues }) => nValues)).toFixed(1);
-    sentences.push(`Quality control set aside ${quality.nMasked === 0 ? 'none' : `${percent}\u00a0%`} of its values.`);
-  }
-  return [...sentences, strikeInWords(steps)].join(' ').trim();
+  const stations = `${counted(nStations, 'station')}${map ? placeInWords(map, data.lines.length) : ''}`;
+  // One band is given, and it is the one that the results rest on.
+  const band = used
+    ? ''
+    : `, with periods from ${periodsInWords(periodsKept(steps, [globalTMinS, globalTMaxS]))} in use`;
+  return [`The survey has ${stations}${band}.`, maskingInWords(steps), strikeInWords(steps), used]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const struck = z.object({

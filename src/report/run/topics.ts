@@ -74,3 +74,9 @@ export function titleOf(step: ReportedStep, steps: readonly ReportedStep[]): str
 
 export const lastStepBy = (agent: string, steps: readonly ReportedStep[]): ReportedStep | undefined =>
   steps.findLast(({ provenance }) => provenance?.agent === agent);
+
+/** The step whose model the first page tells of. */
+export const modelStepIn = (steps: readonly ReportedStep[]): ReportedStep | undefined =>
+  lastStepBy('EnsembleAgent', steps) ??
+  lastStepBy('InversionEvaluationAgent', steps) ??
+  lastStepBy('Occam1DAgent', steps);

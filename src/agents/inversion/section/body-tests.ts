@@ -73,7 +73,7 @@ async function testBody(
 
   const caption = `The model found with the place of ${name} held at its surroundings, at RMS ${last.rms.toFixed(2)}. ${meaning}`;
   const colours = resistivityScale(resolvedCells(inversion).map(({ log10Rho }) => log10Rho));
-  const bodies = [{ name, cells: tested.body.cells }];
+  const bodies = [{ name, cells: tested.body.wholeCells }];
   context.saveFigure(
     modelFigure(`without_${name}`, caption, { ...inversion, model: refitted.model }, { colours, bodies }),
   );
@@ -95,7 +95,7 @@ async function testBody(
 export async function testBodies(finished: FinishedSection, options: Invert2DInput, context: AgentContext) {
   if (!options.testBodies) return undefined;
   const { inversion } = finished;
-  const { background, bodies } = namedBodies(context, inversion, USUAL_CONTRAST);
+  const { bodies } = namedBodies(context, inversion, USUAL_CONTRAST);
   const chosen = [...new Set(options.testBodies)].map((name) => {
     const body = bodies.find((one) => one.name === name);
     if (body) return body;
@@ -108,8 +108,7 @@ export async function testBodies(finished: FinishedSection, options: Invert2DInp
 
   const rows: BodyTestRow[] = [];
   for (const body of chosen) {
-    const tested = { inversion, body, backgroundOhmM: background, contrast: USUAL_CONTRAST };
-    rows.push(await testBody(body.name, tested, finished, options, context));
+    rows.push(await testBody(body.name, { inversion, body }, finished, options, context));
   }
   const caption = 'The misfit with each body and without it: of all the data, and of those that see it.';
   context.saveTable('body_tests', columnsOf(bodyTestRow), rows, caption);

@@ -7,7 +7,10 @@ import type { AgentContext } from '../../framework/context';
 /** The fit is most of an inversion's bytes, and a section needs only the depths that it gives. */
 function withoutFit(inversion: Inversion): Inversion {
   const depthsM = investigationDepthsM(inversion);
-  const stations = inversion.stations.map((station, i) => ({ ...station, depthOfInvestigationM: depthsM[i] ?? 0 }));
+  const stations = inversion.stations.map((station, i) => ({
+    ...station,
+    depthOfInvestigationM: depthsM[i] ?? undefined,
+  }));
   return { ...inversion, stations, fit: [] };
 }
 

@@ -1,5 +1,5 @@
 import type { Files } from '../../../formats/solvers/files';
-import type { Inversion, Iteration } from '../../../mt/inversion/inversion';
+import type { ErrorFloors, Inversion, Iteration } from '../../../mt/inversion/inversion';
 import type { Placement } from '../../../mt/inversion/placement';
 import type { Progress } from '../../../plan/protocol/messages';
 import type { AgentContext } from '../../framework/context';
@@ -63,7 +63,7 @@ export interface Deck {
   /** The stations' own names, by the names that the solver knows. */
   names: Record<string, string>;
   /** What the solver's files cannot hold of a section. Elevations go by the stations' own names. */
-  section?: { placement: Placement; elevationsM: Record<string, number | null> };
+  section?: { placement: Placement; elevationsM: Record<string, number | null>; errorFloors?: ErrorFloors };
   /** The same of a 3-D mesh, whose files do hold its placement. */
   volume?: { elevationsM: Record<string, number | null> };
 }

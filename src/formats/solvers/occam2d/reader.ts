@@ -13,6 +13,7 @@ import { firstBrickWidthM, FREE_TRIANGLE, OCCAM_LIMITS, OCCAM_TYPE_CODES, TRIANG
 export interface OccamIteration {
   modelFile: string;
   dataFile: string;
+  targetRms?: number;
   /** log10 ρ of each free brick, and then the static shifts. */
   parameters: number[];
 }
@@ -60,7 +61,9 @@ function readOccamIteration(source: TextFile): OccamIteration {
   const dataFile = settings.get('data file');
   if (!dataFile) throw reader.error('it names no Data File.');
   const count = reader.parseCount('Param Count', countText);
-  return { modelFile, dataFile, parameters: reader.numbers(count, 'the parameters') };
+  const target = Number(settings.get('target misfit'));
+  const targetRms = target > 0 ? target : undefined;
+  return { modelFile, dataFile, targetRms, parameters: reader.numbers(count, 'the parameters') };
 }
 
 /** The file counts stations and frequencies from 1. */

@@ -107,6 +107,7 @@ export function readOccamRun(files: Files): Inversion | null {
     stations: deck.names.map((name, i) => ({ name, xM: 0, yM: deck.offsetsM[i]! })),
     fit,
     history,
+    targetRms: deck.startup.targetRms,
     shifts: shiftsOf(deck),
   };
 }

@@ -1,7 +1,14 @@
 /** The test of a body: whether the data can be fitted with its place held at the resistivity of its surroundings. */
 import { DataError } from '../../data-error';
-import { findBodies, weighedCells, weightOf, type Body } from '../../interpretation/bodies';
+import { signOf, type Body } from '../../interpretation/bodies';
 import { resolvedCells } from '../../interpretation/resolved-region';
+import {
+  floodFrom,
+  neighboursAmong,
+  weighedCells,
+  weightOf,
+  type WeighedCell,
+} from '../../interpretation/weighed-cells';
 import { groupBy } from '../../numerics/arrays';
 import { cellAt } from '../../numerics/cells';
 import { median, rms } from '../../numerics/statistics';
@@ -24,12 +31,10 @@ export interface BodyVerdict {
   seeingRmsWithout: number;
 }
 
-/** An inversion and one of its bodies, with the rule that found it. */
+/** An inversion and one of its bodies. The body's place is the whole of it, and not its core alone. */
 export interface TestedBody {
   inversion: Inversion;
   body: Body;
-  backgroundOhmM: number;
-  contrast: number;
 }
 
 /** A datum sees a body if taking that away changes it by this many errors. */
@@ -55,14 +60,14 @@ export interface Trial {
   hasEnded: boolean;
 }
 
-/** For each row of the grid, the median beside the body; or the background, where the body is most of the row. */
-function surroundingsOf({ inversion, body, backgroundOhmM }: TestedBody): (row: number) => number {
-  const own = new Set(body.cells);
+/** For each row of the grid, the median beside the body; or its surroundings, where the body is most of the row. */
+function surroundingsOf({ inversion, body }: TestedBody): (row: number) => number {
+  const own = new Set(body.wholeCells);
   const rows = groupBy(resolvedCells(inversion), ({ iz }) => iz);
   return (row) => {
     const cells = rows.get(row)!;
     const beside = cells.filter(({ index }) => !own.has(index)).map(({ log10Rho }) => log10Rho);
-    return beside.length > cells.length / 2 ? median(beside) : Math.log10(backgroundOhmM);
+    return beside.length > cells.length / 2 ? median(beside) : Math.log10(body.surroundings);
   };
 }
 
@@ -70,7 +75,7 @@ function surroundingsOf({ inversion, body, backgroundOhmM }: TestedBody): (row: 
 export function withoutBody(problem: SectionProblem, from: SectionIteration, tested: TestedBody): SectionProblem {
   const { model } = tested.inversion;
   const { ny } = gridShape(model);
-  const own = new Set(tested.body.cells);
+  const own = new Set(tested.body.wholeCells);
   const surroundingsIn = surroundingsOf(tested);
   const held = new Map<number, number>();
   for (const [cell, { yM, depthM }] of cellCentres(problem.mesh).entries()) {
@@ -95,19 +100,16 @@ function dataSeeing({ fit }: Inversion, replaced: Inversion): number[] {
   return [...changes.keys()].sort((a, b) => changes[b]! - changes[a]!).slice(0, nSeeing);
 }
 
-function hasMoved({ inversion, body, backgroundOhmM, contrast }: TestedBody, refitted: Inversion): boolean {
-  const { ny } = gridShape(inversion.model);
-  const likeBodiesIn = (model: Inversion['model']) =>
-    findBodies({ ...inversion, model }, contrast, backgroundOhmM).bodies.filter(({ kind }) => kind === body.kind);
-  const cellsOf = (bodies: readonly Body[]) => new Set(bodies.flatMap(({ cells }) => cells));
-  const place = new Set(body.cells);
-  const touchesPlace = ({ cells }: Body) =>
-    cells.some((cell) => [1, -1, ny, -ny].some((step) => place.has(cell + step)));
-  const before = cellsOf(likeBodiesIn(inversion.model));
-  const after = cellsOf(likeBodiesIn(refitted.model).filter(touchesPlace));
+function hasMoved({ inversion, body }: TestedBody, refitted: Inversion): boolean {
   const seen = weighedCells(inversion);
-  const grown = seen.filter(({ index }) => after.has(index) && !before.has(index));
-  return weightOf(grown) >= MOVED_SHARE * weightOf(seen.filter(({ index }) => place.has(index)));
+  const neighboursOf = neighboursAmong(inversion.model, seen);
+  const own = new Set(body.wholeCells);
+  const place = seen.filter(({ index }) => own.has(index));
+  const isLike = ({ model }: Inversion, { index }: WeighedCell) =>
+    signOf(body.kind) * (model.log10Rho[index]! - body.levels.whole) > 0;
+  const joined = floodFrom(place[0]!, neighboursOf, (cell) => own.has(cell.index) || isLike(refitted, cell));
+  const grown = joined.filter((cell) => !isLike(inversion, cell));
+  return weightOf(grown) >= MOVED_SHARE * weightOf(place);
 }
 
 /**

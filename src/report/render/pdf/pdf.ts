@@ -14,8 +14,8 @@ export interface FontFolder {
   read(file: string): Uint8Array;
 }
 
-/** In points. With these, the first page holds all that it should. */
-const FIRST_PAGE = { map: { width: 190, height: 185 }, figureHeight: 335 };
+/** In points. The main figure has the first of its heights with which the page holds all that it should. */
+const FIRST_PAGE = { map: { width: 190, height: 185 }, figureHeights: [335, 305, 275, 245, 215] };
 const LOGO_SIZE: [number, number] = [130, 50];
 
 const MAX_FOOTER_CHARACTERS = 90;
@@ -32,6 +32,7 @@ const MIN_ROOM_BELOW = { section: 0.17, part: 0.09 };
 interface Setting {
   typefaces: Typefaces;
   isFirstPage: boolean;
+  mainFigureHeight: number;
 }
 
 function heading(item: Heading, { typefaces, isFirstPage }: Setting): Content[] {
@@ -44,11 +45,12 @@ function heading(item: Heading, { typefaces, isFirstPage }: Setting): Content[] 
     fontSize: isSection ? 14 : 11,
     marginTop: isSection ? 16 : 8,
     marginBottom: 3,
-    headlineLevel: item.level,
   };
   if (isFirstPage) return [title];
   const listed = {
     ...title,
+    headlineLevel: item.level,
+    ...(item.startsPage && { pageBreak: 'before' }),
     tocItem: true,
     tocStyle: { bold: isSection },
     tocMargin: isSection ? [0, 5, 0, 0] : [14, 0, 0, 0],
@@ -61,7 +63,7 @@ function heading(item: Heading, { typefaces, isFirstPage }: Setting): Content[] 
 }
 
 function contentOf(item: Block, setting: Setting): Content[] {
-  const { typefaces, isFirstPage } = setting;
+  const { typefaces, isFirstPage, mainFigureHeight } = setting;
   switch (item.kind) {
     case 'heading':
       return heading(item, setting);
@@ -72,7 +74,7 @@ function contentOf(item: Block, setting: Setting): Content[] {
         { ul: item.items.map((parts) => ({ text: richText(parts, typefaces), marginBottom: 2 })), marginBottom: 4 },
       ];
     case 'pictures':
-      return pdfFigureRows(item.pictures, isFirstPage ? FIRST_PAGE.figureHeight : undefined, typefaces);
+      return pdfFigureRows(item.pictures, isFirstPage ? mainFigureHeight : undefined, typefaces);
     case 'table':
       return pdfTable(item, typefaces);
     case 'beside': {
@@ -81,8 +83,12 @@ function contentOf(item: Block, setting: Setting): Content[] {
       return [{ columns: [{ stack, width: '*' }, map], columnGap: COLUMN_GAP }];
     }
     case 'contents': {
-      const title = { text: 'Contents', bold: true, fontSize: 14, color: INK.heading, pageBreak: 'before' } as const;
-      return [title, { toc: {}, marginBottom: 10 }];
+      const title = { text: 'Contents', bold: true, fontSize: 14, color: INK.heading };
+      const start = item.runsOn ? { marginTop: 16 } : ({ pageBreak: 'before' } as const);
+      return [
+        { ...title, ...start },
+        { toc: {}, marginBottom: 10 },
+      ];
     }
   }
 }
@@ -116,10 +122,8 @@ function isStrandedHeading({ headlineLevel, startPosition }: Node, following: No
   return isLow || following.getFollowingNodesOnPage().every((node) => node.headlineLevel);
 }
 
-function definitionOf(document: Document, typefaces: Typefaces): TDocumentDefinitions {
-  const { title, blocks } = document;
-  const contentsAt = blocks.findIndex(({ kind }) => kind === 'contents');
-  const body = blocks.flatMap((block, i) => contentOf(block, { typefaces, isFirstPage: i < contentsAt }));
+function definitionOf(document: Document, body: Content[], typefaces: Typefaces): TDocumentDefinitions {
+  const { title } = document;
   return {
     pageSize: 'A4',
     pageMargins: MARGIN,
@@ -140,6 +144,27 @@ function definitionOf(document: Document, typefaces: Typefaces): TDocumentDefini
   };
 }
 
+function firstPageOf({ blocks }: Document): Block[] {
+  const contentsAt = blocks.findIndex(({ kind }) => kind === 'contents');
+  return blocks.slice(0, Math.max(0, contentsAt));
+}
+
+/** Lays out the first page alone, until it is one page. */
+async function mainFigureHeightFor(document: Document, typefaces: Typefaces): Promise<number> {
+  const blocks = firstPageOf(document);
+  for (const mainFigureHeight of FIRST_PAGE.figureHeights) {
+    const body = blocks.flatMap((block) => contentOf(block, { typefaces, isFirstPage: true, mainFigureHeight }));
+    let nPages = 1;
+    function footer(_: number, count: number): string {
+      nPages = count;
+      return '';
+    }
+    await pdfmake.createPdf({ ...definitionOf(document, body, typefaces), footer }).getBuffer();
+    if (nPages === 1) return mainFigureHeight;
+  }
+  return FIRST_PAGE.figureHeights.at(-1)!;
+}
+
 export async function renderPdf(
   document: Document,
   fonts: FontFolder,
@@ -155,6 +180,11 @@ export async function renderPdf(
   pdfmake.setUrlAccessPolicy(() => false);
 
   const typefaces = new Typefaces((file) => fonts.read(file));
-  const bytes = await pdfmake.createPdf(definitionOf(document, typefaces)).getBuffer();
+  const mainFigureHeight = await mainFigureHeightFor(document, typefaces);
+  const nFirst = firstPageOf(document).length;
+  const body = document.blocks.flatMap((block, i) =>
+    contentOf(block, { typefaces, isFirstPage: i < nFirst, mainFigureHeight }),
+  );
+  const bytes = await pdfmake.createPdf(definitionOf(document, body, typefaces)).getBuffer();
   return { bytes, unprintable: [...typefaces.unprintable] };
 }

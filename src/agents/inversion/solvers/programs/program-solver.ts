@@ -26,7 +26,7 @@ function placed(inversion: Inversion, { section, volume }: Deck): Inversion {
   if (!known) return inversion;
   const elevationsM = new Map(Object.entries(known.elevationsM));
   const stations = inversion.stations.map((station) => ({ ...station, elevationM: elevationsM.get(station.name) }));
-  return { ...inversion, stations, placement: section?.placement };
+  return { ...inversion, stations, placement: section?.placement, errorFloors: section?.errorFloors };
 }
 
 /** The inversion is null if the files hold no model. */

@@ -1,0 +1,39 @@
+/** Reads from the store what a report needs of one step. */
+import { parse } from 'csv-parse/sync';
+import { unescapeFormula } from '../../formats/tables/formulas';
+import { checkFormatVersion } from '../../plan/definition/limits';
+import type { Provenance } from '../../plan/results/provenance';
+import type { AgentResult } from '../../plan/results/result';
+import { filesToEmbed, type Masking, type ReportedStep } from '../../report/run/reported-step';
+import type { Store } from '../../store/artifacts/store';
+import { loadFigures } from '../framework/stored-figures';
+
+/** QC's flags say what it found, and only its table of evidence says which of them masked a value. */
+async function maskingsOf(store: Store, { agent, files }: Provenance): Promise<Masking[] | undefined> {
+  const evidence = agent === 'DataQCAgent' && files.find(({ name }) => name === 'evidence.csv');
+  if (!evidence) return undefined;
+  const rows = parse<Record<string, string>>(await store.get(evidence.content), { columns: true });
+  return rows
+    .filter(({ outcome }) => outcome === 'masked')
+    .map(({ station, frequency, reason }) => ({
+      station: unescapeFormula(station!),
+      reason: reason!,
+      isOfStation: frequency === '',
+    }));
+}
+
+/** `choose` picks the files whose figures are read. */
+export async function loadStep(
+  store: Store,
+  name: string,
+  result: AgentResult,
+  choose = filesToEmbed,
+): Promise<ReportedStep> {
+  if (!result.provenance) return { name, result, provenance: null, figures: new Map() };
+  const provenance = await store.getJson<Provenance>(result.provenance);
+  checkFormatVersion(provenance.formatVersion, `The record of step '${name}'`);
+  const files = choose(result, provenance);
+  const figures = await loadFigures(store, provenance, files);
+  const maskings = await maskingsOf(store, provenance);
+  return { name, result, provenance, figures: new Map(files.map((file, i) => [file, figures[i]!])), maskings };
+}

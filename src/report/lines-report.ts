@@ -1,0 +1,71 @@
+/** One report on all the lines of a batch. Each line's own report has the rest. */
+import { onCommonScales } from '../figures/comparison/line-sections';
+import { linesOverviewMap } from '../figures/maps/overview-map';
+import type { ModelSection } from '../figures/sections/model-section';
+import { counted } from '../plan/counted';
+import { heading, list, paragraph, type Block, type Document } from './document';
+import { withLabels } from './numbering';
+import { cautionsIn, OVERVIEW_FILE, summaryOf } from './run/first-page';
+import { mainFigureOf, sectionIn, withBodyNames } from './run/main-figure';
+import type { ReportedStep } from './run/reported-step';
+import { bylineOf, type Authorship } from './run/run-report';
+import { stationMapIn } from './run/survey-words';
+import { modelStepIn, titleOf } from './run/topics';
+import { allOf } from './words/quantities';
+
+export interface ReportedLine {
+  name: string;
+  steps: readonly ReportedStep[];
+}
+
+export interface DrawnLine extends ReportedLine {
+  section: ModelSection;
+}
+
+/** The lines that have a section, each with that on the scales of all. */
+export function drawnLines(lines: readonly ReportedLine[]): DrawnLine[] {
+  const drawn = lines.flatMap((line) => {
+    const main = modelStepIn(line.steps) && mainFigureOf(line.steps);
+    if (!main || !sectionIn(main)) return [];
+    const section = withBodyNames(main) as ModelSection;
+    return [
+      { ...line, section: { ...section, name: `section_${line.name}`, caption: `The section of ${line.name}.` } },
+    ];
+  });
+  if (drawn.length === 0) return [];
+  const sections = onCommonScales(drawn.map(({ section }) => section));
+  return drawn.map((line, i) => ({ ...line, section: sections[i]! }));
+}
+
+function lineBlocks({ name, steps, section }: DrawnLine, index: number): Block[] {
+  const cautions = cautionsIn(steps).map(({ step, text }) => [{ strong: `${titleOf(step, steps)}:` }, ` ${text}`]);
+  return [
+    { ...heading(name, `line-${index + 1}`), startsPage: true },
+    ...summaryOf(steps, { hasLaterFigure: false }),
+    { kind: 'pictures', pictures: [{ figure: section, href: `${section.name}.svg` }] },
+    ...list(cautions),
+  ];
+}
+
+function overview(lines: readonly DrawnLine[], others: readonly string[]): Block[] {
+  const text = [
+    heading('Summary', 'summary', 3),
+    paragraph(
+      `This report has the sections of ${counted(lines.length, 'line')}. They share one colour scale and one vertical axis, so they can be compared by eye. Each line was inverted on its own, and its own report has its data, fit and methods.`,
+    ),
+    ...(others.length > 0 ? [paragraph(`There is no section of ${allOf(others)}.`)] : []),
+  ];
+  const maps = lines.map(({ name, steps }) => ({ name, map: stationMapIn(steps) }));
+  const figure = linesOverviewMap(maps);
+  return figure ? [{ kind: 'beside', blocks: text, picture: { figure, href: OVERVIEW_FILE } }] : text;
+}
+
+/** `others` are the batch's surveys that gave no section. */
+export function linesReport(authorship: Authorship, lines: readonly DrawnLine[], others: readonly string[]): Document {
+  const blocks = withLabels([
+    ...overview(lines, others),
+    { kind: 'contents', runsOn: true },
+    ...lines.flatMap(lineBlocks),
+  ]);
+  return { title: authorship.title, byline: bylineOf(authorship), blocks };
+}

@@ -1,0 +1,119 @@
+/** The first page's sentences on the bodies that its picture shows. */
+import { greatest, least } from 'd3-array';
+import * as z from 'zod';
+import { depthShownM, type ModelSection } from '../../figures/sections/model-section';
+import { isPresent } from '../../mt/numerics/arrays';
+import { lengthInWords, resistivityInWords } from '../words/quantities';
+
+/** The optional keys are not in every release's results. */
+const body = z.object({
+  body: z.string(),
+  kind: z.string(),
+  resistivity: z.number(),
+  topM: z.number(),
+  bottomM: z.number(),
+  typicalTopM: z.number().optional(),
+  typicalBottomM: z.number().optional(),
+  topAtYM: z.number().optional(),
+  closedBelow: z.boolean(),
+  yMinM: z.number(),
+  yMaxM: z.number(),
+  xMinM: z.number().nullish(),
+  support: z.number().optional(),
+});
+
+export const withBodies = z.object({ bodies: z.array(body), nBodies: z.number().optional() });
+
+type Body = z.output<typeof body>;
+
+/** From the left of a section's picture to its right. */
+type Stations = readonly { name: string; yM: number }[];
+
+const MAX_BODIES_DESCRIBED = 5;
+
+/** A top or a base is told apart from the typical one where they differ by this factor, which is some two cells. */
+const NOTABLE_RELIEF = 1.5;
+
+/** None for the body of a volume, whose y is not that of the picture. */
+function stationsOver({ xMinM }: Body, picture: ModelSection | undefined): Stations {
+  if (!picture || isPresent(xMinM)) return [];
+  const [leftM, rightM] = picture.style.distancesM;
+  return leftM < rightM ? picture.data.stations : picture.data.stations.toReversed();
+}
+
+const nearestTo = (atM: number, stations: Stations) => least(stations, ({ yM }) => Math.abs(yM - atM));
+
+function placeInWords({ yMinM, yMaxM }: Body, stations: Stations): string {
+  if (stations.length === 0) return '';
+  const above = stations.filter(({ yM }) => yM >= yMinM && yM <= yMaxM).map(({ name }) => name);
+  if (above.length === 0) return ` near ${nearestTo((yMinM + yMaxM) / 2, stations)!.name}`;
+  if (above.length === stations.length) return ' under the whole line';
+  return above.length === 1 ? ` under ${above[0]}` : ` under ${above[0]} to ${above.at(-1)}`;
+}
+
+const depthInWords = (depthM: number): string => (depthM < 1 ? 'the surface' : lengthInWords(depthM));
+
+const typicalTopOf = ({ topM, typicalTopM = topM }: Body): number => typicalTopM;
+
+const isBuried = (found: Body): boolean => typicalTopOf(found) >= 1;
+
+function baseInWords({ closedBelow, bottomM, typicalBottomM = bottomM }: Body, shownM: number): string {
+  if (!closedBelow) return 'down, with no base in sight';
+  return typicalBottomM > shownM ? 'to below the foot of the figure' : `to ${lengthInWords(typicalBottomM)}`;
+}
+
+/** Of a body that dips, or of cover whose thickness changes. */
+function reliefInWords(found: Body, stations: Stations, shownM: number): string {
+  const { topM, topAtYM, bottomM, typicalBottomM = bottomM, closedBelow } = found;
+  if (!isBuried(found)) {
+    const thickens = closedBelow && bottomM > NOTABLE_RELIEF * typicalBottomM && bottomM <= shownM;
+    return thickens ? `, and in places to ${lengthInWords(bottomM)}` : '';
+  }
+  if (topAtYM === undefined || NOTABLE_RELIEF * topM >= typicalTopOf(found)) return '';
+  const station = nearestTo(topAtYM, stations);
+  return `, and rises to ${depthInWords(topM)}${station ? ` near ${station.name}` : ''}`;
+}
+
+const depthOf = (picture: ModelSection | undefined): number => (picture ? depthShownM(picture) : Infinity);
+
+function bodyInWords(found: Body, picture: ModelSection | undefined): string {
+  const { body: name, kind, resistivity, support } = found;
+  const stations = stationsOver(found, picture);
+  const shownM = depthOf(picture);
+  const what = `A ${kind} of about ${resistivityInWords(resistivity)} (${name})`;
+  const top = isBuried(found) ? `a depth of ${lengthInWords(typicalTopOf(found))}` : 'the surface';
+  const depths = `from ${top} ${baseInWords(found, shownM)}${reliefInWords(found, stations, shownM)}`;
+  const supported = support === undefined ? '' : `, in ${Math.round(100 * support)}\u00a0% of the models`;
+  return `${what} lies${placeInWords(found, stations)} ${depths}${supported}.`;
+}
+
+/**
+ * The most prominent of those that the picture reaches, from the top down. The most conductive and the most resistive of
+ * the buried ones are always among them, since a survey's target is often small.
+ */
+export function bodiesToDescribe(bodies: readonly Body[], picture: ModelSection | undefined): Body[] {
+  const inView = bodies.filter((found) => typicalTopOf(found) < depthOf(picture));
+  const buried = inView.filter(isBuried);
+  const extremes = [least, greatest].map((pick) => pick(buried, ({ resistivity }) => resistivity)).filter(isPresent);
+  const chosen = [...new Set([...extremes, ...inView])].slice(0, MAX_BODIES_DESCRIBED);
+  return chosen.sort((a, b) => typicalTopOf(a) - typicalTopOf(b) || a.yMinM - b.yMinM);
+}
+
+function outlinedInWords(nDescribed: number, nListed: number, nFound: number): string {
+  if (nFound > nListed) return `${nListed} of the ${nFound} bodies`;
+  if (nFound > nDescribed) return `all ${nFound} bodies`;
+  return nFound === 1 ? 'it' : 'each';
+}
+
+export function bodiesInWords(
+  model: z.output<typeof withBodies>,
+  picture: ModelSection | undefined,
+  hasLaterFigure: boolean,
+): string {
+  const { bodies, nBodies = bodies.length } = model;
+  if (bodies.length === 0) return 'No body in the model stands out from the ground around it.';
+  const described = bodiesToDescribe(bodies, picture);
+  if (described.length === 0) return 'No body stands out within the depths that the figure shows.';
+  const later = `${hasLaterFigure ? 'A later figure' : 'Its own report'} outlines ${outlinedInWords(described.length, bodies.length, nBodies)}.`;
+  return [...described.map((one) => bodyInWords(one, picture)), later].join(' ');
+}

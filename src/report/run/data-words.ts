@@ -1,0 +1,95 @@
+/** The first page's sentences on which data were set aside, and which were used. */
+import * as z from 'zod';
+import { FLAG_NAMES } from '../../figures/names';
+import type { DataUsed } from '../../mt/inversion/data-used';
+import { groupBy, isPresent } from '../../mt/numerics/arrays';
+import { significant } from '../../mt/numerics/rounding';
+import { sum } from '../../mt/numerics/statistics';
+import type { FlagReason } from '../../mt/quality/flag';
+import { counted } from '../../plan/counted';
+import { allOf, percentInWords, periodsInWords } from '../words/quantities';
+import { dataOf, type Masking, type ReportedStep } from './reported-step';
+import { lastStepBy, topicOf } from './topics';
+
+const checked = z.object({ nMasked: z.number(), qcTable: z.array(z.object({ nValues: z.number() })) });
+
+const MAX_STATIONS_NAMED = 3;
+
+function stationsInWords(maskings: readonly Masking[]): string {
+  const names = [...new Set(maskings.map(({ station }) => station))];
+  return names.length > MAX_STATIONS_NAMED ? counted(names.length, 'station') : allOf(names);
+}
+
+/** Each reason with the stations that it touches, those that took whole stations first and then the commonest. */
+function reasonsInWords(maskings: readonly Masking[]): string {
+  const takesStations = (own: readonly Masking[]) => Number(own.some(({ isOfStation }) => isOfStation));
+  const byReason = [...groupBy(maskings, ({ reason }) => reason)];
+  const ranked = byReason.sort(([, a], [, b]) => takesStations(b) - takesStations(a) || b.length - a.length);
+  return allOf(
+    ranked.map(([reason, own]) => `${FLAG_NAMES[reason as FlagReason] ?? reason} (${stationsInWords(own)})`),
+  );
+}
+
+export function maskingInWords(steps: readonly ReportedStep[]): string {
+  const step = lastStepBy('DataQCAgent', steps);
+  const quality = dataOf(step, checked);
+  if (!quality) return '';
+  if (quality.nMasked === 0) return 'Quality control set aside none of its values.';
+  const percent = (100 * quality.nMasked) / sum(quality.qcTable, ({ nValues }) => nValues);
+  const share = percent < 0.1 ? 'under 0.1' : percent.toFixed(1);
+  const reasons = reasonsInWords(step!.maskings ?? []);
+  return `Quality control set aside ${share}\u00a0% of its values${reasons && `: ${reasons}`}.`;
+}
+
+const withDataUsed = z.object({ dataUsed: z.custom<DataUsed>(isPresent) });
+
+const MODE_WORDS = new Map([
+  ['te', 'TE'],
+  ['tm', 'TM'],
+  ['det', 'the determinant'],
+]);
+
+function modesInWords(modes: readonly string[]): string {
+  const isTipper = (mode: string) => /^(tipper|tx|ty)/.test(mode);
+  const impedances = modes.filter((mode) => !isTipper(mode)).map((mode) => MODE_WORDS.get(mode) ?? `Z${mode}`);
+  return allOf([...impedances, ...(modes.some(isTipper) ? ['the tipper'] : [])]);
+}
+
+function floorsInWords({ te, tm, impedance, tipper }: NonNullable<DataUsed['errorFloors']>): string {
+  const [ofTe, ofTm] = [te, tm].map(
+    (floors) =>
+      floors && `${percentInWords(floors.rho)} in resistivity and ${significant(floors.phaseDeg, 3)}° in phase`,
+  );
+  const ofModes = ofTe && ofTm && ofTe !== ofTm ? `${ofTe} for TE, ${ofTm} for TM` : (ofTe ?? ofTm);
+  const ofImpedance = impedance && `${percentInWords(impedance)} of the impedance`;
+  const all = [ofModes, ofImpedance, tipper && `${tipper} in the tipper`].filter(Boolean);
+  return `The error floors are ${all.join(', and ')}.`;
+}
+
+/** ModEM's files hold no floors, so its model does not know them. The one deck of the plan does. */
+function floorsOfDeck(steps: readonly ReportedStep[]): DataUsed['errorFloors'] {
+  const makers = steps.filter(({ result }) => 'deck' in result.data || 'models' in result.data);
+  return makers.length === 1 ? dataOf(makers[0], withDataUsed)?.dataUsed.errorFloors : undefined;
+}
+
+/** Of `model`, or of the last deck where there is no model. Empty where neither records it. */
+export function dataUsedInWords(steps: readonly ReportedStep[], model: ReportedStep | undefined): string {
+  const step = model ?? steps.findLast((one) => dataOf(one, withDataUsed));
+  const used = dataOf(step, withDataUsed)?.dataUsed;
+  if (!used) return '';
+  const { modes, nStations, periodsS, errorFloors = floorsOfDeck(steps) } = used;
+  const subject = model ? 'The model was fitted to' : "The solver's input holds";
+  const data = `${subject} ${modesInWords(modes)} at ${counted(nStations, 'station')}, with periods from ${periodsInWords(periodsS)}.`;
+  return errorFloors ? `${data} ${floorsInWords(errorFloors)}` : data;
+}
+
+const periodRange = z.tuple([z.number(), z.number()]);
+
+/** The part of a survey's band that its steps were asked to keep. */
+export function periodsKept(steps: readonly ReportedStep[], measuredS: [number, number]): [number, number] {
+  // A step that seeks the strike or the static shift in a band hands on all periods.
+  const cutting = steps.filter((step) => topicOf(step) !== 'strike' && step.provenance?.agent !== 'StaticShiftAgent');
+  const ranges = cutting.map(({ provenance }) => periodRange.safeParse(provenance?.options.periodRange).data);
+  const all = [measuredS, ...ranges.filter(isPresent)];
+  return [Math.max(...all.map(([shortestS]) => shortestS)), Math.min(...all.map(([, longestS]) => longestS))];
+}

@@ -1,0 +1,65 @@
+/** The picture of the first page. */
+import type { Figure, SvgFigure } from '../../figures/figure';
+import type { ModelSection } from '../../figures/sections/model-section';
+import type { StepFile } from '../../plan/results/provenance';
+import { drawn } from '../document';
+import { bodiesToDescribe, withBodies } from './body-words';
+import { dataOf, type ReportedStep } from './reported-step';
+import { modelStepIn } from './topics';
+
+export interface MainFigure {
+  step: ReportedStep;
+  file: StepFile;
+}
+
+/** The best first. Of several with one name, the last step's is the most finished. */
+const MAIN_FIGURES = ['median', 'model', 'section', 'depth_slices', 'ellipse_map', 'before_after', 'pseudosection'];
+
+const FIRST_CUT = 'section_A.svg';
+
+const BODIES_FIGURE = 'bodies.svg';
+const STATION_MAP = 'station_map.svg';
+
+const MAX_HEIGHT_PER_WIDTH = 0.9;
+
+/** Whether the first page may draw on a file. */
+export function isOnFirstPage({ name }: StepFile): boolean {
+  return [...MAIN_FIGURES.map((main) => `${main}.svg`), FIRST_CUT, BODIES_FIGURE, STATION_MAP].includes(name);
+}
+
+export function mainFigureOf(steps: readonly ReportedStep[]): MainFigure | undefined {
+  const modelStep = modelStepIn(steps);
+  // The picture is of the model that the words tell of.
+  const figures = (modelStep ? [modelStep] : steps).flatMap((step) =>
+    [...step.figures.keys()].map((file) => ({ step, file })),
+  );
+  const best = MAIN_FIGURES.map((name) => figures.findLast(({ file }) => file.name === `${name}.svg`));
+  const main = best.find((figure) => figure !== undefined);
+  // A volume's slices cannot be read at the first page's size, and the first section through it can.
+  return figures.find(({ step, file }) => step === main?.step && file.name === FIRST_CUT) ?? main;
+}
+
+/** Whether the first page has too little room to do the figure justice, so that its section should have it too. */
+export function isTall({ step, file }: MainFigure): boolean {
+  const { width, height } = drawn({ figure: step.figures.get(file)!, href: null });
+  return height > MAX_HEIGHT_PER_WIDTH * width;
+}
+
+const isSection = (figure: Figure | SvgFigure | undefined): figure is ModelSection =>
+  figure !== undefined && 'kind' in figure && figure.kind === 'model-section';
+
+export function sectionIn(main: MainFigure | undefined): ModelSection | undefined {
+  const figure = main?.step.figures.get(main.file);
+  return isSection(figure) ? figure : undefined;
+}
+
+/** The figure, with the names of the bodies that the summary describes. */
+export function withBodyNames(main: MainFigure): Figure | SvgFigure {
+  const section = sectionIn(main);
+  const outlined = [...main.step.figures].find(([{ name }]) => name === BODIES_FIGURE)?.[1];
+  const model = dataOf(main.step, withBodies);
+  if (!section || !model || !isSection(outlined)) return main.step.figures.get(main.file)!;
+  const described = new Set(bodiesToDescribe(model.bodies, section).map(({ body }) => body));
+  const names = outlined.data.outlines.filter(({ name }) => described.has(name)).map((one) => ({ ...one, edges: [] }));
+  return { ...section, data: { ...section.data, outlines: names } };
+}
