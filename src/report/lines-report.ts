@@ -28,9 +28,7 @@ export function drawnLines(lines: readonly ReportedLine[]): DrawnLine[] {
     const main = modelStepIn(line.steps) && mainFigureOf(line.steps);
     if (!main || !sectionIn(main)) return [];
     const section = withBodyNames(main) as ModelSection;
-    return [
-      { ...line, section: { ...section, name: `section_${line.name}`, caption: `The section of ${line.name}.` } },
-    ];
+    return [{ ...line, section: { ...section, name: `section_${line.name}` } }];
   });
   if (drawn.length === 0) return [];
   const sections = onCommonScales(drawn.map(({ section }) => section));

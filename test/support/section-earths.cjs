@@ -164,4 +164,4 @@ function sectionSampler(folder, column = 'resistivity_ohm_m') {
   };
 }
 
-module.exports = { box, SMALL_SURVEY, randomSection, scoredPoints, modelError, sectionSampler };
+module.exports = { box, SMALL_SURVEY, randomSection, trueResistivity, scoredPoints, modelError, sectionSampler };

@@ -56,7 +56,7 @@ const FIT_WITHIN_ERRORS = 1;
 const DEPTH_LIMIT_RULES = {
   data: '',
   source:
-    'With a transmitter the depth is held to 0.7 skin depths (Zonge and Hughes 1991, Electromagnetic Methods in Applied Geophysics 2, 713).',
+    'With a transmitter the depth is held to 0.7 skin depths, and to 3 km (after Zonge and Hughes 1991, Electromagnetic Methods in Applied Geophysics 2, 713).',
   length: "The depth is held to half the line's length, since a section cannot place what lies deeper.",
 };
 

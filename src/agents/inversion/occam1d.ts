@@ -5,14 +5,15 @@ import { resolvedBox } from '../../mt/interpretation/resolved-region';
 import { extremeLevels } from '../../mt/interpretation/typical-column';
 import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
 import { correctionConcerns } from '../../mt/inversion/data/section-axes';
-import { invertibleCurves, MIN_FREQUENCIES } from '../../mt/inversion/data/station-curves';
+import { invertibleCurves, MIN_FREQUENCIES, type StationCurve } from '../../mt/inversion/data/station-curves';
 import { dataUsedIn } from '../../mt/inversion/data-used';
 import { rmsOf } from '../../mt/inversion/misfit';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { layerTopsM } from '../../mt/inversion/occam1d';
-import type { Sounding } from '../../mt/inversion/stitch';
+import { MIN_STATIONS_ON_LINE, type Sounding } from '../../mt/inversion/stitch';
 import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
+import { averageCurve } from '../../mt/tensor/impedance';
 import { count, dataUsed, figurePaths, inversion, periodRange, sites, strike, targetRms } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -80,13 +81,16 @@ function layerRows({ station, depthTopM, resistivityOhmM }: ModelRow) {
   return depthTopM.map((depth, layer) => ({ station, depth_top_m: depth, resistivity_ohm_m: resistivityOhmM[layer] }));
 }
 
-/** Fewer stations make no line, whose length could say how deep to draw. */
-const MIN_STATIONS_ON_LINE = 5;
-
 /** A few soundings are drawn to the full depth that they see, unless the user chose a view. */
 function lookFor({ stations }: Inversion, look: ModelLook): ModelLook {
   const isViewChosen = look.maxDepthM !== undefined || look.verticalExaggeration !== undefined;
   return isViewChosen || stations.length >= MIN_STATIONS_ON_LINE ? look : { ...look, logDepth: true };
+}
+
+/** `det` falls to the one mode of a station that has no other. */
+function responsesOf(curves: readonly StationCurve[], mode: string): string[] {
+  if (mode !== 'det') return [mode];
+  return [...new Set(curves.map(({ station }) => averageCurve(station).response))].sort();
 }
 
 export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
@@ -150,7 +154,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const resistivities = soundings.map((sounding) => sounding.resistivities);
     const depthShownM = Math.min(drawnToM, depthOfInvestigationM);
     const extremes = extremeLevels(resistivities, topsM, depthShownM);
-    const used = dataUsedIn(inversion.fit, { impedance: errorFloor });
+    const used = { ...dataUsedIn(inversion.fit, { impedance: errorFloor }), modes: responsesOf(curves, mode) };
     const saved = await context.save('inversion', { ...inversion, strikeDeg, targetRms });
     return {
       summary: `Inverted ${models.length} stations in 1-D to an RMS of ${rms.toFixed(2)}.`,

@@ -1,6 +1,7 @@
 /** Reads from the store what a report needs of one step. */
 import { parse } from 'csv-parse/sync';
 import { unescapeFormula } from '../../formats/tables/formulas';
+import { MASKED_BY_DEFAULT } from '../../mt/quality/check';
 import { checkFormatVersion } from '../../plan/definition/limits';
 import type { Provenance } from '../../plan/results/provenance';
 import type { AgentResult } from '../../plan/results/result';
@@ -9,12 +10,14 @@ import type { Store } from '../../store/artifacts/store';
 import { loadFigures } from '../framework/stored-figures';
 
 /** QC's flags say what it found, and only its table of evidence says which of them masked a value. */
-async function maskingsOf(store: Store, { agent, files }: Provenance): Promise<Masking[] | undefined> {
+async function maskingsOf(store: Store, { agent, files, options }: Provenance): Promise<Masking[] | undefined> {
   const evidence = agent === 'DataQCAgent' && files.find(({ name }) => name === 'evidence.csv');
   if (!evidence) return undefined;
   const rows = parse<Record<string, string>>(await store.get(evidence.content), { columns: true });
+  // A flag that only advises counts as masked too, where others have removed all its values.
+  const masking: unknown[] = ['user_mask', ...(Array.isArray(options.mask) ? options.mask : MASKED_BY_DEFAULT)];
   return rows
-    .filter(({ outcome }) => outcome === 'masked')
+    .filter(({ outcome, reason }) => outcome === 'masked' && masking.includes(reason))
     .map(({ station, frequency, reason }) => ({
       station: unescapeFormula(station!),
       reason: reason!,

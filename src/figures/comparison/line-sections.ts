@@ -2,7 +2,7 @@
 import { extent, maximum } from '../../mt/numerics/statistics';
 import { usualContours } from '../sections/contours';
 import { frameSize, MIN_FRAME_WIDTH } from '../sections/frame';
-import { sectionNotes, type ModelSection } from '../sections/model-section';
+import { viewNotes, type ModelSection } from '../sections/model-section';
 import { withCommonDepths } from './section-grid';
 
 const lengthOf = ({ style: { distancesM } }: ModelSection): number => Math.abs(distancesM[1] - distancesM[0]);
@@ -29,10 +29,9 @@ function withCommonScale(sections: readonly ModelSection[]): ModelSection[] {
   });
 }
 
-/** Each section's caption is its subject alone, and gets the notes that hold for its new view. */
 export function onCommonScales(sections: readonly ModelSection[]): ModelSection[] {
-  return withCommonScale(withCommonDepths(withCommonColours(sections))).map((section) => ({
+  return withCommonScale(withCommonDepths(withCommonColours(sections))).map((section, i) => ({
     ...section,
-    caption: section.caption + sectionNotes(section),
+    caption: section.caption.replace(viewNotes(sections[i]!), viewNotes(section)),
   }));
 }

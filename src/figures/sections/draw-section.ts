@@ -54,12 +54,24 @@ const groundY = ({ panel, onAxes }: SectionFrame, { ground }: SectionData, yM: n
 /** In pixels, from a contour's label to the frame and to the ground. */
 const LABEL_MARGIN = { across: 22, up: 10 };
 
+/** In pixels, from a contour's label to a body's name. */
+const NAME_CLEARANCE = { across: 32, up: 18 };
+
+function isClearOfNames(frame: SectionFrame, data: SectionData, [x, y]: Point): boolean {
+  return data.outlines.every((outline) => {
+    const [atM, level] = frame.onAxes(withLabelInView(frame, data, outline).labelAt);
+    return (
+      Math.abs(frame.panel.x(atM) - x) > NAME_CLEARANCE.across || Math.abs(frame.panel.y(level) - y) > NAME_CLEARANCE.up
+    );
+  });
+}
+
 function hasRoomForLabel(frame: SectionFrame, data: SectionData, [x, y]: Point): boolean {
   const { area, right, bottom } = frame.panel;
   const isWithinSides = x > area.left + LABEL_MARGIN.across && x < right - LABEL_MARGIN.across;
-  return (
-    isWithinSides && y < bottom - LABEL_MARGIN.up && y > groundY(frame, data, frame.panel.x.invert(x)) + LABEL_MARGIN.up
-  );
+  const isInGround =
+    y < bottom - LABEL_MARGIN.up && y > groundY(frame, data, frame.panel.x.invert(x)) + LABEL_MARGIN.up;
+  return isWithinSides && isInGround && isClearOfNames(frame, data, [x, y]);
 }
 
 function coloursAndContours(frame: SectionFrame, figure: ModelSection): { beneath: string; labels: string } {

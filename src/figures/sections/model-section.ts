@@ -4,7 +4,7 @@ import { MAX_DEPTH_PER_LENGTH } from '../../mt/interpretation/resolved-region';
 import { firstLayerM, gridShape, valueAt } from '../../mt/inversion/grid-model';
 import { range } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
-import { extent, maximum } from '../../mt/numerics/statistics';
+import { extent, maximum, median } from '../../mt/numerics/statistics';
 import { strikeText } from '../../mt/tensor/strike';
 import type { PlacedOverlays } from '../../mt/views/overlays';
 import { runsBackwards, traceAzimuthDeg, type Section } from '../../mt/views/section';
@@ -153,25 +153,29 @@ function projectionNote({ trace }: Section): string {
   return ` Distances are at right angles to the strike of ${strikeText(trace.yAzimuthDeg + 90)}, and so ${percent} % of those along the line.`;
 }
 
-/** What the marks of a section mean, in the view that it has. */
-export function sectionNotes({ data, style }: Pick<ModelSection, 'data' | 'style'>): string {
-  const marks = data.stations.length > 0 ? ' Triangles are stations.' : '';
-  const contours = style.contours.length > 0 ? ' Contours are in Ω·m.' : '';
-  const fading = showsLimit(data, style) ? ' Below the dashed line the data say little, and the model is faded.' : '';
-  return marks + contours + fading;
+type View = Pick<ModelSection, 'data' | 'style'>;
+
+function reachNote({ data: { seenTo, ground }, style }: View): string {
+  if (seenTo.length === 0) return '';
+  const belowGroundM = seenTo.map(([yM, zM]) => zM - heightAt(ground, yM));
+  const onAxisM = style.isLogDepth ? belowGroundM : seenTo.map(([, zM]) => zM);
+  if (onAxisM.some((depthM) => depthM < style.depthsM[1])) {
+    return ' Below the dashed line the data say little, and the model is faded.';
+  }
+  // The depth of 1-D models is a rule of thumb, and can lie far beyond what their line supports.
+  if (!style.isSmooth) return ' The data see deeper than is shown.';
+  return ` The data see deeper than is shown, to about ${lengthText(significant(median(belowGroundM), 2))}.`;
 }
 
-/** Whether the depth of investigation comes into view. */
-function showsLimit({ seenTo, ground }: SectionData, { isLogDepth, depthsM }: SectionStyle): boolean {
-  return seenTo.some(([yM, zM]) => (isLogDepth ? zM - heightAt(ground, yM) : zM) < depthsM[1]);
+/** The part of a section's caption that changes with its view. */
+export function viewNotes(view: View): string {
+  const marks = view.data.stations.length > 0 ? ' Triangles are stations.' : '';
+  const contours = view.style.contours.length > 0 ? ' Contours are in Ω·m.' : '';
+  return marks + contours + reachNote(view);
 }
 
-function reachNote(section: Section, data: SectionData, style: SectionStyle): string {
-  const grey =
-    section.isOutOfReach?.includes(true) && section.isSmooth ? ' Grey ground is too far from any station.' : '';
-  if (section.seenTo.length === 0 || showsLimit(data, style)) return grey;
-  return ` The data see deeper than is shown, to about ${lengthText(significant(section.depthM, 2))}.${grey}`;
-}
+const greyNote = ({ isOutOfReach, isSmooth }: Section): string =>
+  isOutOfReach?.includes(true) && isSmooth ? ' Grey ground is too far from any station.' : '';
 
 export function modelSection(name: string, caption: string, section: Section, options: SectionOptions): ModelSection {
   const { colours, bodies = [], overlays = { boreholes: [], horizons: [] }, lineName } = options;
@@ -211,7 +215,6 @@ export function modelSection(name: string, caption: string, section: Section, op
     size: options.size ?? null,
     exaggeration: options.verticalExaggeration ?? null,
   };
-  const notes =
-    sectionNotes({ data, style }) + reachNote(section, data, style) + projectionNote(section) + overlayNote(overlays);
+  const notes = viewNotes({ data, style }) + greyNote(section) + projectionNote(section) + overlayNote(overlays);
   return { kind: 'model-section', name, caption: caption + notes, data, style };
 }

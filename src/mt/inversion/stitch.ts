@@ -1,5 +1,6 @@
 import { layoutOf } from '../geometry/layout';
 import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
+import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
 import { DEG } from '../numerics/angles';
 import { midpoints } from '../numerics/cells';
 import { usedTransmitter, type Station, type Survey } from '../survey/station';
@@ -15,6 +16,9 @@ export interface Sounding extends Occam1DResult {
 
 /** Sets the columns apart where stations have no positions. It is arbitrary. */
 const NOMINAL_SPACING_M = 100;
+
+/** Fewer stations make no line, whose length could say how deep to go. */
+export const MIN_STATIONS_ON_LINE = 5;
 
 /** Where the soundings stand in the section. */
 interface Placement {
@@ -79,6 +83,10 @@ export function stitch(
   const centresM = columns.map(({ yM }) => yM);
   // The half-space has no base, so it is drawn to twice the depth of its top.
   const baseM = 2 * topsM.at(-1)!;
+  const lengthM = columns.length >= MIN_STATIONS_ON_LINE ? centresM.at(-1)! - centresM[0]! : Infinity;
+  // A near field that is left in the data passes for great depth, so a transmitter's line is held to its length too.
+  const transmitterDepthM = (curve: Sounding['curve']) =>
+    Math.min(controlledSourceDepthM(curve), MAX_DEPTH_PER_LENGTH * lengthM);
   const section: Inversion = {
     solver: 'occam1d',
     model: {
@@ -89,7 +97,7 @@ export function stitch(
     },
     stations: columns.map(({ station, curve, yM }) => {
       const { name, elevation, latitude, longitude, grid } = station;
-      const reach = usedTransmitter(station) && { depthOfInvestigationM: controlledSourceDepthM(curve) };
+      const reach = usedTransmitter(station) && { depthOfInvestigationM: transmitterDepthM(curve) };
       return { name, xM: 0, yM, elevationM: elevation, place: { latitude, longitude, grid }, ...reach };
     }),
     fit: columns.flatMap((sounding) => fitRows(sounding, mode, errorFloor)),

@@ -83,8 +83,14 @@ export function hasFullTensor(station: Station): boolean {
 /** Whether only one of the two modes was measured, as in scalar CSAMT. */
 export const isScalar = (station: Station): boolean => hasComponent(station, 'xy') !== hasComponent(station, 'yx');
 
-/** Where the file does not say, a station with one mode is taken for CSAMT. */
-export const usedTransmitter = (station: Station): boolean => station.controlledSource ?? isScalar(station);
+/** CSAMT transmitters go no lower. */
+const MIN_TRANSMITTED_HZ = 0.1;
+
+/** Where the file does not say, a station with one mode and no long periods is taken for CSAMT. */
+export function usedTransmitter(station: Station): boolean {
+  const isInBand = station.frequencies.every((frequency) => frequency >= MIN_TRANSMITTED_HZ);
+  return station.controlledSource ?? (isScalar(station) && isInBand);
+}
 
 /** Whether any component has a value at a frequency. */
 export function measuredAt(station: Station, index: number): boolean {

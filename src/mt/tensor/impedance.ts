@@ -113,12 +113,16 @@ export function depthOfInvestigationM(points: readonly { resistivity: number; fr
   return SKIN_DEPTHS_INVESTIGATED * Math.max(0, maximum(skinDepthsM));
 }
 
+/** No transmitter stands far enough away for a plane wave to reach deeper. */
+const MAX_CONTROLLED_SOURCE_DEPTH_M = 3000;
+
 /**
  * The same for a transmitter, whose near field cuts the sounding short: 356 √(ρ/f) metres, or 0.7 skin depths (Zonge and
  * Hughes 1991, Electromagnetic Methods in Applied Geophysics 2, 713).
  */
 export function controlledSourceDepthM(points: readonly { resistivity: number; frequency: number }[]): number {
-  return (Math.SQRT1_2 / SKIN_DEPTHS_INVESTIGATED) * depthOfInvestigationM(points);
+  const skinDepthsM = points.map((point) => skinDepthM(point.resistivity, point.frequency));
+  return Math.min(Math.SQRT1_2 * Math.max(0, maximum(skinDepthsM)), MAX_CONTROLLED_SOURCE_DEPTH_M);
 }
 
 /** A change in ln |Z|, or a relative error of |Z|, times this is that of log10 of the apparent resistivity. */

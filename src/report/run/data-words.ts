@@ -15,6 +15,25 @@ const checked = z.object({ nMasked: z.number(), qcTable: z.array(z.object({ nVal
 
 const MAX_STATIONS_NAMED = 3;
 
+/** Where a flag's name does not read well after "for". */
+const REASON_WORDS: Partial<Record<FlagReason, string>> = {
+  outlier: 'outliers',
+  high_error: 'large errors',
+  dead_band: 'a dead band',
+  off_curve: 'lying off the curve',
+  phase_out_of_quadrant: 'phases out of range',
+  rho_phase_inconsistent: 'curves that disagree',
+  near_field: 'the near field',
+  transition_zone: 'the transition zone',
+  suspect_near_field: 'a suspected near field',
+  junk_station: 'curves that are noise',
+  low_snr: 'noise',
+  low_coverage: 'too few values',
+  user_mask: 'masks set by hand',
+};
+
+const reasonInWords = (reason: FlagReason): string => REASON_WORDS[reason] ?? FLAG_NAMES[reason];
+
 function stationsInWords(maskings: readonly Masking[]): string {
   const names = [...new Set(maskings.map(({ station }) => station))];
   return names.length > MAX_STATIONS_NAMED ? counted(names.length, 'station') : allOf(names);
@@ -25,9 +44,7 @@ function reasonsInWords(maskings: readonly Masking[]): string {
   const takesStations = (own: readonly Masking[]) => Number(own.some(({ isOfStation }) => isOfStation));
   const byReason = [...groupBy(maskings, ({ reason }) => reason)];
   const ranked = byReason.sort(([, a], [, b]) => takesStations(b) - takesStations(a) || b.length - a.length);
-  return allOf(
-    ranked.map(([reason, own]) => `${FLAG_NAMES[reason as FlagReason] ?? reason} (${stationsInWords(own)})`),
-  );
+  return allOf(ranked.map(([reason, own]) => `${reasonInWords(reason as FlagReason)} (at ${stationsInWords(own)})`));
 }
 
 export function maskingInWords(steps: readonly ReportedStep[]): string {
@@ -38,7 +55,7 @@ export function maskingInWords(steps: readonly ReportedStep[]): string {
   const percent = (100 * quality.nMasked) / sum(quality.qcTable, ({ nValues }) => nValues);
   const share = percent < 0.1 ? 'under 0.1' : percent.toFixed(1);
   const reasons = reasonsInWords(step!.maskings ?? []);
-  return `Quality control set aside ${share}\u00a0% of its values${reasons && `: ${reasons}`}.`;
+  return `Quality control set aside ${share}\u00a0% of its values${reasons && `, for ${reasons}`}.`;
 }
 
 const withDataUsed = z.object({ dataUsed: z.custom<DataUsed>(isPresent) });
@@ -63,7 +80,8 @@ function floorsInWords({ te, tm, impedance, tipper }: NonNullable<DataUsed['erro
   const ofModes = ofTe && ofTm && ofTe !== ofTm ? `${ofTe} for TE, ${ofTm} for TM` : (ofTe ?? ofTm);
   const ofImpedance = impedance && `${percentInWords(impedance)} of the impedance`;
   const all = [ofModes, ofImpedance, tipper && `${tipper} in the tipper`].filter(Boolean);
-  return `The error floors are ${all.join(', and ')}.`;
+  const isOne = !ofModes && all.length === 1;
+  return `The error ${isOne ? 'floor is' : 'floors are'} ${all.join(', and ')}.`;
 }
 
 /** ModEM's files hold no floors, so its model does not know them. The one deck of the plan does. */

@@ -36,7 +36,7 @@ function fitInWords({ rms, targetRms = 1, subject = 'The model' }: Findings): st
 }
 
 function depthInWords({ depthOfInvestigationM, depthLimitedBy, depthShownM = Infinity }: Findings): string {
-  if (depthOfInvestigationM === 0) return 'The data constrain no depth of it.';
+  if (depthOfInvestigationM === 0) return 'The data constrain no depth of the model.';
   if (depthShownM < depthOfInvestigationM) {
     return `The section and this summary reach ${lengthInWords(depthShownM)} below ground, and the soundings see deeper.`;
   }
@@ -84,7 +84,9 @@ function findingsOfEvaluation(steps: readonly ReportedStep[], { hasLaterFigure }
   const model = dataOf(step, modelled);
   if (!model) return undefined;
   const members = dataOf(step, ensemble);
-  const found = bodiesInWords(model, sectionIn(mainFigureOf(steps)), hasLaterFigure);
+  const picture = sectionIn(mainFigureOf(steps));
+  const isUnseen = model.depthOfInvestigationM === 0;
+  const found = isUnseen ? 'No body can be made out.' : bodiesInWords(model, picture, hasLaterFigure);
   if (!members) return { ...model, found, limits: [] };
   const subject = "The ensemble's typical model";
   return { ...model, rms: members.comparableRms, subject, found, limits: [spreadInWords(members)] };

@@ -64,7 +64,7 @@ test('support counts the members that have a body in its place, and the ranges a
     sectionOf(at),
   );
   const { bodies } = findBodies(members[0], 3);
-  expect(bodySupports(members[0], members, bodies, { backgroundOhmM: 100, contrast: 3 })).toMatchObject([
+  expect(bodySupports(members[0], members, bodies)).toMatchObject([
     { support: 0.6, topMinM: 200, topMaxM: 400, conductanceS: 30, conductanceMinS: 20, conductanceMaxS: 50 },
   ]);
 });
@@ -84,7 +84,7 @@ describe('the verdict on a body', () => {
     ['needed', 'a poor fit gets clearly poorer', { first: 4, seeing: 5 }],
   ])('is %s where %s', (verdict, _, { first, seeing, at = () => 2, hasEnded = true, roughnessRatio = 1 }) => {
     const inversion = sectionOf(conductor(3, 5), { fit: fitOf(first, first) });
-    const tested = { inversion, body: findBodies(inversion, 3).bodies[0], backgroundOhmM: 100, contrast: 3 };
+    const tested = { inversion, body: findBodies(inversion, 3).bodies[0] };
     const replaced = sectionOf(() => 2, { fit: fitOf(20, first) });
     const refitted = sectionOf(at, { fit: fitOf(seeing, first) });
     const trial = { replaced, refitted, roughnessRatio, hasEnded };

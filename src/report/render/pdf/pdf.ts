@@ -79,7 +79,7 @@ function contentOf(item: Block, setting: Setting): Content[] {
       return pdfTable(item, typefaces);
     case 'beside': {
       const stack = item.blocks.flatMap((inner) => contentOf(inner, setting));
-      const map = { ...pdfFigure(item.picture, FIRST_PAGE.map, typefaces), marginTop: 8 };
+      const map = { ...pdfFigure(item.picture, FIRST_PAGE.map, typefaces), marginTop: 8, marginBottom: 6 };
       return [{ columns: [{ stack, width: '*' }, map], columnGap: COLUMN_GAP }];
     }
     case 'contents': {
