@@ -23,7 +23,7 @@ export function batchReport(
   title: string,
   summary: string,
   surveys: readonly SurveyOutcome[],
-  jointFiles: readonly string[],
+  jointFiles: readonly string[] = [],
 ): Document {
   const ordered = surveys.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
   const table: Table = {

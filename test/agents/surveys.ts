@@ -38,3 +38,20 @@ export async function savedInversion(inversion) {
   });
   return (await dataOf(saver, {})).inversion;
 }
+
+/** The model behind a reference. */
+export async function storedInversion(ref) {
+  let inversion;
+  const reader = defineAgent({
+    name: 'Reader',
+    description: 'Reads a model.',
+    input: z.object({}),
+    output: z.object({}),
+    async run(_, context) {
+      inversion = await context.read(ref);
+      return { summary: '', data: {} };
+    },
+  });
+  await dataOf(reader, {});
+  return inversion;
+}

@@ -80,14 +80,14 @@ describe('the first page', () => {
     step.provenance.agent = 'InversionEvaluationAgent';
     step.figures = new Map([
       [
-        { name: 'm.svg', content },
-        { kind: 'model-section', data: { stations }, style: { distancesM } },
+        { name: 'model.svg', content },
+        { kind: 'model-section', data: { stations, ground: [] }, style: { distancesM, depthsM: [0, 6000] } },
       ],
     ]);
     return findingsIn([step]).map((words) => words.replaceAll('\u00a0', ' '));
   }
 
-  test('says where the enclosed bodies lie, before the cover and the basement', () => {
+  test('says where the bodies lie, from the top down', () => {
     const basement = body('C1', { topM: 5000, closedBelow: false, yMinM: -500, yMaxM: 3500 });
     const [found, trust] = summaryOf(1, [basement, body('C2')]);
     expect(found).toBe(
@@ -98,16 +98,21 @@ describe('the first page', () => {
     expect(trust).toMatch(/^The model explains the data .* about 4.3 km below ground/);
   });
 
-  test('names both kinds, passes over the ends of the line, and reads as the picture runs', () => {
-    const resistor = (name, more) => body(name, { kind: 'resistor', ...more });
-    const bodies = [
-      body('C1', { topM: 0 }),
-      resistor('R1', { yMaxM: 3400 }),
-      ...['R2', 'R3', 'R4'].map((name) => resistor(name)),
-    ];
-    const [found] = summaryOf(1, bodies, [3000, 0]);
-    expect(found.match(/\b[CR]\d/g)).toEqual(['R2', 'C1', 'R3']);
+  test('never passes over the most conductive body, however small, and reads as the picture runs', () => {
+    const resistors = [1, 2, 3, 4, 5, 6].map((n) => body(`R${n}`, { kind: 'resistor', resistivity: 900 }));
+    const [found] = summaryOf(1, [...resistors, body('C1', { topM: 100 })], [3000, 0]);
+    expect(found.match(/\b[CR]\d/g)).toEqual(['C1', 'R1', 'R2', 'R3', 'R4']);
     expect(found).toContain('under C to B');
+  });
+
+  test('tells of no depth that its picture does not reach', () => {
+    const [found] = summaryOf(1, [body('C1', { bottomM: 9000 }), body('C2', { topM: 7000, bottomM: 8000 })]);
+    expect(found).toMatch(/^[^.]*C1.* 360 m to below the foot of the figure. A later figure outlines all 2 bodies.$/);
+  });
+
+  test('says where a body that dips comes nearest the surface', () => {
+    const [found] = summaryOf(1, [body('C1', { typicalTopM: 800, typicalBottomM: 1500, topAtYM: 1900 })]);
+    expect(found).toContain('from a depth of 800 m to 1500 m, and rises to 360 m near C.');
   });
 
   test('says where layered models are most conductive and most resistive', () => {
@@ -145,7 +150,7 @@ describe('the first page', () => {
     const data = { rms: 1, depthOfInvestigationM: 900, bodies: [body('C1'), body('C2')], nBodies: 17 };
     const step = stepOf('evaluate', AgentResult.success('', data), []);
     step.provenance.agent = 'InversionEvaluationAgent';
-    expect(findingsIn([step])[0]).toMatch(/outlines the 2 largest of 17 bodies/);
+    expect(findingsIn([step])[0]).toMatch(/outlines 2 of the 17 bodies/);
   });
 
   test('opens with the doubt where the model does not fit', () => {

@@ -11,6 +11,7 @@ import {
   columnsIn,
   floodFrom,
   medianLog10Rho,
+  middleM,
   neighboursAmong,
   weighedCells,
   weighedMedian,
@@ -69,8 +70,6 @@ export const signOf = (kind: Kind): number => (kind === 'resistor' ? 1 : -1);
 
 /** Ground that differs by less than the root of the contrast is one and the same. In decades. */
 const minRiseFor = (contrast: number): number => Math.log10(contrast) / 2;
-
-const middleM = ({ topM, bottomM }: WeighedCell): number => (topM + bottomM) / 2;
 
 interface Level {
   bottomM: number;

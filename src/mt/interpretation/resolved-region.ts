@@ -72,6 +72,11 @@ export function depthLimitOf(inversion: Inversion): DepthLimit {
   return least(DEPTH_LIMITS, (limit) => medianOf(limit))!;
 }
 
+/** The median depth that the data sense, whether or not the survey can place what lies there. */
+export function sensedDepthM(inversion: Inversion): number {
+  return medianOrNull(depthLimitsM(inversion).map((limits) => limits?.data)) ?? Infinity;
+}
+
 function widenedExtent(valuesM: readonly number[], marginM: number): Interval {
   const [lowM, highM] = extent(valuesM);
   return [lowM - marginM, highM + marginM];
@@ -95,7 +100,10 @@ export function resolvedBox(inversion: Inversion): { xM: Interval; yM: Interval;
 
 /** The ground cells whose centres lie in `resolvedBox`. */
 export function resolvedCells(inversion: Inversion): GroundCell[] {
-  const box = resolvedBox(inversion);
+  return cellsInBox(inversion, resolvedBox(inversion));
+}
+
+export function cellsInBox(inversion: Inversion, box: ReturnType<typeof resolvedBox>): GroundCell[] {
   const within = (value: number, [low, high]: Interval) => value >= low && value <= high;
   const groundOf = groundDepthsM(inversion.model);
   return groundCells(inversion.model).filter(

@@ -5,7 +5,7 @@ import type { Inversion } from '../inversion/inversion';
 import { groupBy } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
 import { sum } from '../numerics/statistics';
-import { depthAlongLine, resolvedBox, resolvedCells } from './resolved-region';
+import { cellsInBox, depthAlongLine, resolvedBox, resolvedCells, sensedDepthM } from './resolved-region';
 
 /** Above this share of the depth of investigation, a cell's weight no longer grows towards the surface. */
 const SHALLOW_SHARE = 1 / 30;
@@ -19,23 +19,32 @@ export interface WeighedCell extends GroundCell {
   weight: number;
 }
 
-/** Those above both the typical depth of investigation and that of their own place, row by row from the top. */
-export function weighedCells(inversion: Inversion): WeighedCell[] {
+function weighed(inversion: Inversion, cells: readonly GroundCell[]): WeighedCell[] {
   const { model } = inversion;
   const shallowM = SHALLOW_SHARE * resolvedBox(inversion).depthM;
   const widthsM = differences(model.yEdgesM);
   const lengthsM = model.xEdgesM ? differences(model.xEdgesM) : [1];
   const groundOf = groundDepthsM(model);
-  const seenToM = depthAlongLine(inversion);
-  const unfaded = resolvedCells(inversion).filter((cell) => cell.zM - groundOf(cell) <= seenToM(cell.yM));
-  return unfaded.map((cell) => {
-    const groundM = groundOf(cell);
-    const topM = model.zEdgesM[cell.iz]! - groundM;
-    const bottomM = model.zEdgesM[cell.iz + 1]! - groundM;
+  return cells.map((cell) => {
+    const topM = model.zEdgesM[cell.iz]! - groundOf(cell);
+    const bottomM = model.zEdgesM[cell.iz + 1]! - groundOf(cell);
     const areaM2 = lengthsM[cell.ix]! * widthsM[cell.iy]!;
     const weight = areaM2 * Math.log((bottomM + shallowM) / (topM + shallowM));
     return { ...cell, topM, bottomM, areaM2, weight };
   });
+}
+
+export const middleM = ({ topM, bottomM }: WeighedCell): number => (topM + bottomM) / 2;
+
+/** Those above both the typical depth of investigation and that of their own place, row by row from the top. */
+export function weighedCells(inversion: Inversion): WeighedCell[] {
+  const seenToM = depthAlongLine(inversion);
+  return weighed(inversion, resolvedCells(inversion)).filter((cell) => middleM(cell) <= seenToM(cell.yM));
+}
+
+/** Those too that the data sense below what the survey can place. */
+export function sensedCells(inversion: Inversion): WeighedCell[] {
+  return weighed(inversion, cellsInBox(inversion, { ...resolvedBox(inversion), depthM: sensedDepthM(inversion) }));
 }
 
 export const weightOf = (items: readonly { weight: number }[]): number => sum(items, ({ weight }) => weight);

@@ -26,7 +26,7 @@ function steppedGround(isVolume) {
   const log10Rho = range(20).flatMap((iz) => range(nx).flatMap(() => range(12).map((iy) => cellAt(iy, iz))));
   const origin = { latitude: 45, longitude: 3 };
   const stations = [150, 450, 850, 1150].map((yM, i) => {
-    return { name: `S${i}`, xM: isVolume ? 150 : 0, yM, elevationM: yM < 600 ? 900 : 700, depthOfInvestigationM: 600 };
+    return { name: `S${i}`, xM: isVolume ? 150 : 0, yM, elevationM: yM < 600 ? 900 : 700, depthOfInvestigationM: 500 };
   });
   const row = { frequency: 1, component: isVolume ? 'xy_re' : 'te_rho', observed: 2, predicted: 2, error: 0.1 };
   return {
@@ -89,7 +89,7 @@ describe.each([
     expect(tableIn(at('bodies.csv'))).toMatchObject([conductor]);
     expect(tableIn(at('layers.csv')).filter(({ station }) => station === 'S2')).toMatchObject([
       conductor,
-      { topM: 150, bottomM: 600, topElevationM: 550, bottomElevationM: 100 },
+      { topM: 150, bottomM: 500, topElevationM: 550, bottomElevationM: 200 },
     ]);
   });
 
@@ -119,7 +119,8 @@ test("1-D models and sensed depths hang from each station's own ground", async (
   const sites = await saveSurvey(surveyAt(places, [100, 30, 10, 3, 1]));
   const { inversion } = await dataOf(new Occam1DAgent({ nLayers: 10 }), { sites });
   const { layers } = await dataOf(new InterpretationAgent(), { inversion });
-  expect(Object.fromEntries(layers.map((layer) => [layer.station, layer.topElevationM]))).toEqual(groundsM);
+  const uppermost = layers.filter(({ topM }) => topM === 0);
+  expect(Object.fromEntries(uppermost.map((layer) => [layer.station, layer.topElevationM]))).toEqual(groundsM);
   const { values } = await dataOf(new ResistivityMapAgent(), { inversion, sites, depthsM: [300] });
   expect(Object.fromEntries(values.map(({ station, elevationM }) => [station, elevationM + 300]))).toEqual(groundsM);
   const sensed = tableIn((await filesOf(new SensitivityAgent(), { sites }))('niblett_bostick.csv'));

@@ -120,9 +120,9 @@ test.each([
 });
 
 describe('the test of a body', () => {
-  test('one that only the prior put there, below what the data see well, is not needed', async () => {
+  test('one that only the prior put there, in the shadow of the conductor, is not needed', async () => {
     const { earth } = SMALL_SURVEY;
-    const priorModel = { layers: earth.layers, bodies: [box(5000, [400, 1000], [2000, 3500])] };
+    const priorModel = { layers: earth.layers, bodies: [box(5000, [-600, -200], [800, 1200])] };
     const { bodyTests } = await invert({ priorModel, testBodies: 'R1' });
     expect(bodyTests).toMatchObject([{ body: 'R1', verdict: 'not_needed' }]);
   });

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { dataOf, expectClose, testLong } from '../../support/data';
 import { resultHashes, scratch } from '../../support/drive.cjs';
 import { box, sectionSampler, SMALL_SURVEY } from '../../support/section-earths.cjs';
+import { storedInversion } from '../surveys';
 
 const { earth, offsetsM } = SMALL_SURVEY;
 const surveyOf = async (changes = {}) => (await dataOf(new Forward2DAgent(), { ...SMALL_SURVEY, ...changes })).sites;
@@ -53,8 +54,12 @@ test('a conductor under a hill is found in its place, and nothing else', () => {
   expectClose(plain.at(800, 350), 200, 0.25);
   expect(plain.evaluation.bodies).toMatchObject([{ kind: 'conductor', closedBelow: true }]);
   expectClose(plain.evaluation.bodies[0].topM, 200, 0, 80);
-  // The skin depth of the longest period is 7 km.
-  expectClose(Math.log10(plain.evaluation.depthOfInvestigationM), Math.log10(7000), 0, 0.3);
+  expect(plain.evaluation).toMatchObject({ depthOfInvestigationM: 1250, depthLimitedBy: 'length' });
+});
+
+test('the data sense about as deep as the skin depth of their longest period, which is 7 km', async () => {
+  const { stations } = await storedInversion(plain.inversion);
+  expectClose(Math.log10(stations[5].depthOfInvestigationM), Math.log10(7000), 0, 0.3);
 });
 
 test('model.csv and stations.csv put the section on the ground and on the map', async () => {

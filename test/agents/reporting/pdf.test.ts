@@ -72,3 +72,14 @@ test("a custom agent's figure cannot draw a file of this machine into the PDF", 
   const blocks = [picture({ name: 'own', caption: 'Own.', svg })];
   await expect(render({ title: 'T', blocks })).rejects.toThrow(/Access to local file denied/);
 });
+
+describeIf(onPath('pdftotext'))('a first page with much to say (needs poppler-utils)', () => {
+  test('draws its figure smaller, and stays one page', async () => {
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 700"></svg>';
+    const lines = Array.from({ length: 22 }, () => paragraph('A line.'));
+    const blocks = [...lines, picture({ name: 'model', caption: 'Model.', svg }), paragraph('The last caution.')];
+    const { bytes } = await render({ title: 'Title', blocks: [...blocks, { kind: 'contents' }] });
+    const text = execFileSync('pdftotext', [fileWith('report.pdf', bytes), '-'], { encoding: 'utf8' });
+    expect(text.split('\f')[0]).toContain('The last caution.');
+  });
+});

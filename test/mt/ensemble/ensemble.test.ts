@@ -3,16 +3,21 @@ import { bodySupports } from '../../../src/mt/ensemble/body-support';
 import { combineMembers } from '../../../src/mt/ensemble/combine';
 import { findBodies } from '../../../src/mt/interpretation/bodies';
 import { resampled } from '../../../src/mt/inversion/section/member';
-import { judgeBody } from '../../../src/mt/inversion/section/without-body';
+import { judgeBody, placeOf } from '../../../src/mt/inversion/section/without-body';
 
 const SIZE = 12;
 const edgesM = range(SIZE + 1).map((i) => 100 * i);
 
-/** A section of 100 m squares, with a station over each column. */
+/** A section of cells 200 m wide and 100 m thick, with a station over each column. Its length supports 1100 m. */
 function sectionOf(log10RhoAt, extras = {}) {
   const log10Rho = range(SIZE).flatMap((row) => range(SIZE).map((column) => log10RhoAt(column, row)));
-  const stations = range(SIZE).map((i) => ({ name: `S${i}`, xM: 0, yM: 100 * i + 50, depthOfInvestigationM: 1100 }));
-  return { model: { xEdgesM: null, yEdgesM: edgesM, zEdgesM: edgesM, log10Rho }, stations, fit: [], ...extras };
+  const stations = range(SIZE).map((i) => ({ name: `S${i}`, xM: 0, yM: 200 * i + 100, depthOfInvestigationM: 1100 }));
+  return {
+    model: { xEdgesM: null, yEdgesM: edgesM.map((edgeM) => 2 * edgeM), zEdgesM: edgesM, log10Rho },
+    stations,
+    fit: [],
+    ...extras,
+  };
 }
 
 /** 10 ohm·m in 100, three columns wide. */
@@ -90,4 +95,12 @@ describe('the verdict on a body', () => {
     const trial = { replaced, refitted, roughnessRatio, hasEnded };
     expect(judgeBody(tested, trial, { robust: true, targetRms: 1 })).toMatchObject({ verdict, nSeeing: 60 });
   });
+});
+
+test('the place that is tested takes in what goes on below the depth that a short line supports', () => {
+  const long = sectionOf(conductor(3, 9));
+  const inversion = { ...long, stations: long.stations.slice(2, 9) };
+  const [body] = findBodies(inversion, 3).bodies;
+  expect(body).toMatchObject({ bottomM: 600, closedBelow: false });
+  expect(placeOf({ inversion, body }).size).toBe(3 * 7);
 });

@@ -1,11 +1,14 @@
 import { layoutOf } from '../../../src/mt/geometry/layout';
+import { sectionLine } from '../../../src/mt/inversion/placement';
 import { range } from '../../../src/mt/numerics/arrays';
 import { midpoints } from '../../../src/mt/numerics/cells';
 import { cutSection } from '../../../src/mt/views/cut';
 import { modelSurvey } from '../../../src/mt/views/model-survey';
 import { placeOverlays } from '../../../src/mt/views/overlays';
+import { sectionOf } from '../../../src/mt/views/section';
 import { meshSlices } from '../../../src/mt/views/slices';
 import { meshVolume } from '../../../src/mt/views/volume';
+import { surveyAt } from '../../support/half-space';
 
 const edgesM = range(21).map((k) => 200 * (k - 10));
 const zEdgesM = range(21).map((k) => 50 * k);
@@ -72,4 +75,19 @@ test('a borehole is projected on the section with its dip, and one too far besid
   const atStation = { ...boreholes[0], site: { station: '1000/0' } };
   const [beside] = placeOverlays(section, { boreholes: [atStation], horizons: [], reachM: 2000 }).boreholes;
   expect(beside.offLineM).toBeCloseTo(1000, -1);
+});
+
+test("a section's map has the stations where they stand, and not on its line", () => {
+  const northsM = [0, 300, -300, 0];
+  const survey = surveyAt(northsM.map((northM, i) => [northM, 1000 * i, 0]));
+  const inversion = {
+    model: { xEdgesM: null, yEdgesM: [-2000, 0, 2000], zEdgesM: [0, 100], log10Rho: [2, 2] },
+    stations: survey.map(({ name }, i) => ({ name, xM: 0, yM: 1000 * i - 1500 })),
+    fit: [],
+    strikeDeg: 0,
+    placement: { line: sectionLine(layoutOf(survey), 0), topElevationM: 0 },
+  };
+  const { stations } = sectionOf(inversion).trace;
+  expect(stations).toHaveLength(4);
+  for (const [i, { northM }] of stations.entries()) expect(northM).toBeCloseTo(northsM[i], 0);
 });

@@ -8,7 +8,7 @@ import { resolvedCells } from '../../../mt/interpretation/resolved-region';
 import type { Inversion } from '../../../mt/inversion/inversion';
 import type { Inverter, SectionIteration } from '../../../mt/inversion/section/iterate';
 import { inversionOf, type SectionProblem } from '../../../mt/inversion/section/problem';
-import { judgeBody, VERDICTS, withoutBody, type TestedBody } from '../../../mt/inversion/section/without-body';
+import { judgeBody, placeOf, VERDICTS, withoutBody, type TestedBody } from '../../../mt/inversion/section/without-body';
 import { significant } from '../../../mt/numerics/rounding';
 import { columnsOf, count } from '../../fields';
 import type { AgentContext } from '../../framework/context';
@@ -73,7 +73,7 @@ async function testBody(
 
   const caption = `The model found with the place of ${name} held at its surroundings, at RMS ${last.rms.toFixed(2)}. ${meaning}`;
   const colours = resistivityScale(resolvedCells(inversion).map(({ log10Rho }) => log10Rho));
-  const bodies = [{ name, cells: tested.body.wholeCells }];
+  const bodies = [{ name, cells: [...placeOf(tested)] }];
   context.saveFigure(
     modelFigure(`without_${name}`, caption, { ...inversion, model: refitted.model }, { colours, bodies }),
   );

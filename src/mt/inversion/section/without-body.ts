@@ -1,10 +1,10 @@
 /** The test of a body: whether the data can be fitted with its place held at the resistivity of its surroundings. */
 import { DataError } from '../../data-error';
 import { signOf, type Body } from '../../interpretation/bodies';
-import { resolvedCells } from '../../interpretation/resolved-region';
 import {
   floodFrom,
   neighboursAmong,
+  sensedCells,
   weighedCells,
   weightOf,
   type WeighedCell,
@@ -31,7 +31,7 @@ export interface BodyVerdict {
   seeingRmsWithout: number;
 }
 
-/** An inversion and one of its bodies. The body's place is the whole of it, and not its core alone. */
+/** An inversion and one of its bodies. */
 export interface TestedBody {
   inversion: Inversion;
   body: Body;
@@ -60,10 +60,24 @@ export interface Trial {
   hasEnded: boolean;
 }
 
-/** For each row of the grid, the median beside the body; or its surroundings, where the body is most of the row. */
-function surroundingsOf({ inversion, body }: TestedBody): (row: number) => number {
+function isLike(body: Body, { model }: Inversion, { index }: WeighedCell): boolean {
+  return signOf(body.kind) * (model.log10Rho[index]! - body.levels.whole) > 0;
+}
+
+/** The whole body and not its core alone, with what goes on from it below the depths at which bodies are sought. */
+export function placeOf({ inversion, body }: TestedBody): Set<number> {
+  const sensed = sensedCells(inversion);
+  const sought = new Set(weighedCells(inversion).map(({ index }) => index));
   const own = new Set(body.wholeCells);
-  const rows = groupBy(resolvedCells(inversion), ({ iz }) => iz);
+  const belongs = (cell: WeighedCell) =>
+    own.has(cell.index) || (!sought.has(cell.index) && isLike(body, inversion, cell));
+  const seed = sensed.find(({ index }) => own.has(index))!;
+  return new Set(floodFrom(seed, neighboursAmong(inversion.model, sensed), belongs).map(({ index }) => index));
+}
+
+/** For each row of the grid, the median beside the body; or its surroundings, where the body is most of the row. */
+function surroundingsOf({ inversion, body }: TestedBody, own: ReadonlySet<number>): (row: number) => number {
+  const rows = groupBy(sensedCells(inversion), ({ iz }) => iz);
   return (row) => {
     const cells = rows.get(row)!;
     const beside = cells.filter(({ index }) => !own.has(index)).map(({ log10Rho }) => log10Rho);
@@ -75,8 +89,8 @@ function surroundingsOf({ inversion, body }: TestedBody): (row: number) => numbe
 export function withoutBody(problem: SectionProblem, from: SectionIteration, tested: TestedBody): SectionProblem {
   const { model } = tested.inversion;
   const { ny } = gridShape(model);
-  const own = new Set(tested.body.wholeCells);
-  const surroundingsIn = surroundingsOf(tested);
+  const own = placeOf(tested);
+  const surroundingsIn = surroundingsOf(tested, own);
   const held = new Map<number, number>();
   for (const [cell, { yM, depthM }] of cellCentres(problem.mesh).entries()) {
     const column = cellAt(model.yEdgesM, yM);
@@ -100,15 +114,14 @@ function dataSeeing({ fit }: Inversion, replaced: Inversion): number[] {
   return [...changes.keys()].sort((a, b) => changes[b]! - changes[a]!).slice(0, nSeeing);
 }
 
-function hasMoved({ inversion, body }: TestedBody, refitted: Inversion): boolean {
-  const seen = weighedCells(inversion);
-  const neighboursOf = neighboursAmong(inversion.model, seen);
-  const own = new Set(body.wholeCells);
-  const place = seen.filter(({ index }) => own.has(index));
-  const isLike = ({ model }: Inversion, { index }: WeighedCell) =>
-    signOf(body.kind) * (model.log10Rho[index]! - body.levels.whole) > 0;
-  const joined = floodFrom(place[0]!, neighboursOf, (cell) => own.has(cell.index) || isLike(refitted, cell));
-  const grown = joined.filter((cell) => !isLike(inversion, cell));
+function hasMoved(tested: TestedBody, refitted: Inversion): boolean {
+  const { inversion, body } = tested;
+  const sensed = sensedCells(inversion);
+  const own = placeOf(tested);
+  const place = sensed.filter(({ index }) => own.has(index));
+  const belongs = (cell: WeighedCell) => own.has(cell.index) || isLike(body, refitted, cell);
+  const joined = floodFrom(place[0]!, neighboursAmong(inversion.model, sensed), belongs);
+  const grown = joined.filter((cell) => !isLike(body, inversion, cell));
   return weightOf(grown) >= MOVED_SHARE * weightOf(place);
 }
 
