@@ -12,7 +12,7 @@ const N_MEMBERS = { 'profile-rough': 16, 'profile-distorted': 6, seeded: 8 };
 const SEEDS = [101, 102, 103];
 const CONTRAST = 3;
 
-/** A listed body is invented if the truth in its place is not even this many times from the background, on its side. */
+/** A listed body is invented if the truth in its place is not even this many times from its surroundings, on its side. */
 const LEAST_TRUE_CONTRAST = Math.sqrt(CONTRAST);
 
 /** Spearman's coefficient. */
@@ -53,15 +53,15 @@ function spreadScores(points) {
 }
 
 /** What a listed body is in truth. Points reach as deep as the bodies do. */
-function natureOf(body, points, background, planted) {
-  const contrastOf = (resistivity) => (resistivity / background) ** (body.kind === 'resistor' ? 1 : -1);
+function natureOf(body, points, planted) {
+  const contrastOf = (resistivity) => (resistivity / body.surroundings) ** (body.kind === 'resistor' ? 1 : -1);
   const inside = points.filter(
     ({ yM, depthM, found }) =>
       yM >= body.yMinM &&
       yM <= body.yMaxM &&
       depthM >= body.topM &&
       depthM <= body.bottomM &&
-      contrastOf(found) >= CONTRAST,
+      contrastOf(found) >= Math.sqrt(CONTRAST),
   );
   if (inside.length === 0) return 'beyond the stations';
   const truths = inside.map(({ resistivity }) => resistivity);
@@ -74,13 +74,13 @@ function natureOf(body, points, background, planted) {
 /** A row of the table of spreads, and the rows of the table of bodies. */
 export async function scoreEnsemble(name, members, truth) {
   const outputDir = scratch();
-  const { bodies, background, nMembers, rms } = await dataOf(m.EnsembleAgent, { members }, { outputDir });
+  const { bodies, nMembers, rms } = await dataOf(m.EnsembleAgent, { members }, { outputDir });
   const error = modelError(sectionSampler(outputDir), truth);
   // The strips of cover reach up into the air.
   const planted = truth.earth.bodies.filter(({ outline }) => outline.every(([, zM]) => zM > 0));
   const bodyRows = bodies.map((body) => {
     const scoredDepthsM = [Math.max(body.topM, body.bottomM / 100), body.bottomM];
-    const nature = natureOf(body, comparedPoints(outputDir, { ...truth, scoredDepthsM }), background, planted);
+    const nature = natureOf(body, comparedPoints(outputDir, { ...truth, scoredDepthsM }), planted);
     const ranges = [`${body.topMinM} to ${body.topMaxM}`, `${body.conductanceMinS} to ${body.conductanceMaxS}`];
     return [name, body.body, nature, body.support, ...ranges];
   });

@@ -45,12 +45,9 @@ const recovers = (name, limit) => async () => {
   expect(data.export_gis.data.files).toContain(path.join(out, 'export_gis/model.vtk'));
   expect(data.invert.data.rms).toBeLessThan(1.05);
   expect(modelError(sectionSampler(path.join(out, 'evaluate')), truth)).toBeLessThan(limit);
-  expect(data.evaluate.data.bodies.map(({ kind }) => kind).sort()).toEqual([
-    'conductor',
-    'conductor',
-    'conductor',
-    'resistor',
-  ]);
+  // The dipping conductor, the deep layer and the resistor. The rest is cover.
+  const buried = data.evaluate.data.bodies.filter(({ topM }) => topM > 0);
+  expect(buried.map(({ kind }) => kind).sort()).toEqual(['conductor', 'conductor', 'resistor']);
   expect(readFileSync(path.join(out, 'report/report.md'), 'utf8')).toContain("Occam's inversion");
 };
 

@@ -43,11 +43,11 @@ const supportedBodyRow = z.object({
   conductanceMaxS: z.number().nullable(),
   conductanceAtYM: z.number(),
   ...bodyRow.pick({ bottomM: true, bottomElevationM: true, closedBelow: true, yMinM: true, yMaxM: true }).shape,
-  ...bodyRow.pick({ typicalTopM: true, typicalBottomM: true, topAtYM: true }).shape,
+  ...bodyRow.pick({ surroundings: true, typicalTopM: true, typicalBottomM: true, topAtYM: true }).shape,
 });
 
-/** The table has ranges in their place, and no room for more. */
-const tableRow = supportedBodyRow.omit({ typicalTopM: true, typicalBottomM: true, topAtYM: true });
+/** The table has no room for these. */
+const tableRow = supportedBodyRow.omit({ surroundings: true, typicalTopM: true, typicalBottomM: true, topAtYM: true });
 
 const output = z.object({
   nMembers: count.describe('Of those that were used.'),

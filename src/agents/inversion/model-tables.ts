@@ -33,7 +33,7 @@ export function flatMeshNote(inversion: Inversion): string {
 export const bodyRow = z.object({
   body: z.string(),
   kind: z.enum(['conductor', 'resistor']),
-  resistivity: z.number().describe('The median in its core. The depths and the extent are of the core too.'),
+  resistivity: z.number().describe('The geometric mean in its core. The depths and the extent are of the core too.'),
   topM: z.number().describe('Below the ground, as bottomM is.'),
   bottomM: z.number(),
   closedBelow: z.boolean().describe('False where the base is not seen.'),

@@ -1,17 +1,17 @@
 /** The conductors and resistors of a model: each stands out from its own surroundings, and is described by its core. */
-import { greatest } from 'd3-array';
 import { gridShape, type GroundCell } from '../inversion/grid-model';
 import type { Inversion } from '../inversion/inversion';
 import { isPresent } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
-import { extent, maximum, median, minimum } from '../numerics/statistics';
+import { extent, maximum, median, minimum, sum } from '../numerics/statistics';
 import { elevationIn } from './columns';
 import { findPeaks, type Peak } from './peaks';
+import { surroundingsOf, typicalColumn } from './surroundings';
 import {
   columnsIn,
   floodFrom,
+  meanLog10Rho,
   medianLog10Rho,
-  middleM,
   neighboursAmong,
   weighedCells,
   weighedMedian,
@@ -25,7 +25,7 @@ type Kind = (typeof KINDS)[number];
 /** Its resistivity, depths and extent are those of its core. */
 export interface Body {
   kind: Kind;
-  /** The median over its cells. */
+  /** The geometric mean over its cells. */
   resistivity: number;
   /** That of the ground beside it, or for a layer above and below it. */
   surroundings: number;
@@ -59,6 +59,9 @@ export interface Body {
 const MIN_BODY_CELLS = 3;
 const MIN_BODY_SHARE = 0.005;
 
+/** Ground near the model's usual resistivity is a body only as a layer, which lies under this share of the survey. */
+const MIN_LAYER_SHARE = 0.5;
+
 /**
  * How far from its peak towards its surroundings, in log10 resistivity, a body reaches. Smoothing leaves an edge about
  * halfway, and the core is the part within that which one resistivity describes.
@@ -67,43 +70,6 @@ const REACH = { whole: 1 / 2, core: 1 / 3 };
 
 /** Turns log10 resistivity into a height at which bodies of that kind are peaks, and back. */
 export const signOf = (kind: Kind): number => (kind === 'resistor' ? 1 : -1);
-
-/** Ground that differs by less than the root of the contrast is one and the same. In decades. */
-const minRiseFor = (contrast: number): number => Math.log10(contrast) / 2;
-
-interface Level {
-  bottomM: number;
-  log10Rho: number;
-  weight: number;
-}
-
-/** The median across the model at each depth below the ground. */
-function typicalColumn(cells: readonly WeighedCell[]): Level[] {
-  const columns = columnsIn(cells);
-  const deepest = greatest(columns, (column) => column.at(-1)!.bottomM) ?? [];
-  return deepest.map((level) => {
-    const depthM = middleM(level);
-    const across = columns.flatMap((column) => {
-      const cell = column.find(({ bottomM }) => bottomM > depthM);
-      return cell ? [{ log10Rho: cell.log10Rho, weight: cell.areaM2 }] : [];
-    });
-    return { bottomM: level.bottomM, weight: level.weight, log10Rho: medianLog10Rho(across) };
-  });
-}
-
-/**
- * As log10 resistivity; null if the peak does not stand out by `contrast`. A buried body is held against the ground at its
- * own depths. Cover, and a peak that is much like the ground beside it, are held against the layers that differ from them.
- */
-function surroundingsOf(peak: Peak, kind: Kind, typical: readonly Level[], contrast: number): number | null {
-  const riseOver = (log10Rho: number) => peak.height - signOf(kind) * log10Rho;
-  const levelAt = (cell: WeighedCell) => typical.find(({ bottomM }) => bottomM > middleM(cell))!;
-  const beside = weighedMedian(peak.cells, (cell) => levelAt(cell).log10Rho);
-  const otherLayers = medianLog10Rho(typical.filter(({ log10Rho }) => riseOver(log10Rho) >= minRiseFor(contrast)));
-  const cropsOut = peak.cells.some(({ topM }) => topM === 0);
-  const inTurn = cropsOut ? [otherLayers, beside] : [beside, otherLayers];
-  return inTurn.find((log10Rho) => riseOver(log10Rho) >= Math.log10(contrast)) ?? null;
-}
 
 interface Found {
   kind: Kind;
@@ -137,7 +103,7 @@ function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<numb
   const closed = columns.filter(({ base }) => seen.has(base.index + nx * ny));
   return {
     kind,
-    resistivity: significant(10 ** medianLog10Rho(core), 3),
+    resistivity: significant(10 ** meanLog10Rho(core), 3),
     surroundings: significant(10 ** log10Surroundings, 3),
     topM: Math.round(topM),
     bottomM: Math.round(maximum(core.map(({ bottomM }) => bottomM))),
@@ -157,9 +123,12 @@ function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<numb
   };
 }
 
+/** Seen from above. */
+const areaOf = (cells: readonly WeighedCell[]): number => sum(columnsIn(cells), ([top]) => top!.areaM2);
+
 /** How much of the picture a body takes, times how far it stands out. */
 function prominenceOf({ core, log10Surroundings }: Found): number {
-  return weightOf(core) * Math.abs(medianLog10Rho(core) - log10Surroundings);
+  return weightOf(core) * Math.abs(meanLog10Rho(core) - log10Surroundings);
 }
 
 /**
@@ -174,30 +143,40 @@ export function findBodies(
   const cells = weighedCells(inversion);
   const neighboursOf = neighboursAmong(inversion.model, cells);
   const typical = typicalColumn(cells);
-  const limits = {
-    minCells: MIN_BODY_CELLS,
-    minWeight: MIN_BODY_SHARE * weightOf(cells),
-    minRise: minRiseFor(contrast),
-  };
+  const log10Median = medianLog10Rho(cells);
+  const log10Contrast = Math.log10(contrast);
+  // Peaks are one body unless the ground between them falls back by the root of the contrast.
+  const minRise = log10Contrast / 2;
+  const limits = { minCells: MIN_BODY_CELLS, minWeight: MIN_BODY_SHARE * weightOf(cells), minRise };
+  const minLayerAreaM2 = MIN_LAYER_SHARE * areaOf(cells);
+
+  function bodyAt(peak: Peak, kind: Kind): Found | null {
+    const sign = signOf(kind);
+    const riseOver = (log10Rho: number) => peak.height - sign * log10Rho;
+    const surroundings = background
+      ? { log10Rho: Math.log10(background), isOfLayer: false }
+      : surroundingsOf(peak.cells, riseOver, typical, contrast);
+    if (!surroundings || riseOver(surroundings.log10Rho) < log10Contrast) return null;
+
+    const levelAt = (reach: number) =>
+      sign * Math.max(peak.height - reach * riseOver(surroundings.log10Rho), peak.pass);
+    const levels = { core: levelAt(REACH.core), whole: levelAt(REACH.whole) };
+    const isBeyond = (level: number) => (cell: WeighedCell) => sign * (cell.log10Rho - level) > 0;
+    const whole = floodFrom(peak.cells[0]!, neighboursOf, isBeyond(levels.whole));
+    const isPieceOfHost =
+      surroundings.isOfLayer && riseOver(log10Median) < log10Contrast && areaOf(whole) < minLayerAreaM2;
+    if (isPieceOfHost) return null;
+    return { kind, log10Surroundings: surroundings.log10Rho, levels, whole, core: whole.filter(isBeyond(levels.core)) };
+  }
 
   function bodiesOf(kind: Kind): Found[] {
-    const heightOf = ({ log10Rho }: WeighedCell) => signOf(kind) * log10Rho;
-    return findPeaks(cells, heightOf, neighboursOf, limits).flatMap((peak) => {
-      const log10Surroundings = background ? Math.log10(background) : surroundingsOf(peak, kind, typical, contrast);
-      if (log10Surroundings === null) return [];
-      const rise = peak.height - signOf(kind) * log10Surroundings;
-      if (rise < Math.log10(contrast)) return [];
-      const levelAt = (reach: number) => signOf(kind) * Math.max(peak.height - reach * rise, peak.pass);
-      const levels = { core: levelAt(REACH.core), whole: levelAt(REACH.whole) };
-      const isBeyond = (level: number) => (cell: WeighedCell) => heightOf(cell) > signOf(kind) * level;
-      const whole = floodFrom(peak.cells[0]!, neighboursOf, isBeyond(levels.whole));
-      return [{ kind, log10Surroundings, levels, whole, core: whole.filter(isBeyond(levels.core)) }];
-    });
+    const peaks = findPeaks(cells, ({ log10Rho }) => signOf(kind) * log10Rho, neighboursOf, limits);
+    return peaks.map((peak) => bodyAt(peak, kind)).filter(isPresent);
   }
 
   const seen = new Set(cells.map(({ index }) => index));
   const bodies = KINDS.flatMap(bodiesOf)
     .sort((a, b) => prominenceOf(b) - prominenceOf(a))
     .map((found) => describeBody(inversion, found, seen));
-  return { background: background ?? significant(10 ** medianLog10Rho(cells), 3), bodies };
+  return { background: background ?? significant(10 ** log10Median, 3), bodies };
 }

@@ -4,7 +4,7 @@ import { typicalSpacingM } from '../geometry/map-points';
 import { fitCurves } from '../inversion/fit-curves';
 import { groundCells, groundDepthsM, type GroundCell } from '../inversion/grid-model';
 import type { FitRow, Inversion } from '../inversion/inversion';
-import { groupBy, isPresent } from '../numerics/arrays';
+import { groupBy, isPresent, windowAround } from '../numerics/arrays';
 import { extent, median, medianOrNull, minimum } from '../numerics/statistics';
 import { controlledSourceDepthM, depthOfInvestigationM } from '../tensor/impedance';
 import { isStitched } from '../views/model-survey';
@@ -111,16 +111,17 @@ export function cellsInBox(inversion: Inversion, box: ReturnType<typeof resolved
   );
 }
 
-/** Gives the depth of investigation at any y of a section, as its dashed line runs. A 3-D model has no such line. */
+/** The depth at a station is judged with this many on each side, so that one with few data cuts no body in two. */
+const N_NEIGHBOURS = 2;
+
+/** Gives the depth of investigation at any y of a section. A 3-D model has none by y. */
 export function depthAlongLine(inversion: Inversion): (yM: number) => number {
   const depthsM = investigationDepthsM(inversion);
-  const known = inversion.stations
-    .map(({ yM }, i) => ({ yM, depthM: depthsM[i] }))
-    .filter(({ depthM }) => depthM !== null);
+  const known = inversion.stations.flatMap(({ yM }, i) => (depthsM[i] === null ? [] : [{ yM, depthM: depthsM[i]! }]));
   if (inversion.model.xEdgesM || known.length < 2) return () => Infinity;
   const inOrder = known.toSorted((a, b) => a.yM - b.yM);
-  return scaleLinear(
-    inOrder.map(({ yM }) => yM),
-    inOrder.map(({ depthM }) => depthM!),
-  ).clamp(true);
+  const offsetsM = inOrder.map(({ yM }) => yM);
+  const ownM = inOrder.map(({ depthM }) => depthM);
+  const evenedM = ownM.map((_, i) => median(windowAround(ownM, i, N_NEIGHBOURS)));
+  return scaleLinear(offsetsM, evenedM).clamp(true);
 }

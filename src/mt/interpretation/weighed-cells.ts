@@ -60,6 +60,9 @@ export function weighedMedian<T extends { weight: number }>(items: readonly T[],
 export const medianLog10Rho = (items: readonly { weight: number; log10Rho: number }[]): number =>
   weighedMedian(items, ({ log10Rho }) => log10Rho);
 
+export const meanLog10Rho = (cells: readonly WeighedCell[]): number =>
+  sum(cells, ({ weight, log10Rho }) => weight * log10Rho) / weightOf(cells);
+
 /** The cells of each column, from the top down. */
 export function columnsIn(cells: readonly WeighedCell[]): WeighedCell[][] {
   const byColumn = groupBy(cells, ({ ix, iy }) => `${ix} ${iy}`);

@@ -1,5 +1,5 @@
 import { InversionEvaluationAgent } from 'mtflow';
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readOccamRun } from '../../../src/formats/solvers/occam2d/run';
 import { dataOf, expectClose, fixture } from '../../support/data';
@@ -26,6 +26,19 @@ describe('runs of the real solvers, made elsewhere', () => {
       [14.898, 4.975, 1.743, 1.065],
       1e-3,
     );
+  });
+
+  test('an Occam2D run is judged by the target in its own files', async () => {
+    const folder = scratch();
+    cpSync(fixture('solver-runs/occam2d'), folder, { recursive: true });
+    for (const file of readdirSync(folder).map((name) => path.join(folder, name))) {
+      writeFileSync(
+        file,
+        readFileSync(file, 'utf8').replace(/(Target Misfit:\s*)\S+/i, (_, key) => `${key}0.5`),
+      );
+    }
+    const { warnings } = await new InversionEvaluationAgent().execute({ path: folder });
+    expect(warnings[0]).toContain('above the target of 0.5');
   });
 
   test('the Occam2D run shows the conductor where it is', async () => {

@@ -16,13 +16,19 @@ async function lineOver(topOhmM, stretch) {
   return path.dirname((await dataOf(new EDIExportAgent(), { sites })).files[0]);
 }
 
-const textsIn = (svg) => [...svg.matchAll(/<text[^>]*>([^<]*)/g)].map(([, text]) => text);
-
-/** The labels from the end of one axis's title to that of the next. */
-function labelsBefore(svg, title, previous) {
-  const texts = textsIn(svg);
-  const indexOf = (pattern) => texts.findIndex((text) => pattern.test(text));
-  return texts.slice(indexOf(previous) + 1, indexOf(title));
+/** The numbers on a section's vertical axis, which stand left of its frame, and those on its colour key. */
+function scalesIn(svg) {
+  const texts = [...svg.matchAll(/<text[^>]*? x="([\d.]+)"[^>]*>([^<]*)/g)].map(([, x, text]) => ({
+    x: Number(x),
+    text,
+  }));
+  const placeOf = (title) => texts.findIndex(({ text }) => text.startsWith(title));
+  const axes = texts.slice(0, placeOf('Distance'));
+  const afterMap = texts.slice(placeOf('Easting'));
+  return {
+    depths: axes.filter(({ x }) => x < 70).map(({ text }) => text),
+    colours: afterMap.map(({ text }) => text).filter((text) => /^\d+$/.test(text)),
+  };
 }
 
 test('the lines of a batch get one report, with the same depths and colours', async () => {
@@ -34,10 +40,7 @@ test('the lines of a batch get one report, with the same depths and colours', as
   ];
   await runBatch('occam1d', surveys, { 'report.client': 'Acme' }, { outputDir, concurrency: 1 });
   const read = (file) => readFileSync(path.join(outputDir, file), 'utf8');
-  const scalesOf = (file) => ({
-    depths: labelsBefore(read(file), /^(Elevation|Depth)/, /^Distance/),
-    colours: labelsBefore(read(file), /^Resistivity/, /^Northing/),
-  });
+  const scalesOf = (file) => scalesIn(read(file));
 
   const [ownShort, ownLong] = ['short', 'long'].map((name) => scalesOf(`${name}/occam1d/section.svg`));
   expect(ownShort.depths).not.toEqual(ownLong.depths);
