@@ -25,7 +25,7 @@ type Kind = (typeof KINDS)[number];
 /** Its resistivity, depths and extent are those of its core. */
 export interface Body {
   kind: Kind;
-  /** The geometric mean over its cells. */
+  /** A geometric mean over its cells, in which those at its edge count least. */
   resistivity: number;
   /** That of the ground beside it, or for a layer above and below it. */
   surroundings: number;
@@ -91,6 +91,11 @@ function elevationRangeM(inversion: Inversion, cells: readonly GroundCell[]): [n
   return elevationsM.every(isPresent) ? extent(elevationsM.map(Math.round)) : [null, null];
 }
 
+/** A cell counts by how far it is within the core's edge, so one that comes or goes there changes nothing. */
+function coreLog10Rho({ core, levels }: Found): number {
+  return meanLog10Rho(core.map((cell) => ({ ...cell, weight: cell.weight * Math.abs(cell.log10Rho - levels.core) })));
+}
+
 function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<number>): Body {
   const { kind, core, whole, levels, log10Surroundings } = found;
   const { model } = inversion;
@@ -103,7 +108,7 @@ function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<numb
   const closed = columns.filter(({ base }) => seen.has(base.index + nx * ny));
   return {
     kind,
-    resistivity: significant(10 ** meanLog10Rho(core), 3),
+    resistivity: significant(10 ** coreLog10Rho(found), 3),
     surroundings: significant(10 ** log10Surroundings, 3),
     topM: Math.round(topM),
     bottomM: Math.round(maximum(core.map(({ bottomM }) => bottomM))),

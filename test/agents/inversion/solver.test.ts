@@ -35,11 +35,12 @@ describe('what version 0.1.0 stored', () => {
     ];
     await store.writeNote(`checkpoints/${sha256('flow invert print')}`, { budgetId: 'run', value });
     const run = { workflowId: 'flow', step: 'invert', fingerprint: 'print', budgetId: 'run', inlineBytes: 1e6 };
-    const job = { input: { deck, maxIterations: 2 }, files: {}, storeLocation, llm: {}, run };
+    const job = { input: { deck, maxIterations: 2, targetRms: 1.2 }, files: {}, storeLocation, llm: {}, run };
 
     const { result } = await new SolverAgent().perform(job, {});
     expect(result).toMatchObject({ error: null, status: 'needs_review', data: { iterations: 2, converged: false } });
     expectClose({ startRms: result.data.startRms, rms: result.data.rms }, { startRms: 14.898, rms: 1.743 }, 1e-3);
+    expect((await store.getJson(result.data.inversion)).value.targetRms).toBe(1.2);
   });
 
   test("is fingerprinted by the program's content alone", async () => {
