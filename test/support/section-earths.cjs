@@ -198,4 +198,5 @@ module.exports = {
   sectionSampler,
   stationSampler,
   errorUnderStations,
+  trueResistivity,
 };

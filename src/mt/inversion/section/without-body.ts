@@ -1,7 +1,14 @@
 /** The test of a body: whether the data can be fitted with its place held at the resistivity of its surroundings. */
 import { DataError } from '../../data-error';
-import { findBodies, weighedCells, weightOf, type Body } from '../../interpretation/bodies';
-import { resolvedCells } from '../../interpretation/resolved-region';
+import { signOf, type Body } from '../../interpretation/bodies';
+import {
+  floodFrom,
+  neighboursAmong,
+  sensedCells,
+  weighedCells,
+  weightOf,
+  type WeighedCell,
+} from '../../interpretation/weighed-cells';
 import { groupBy } from '../../numerics/arrays';
 import { cellAt } from '../../numerics/cells';
 import { median, rms } from '../../numerics/statistics';
@@ -24,12 +31,10 @@ export interface BodyVerdict {
   seeingRmsWithout: number;
 }
 
-/** An inversion and one of its bodies, with the rule that found it. */
+/** An inversion and one of its bodies. */
 export interface TestedBody {
   inversion: Inversion;
   body: Body;
-  backgroundOhmM: number;
-  contrast: number;
 }
 
 /** A datum sees a body if taking that away changes it by this many errors. */
@@ -55,14 +60,28 @@ export interface Trial {
   hasEnded: boolean;
 }
 
-/** For each row of the grid, the median beside the body; or the background, where the body is most of the row. */
-function surroundingsOf({ inversion, body, backgroundOhmM }: TestedBody): (row: number) => number {
-  const own = new Set(body.cells);
-  const rows = groupBy(resolvedCells(inversion), ({ iz }) => iz);
+function isLike(body: Body, { model }: Inversion, { index }: WeighedCell): boolean {
+  return signOf(body.kind) * (model.log10Rho[index]! - body.levels.whole) > 0;
+}
+
+/** The whole body and not its core alone, with what goes on from it below the depths at which bodies are sought. */
+export function placeOf({ inversion, body }: TestedBody): Set<number> {
+  const sensed = sensedCells(inversion);
+  const sought = new Set(weighedCells(inversion).map(({ index }) => index));
+  const own = new Set(body.wholeCells);
+  const belongs = (cell: WeighedCell) =>
+    own.has(cell.index) || (!sought.has(cell.index) && isLike(body, inversion, cell));
+  const seed = sensed.find(({ index }) => own.has(index))!;
+  return new Set(floodFrom(seed, neighboursAmong(inversion.model, sensed), belongs).map(({ index }) => index));
+}
+
+/** For each row of the grid, the median beside the body; or its surroundings, where the body is most of the row. */
+function surroundingsOf({ inversion, body }: TestedBody, own: ReadonlySet<number>): (row: number) => number {
+  const rows = groupBy(sensedCells(inversion), ({ iz }) => iz);
   return (row) => {
     const cells = rows.get(row)!;
     const beside = cells.filter(({ index }) => !own.has(index)).map(({ log10Rho }) => log10Rho);
-    return beside.length > cells.length / 2 ? median(beside) : Math.log10(backgroundOhmM);
+    return beside.length > cells.length / 2 ? median(beside) : Math.log10(body.surroundings);
   };
 }
 
@@ -70,8 +89,8 @@ function surroundingsOf({ inversion, body, backgroundOhmM }: TestedBody): (row: 
 export function withoutBody(problem: SectionProblem, from: SectionIteration, tested: TestedBody): SectionProblem {
   const { model } = tested.inversion;
   const { ny } = gridShape(model);
-  const own = new Set(tested.body.cells);
-  const surroundingsIn = surroundingsOf(tested);
+  const own = placeOf(tested);
+  const surroundingsIn = surroundingsOf(tested, own);
   const held = new Map<number, number>();
   for (const [cell, { yM, depthM }] of cellCentres(problem.mesh).entries()) {
     const column = cellAt(model.yEdgesM, yM);
@@ -95,19 +114,15 @@ function dataSeeing({ fit }: Inversion, replaced: Inversion): number[] {
   return [...changes.keys()].sort((a, b) => changes[b]! - changes[a]!).slice(0, nSeeing);
 }
 
-function hasMoved({ inversion, body, backgroundOhmM, contrast }: TestedBody, refitted: Inversion): boolean {
-  const { ny } = gridShape(inversion.model);
-  const likeBodiesIn = (model: Inversion['model']) =>
-    findBodies({ ...inversion, model }, contrast, backgroundOhmM).bodies.filter(({ kind }) => kind === body.kind);
-  const cellsOf = (bodies: readonly Body[]) => new Set(bodies.flatMap(({ cells }) => cells));
-  const place = new Set(body.cells);
-  const touchesPlace = ({ cells }: Body) =>
-    cells.some((cell) => [1, -1, ny, -ny].some((step) => place.has(cell + step)));
-  const before = cellsOf(likeBodiesIn(inversion.model));
-  const after = cellsOf(likeBodiesIn(refitted.model).filter(touchesPlace));
-  const seen = weighedCells(inversion);
-  const grown = seen.filter(({ index }) => after.has(index) && !before.has(index));
-  return weightOf(grown) >= MOVED_SHARE * weightOf(seen.filter(({ index }) => place.has(index)));
+function hasMoved(tested: TestedBody, refitted: Inversion): boolean {
+  const { inversion, body } = tested;
+  const sensed = sensedCells(inversion);
+  const own = placeOf(tested);
+  const place = sensed.filter(({ index }) => own.has(index));
+  const belongs = (cell: WeighedCell) => own.has(cell.index) || isLike(body, refitted, cell);
+  const joined = floodFrom(place[0]!, neighboursAmong(inversion.model, sensed), belongs);
+  const grown = joined.filter((cell) => !isLike(body, inversion, cell));
+  return weightOf(grown) >= MOVED_SHARE * weightOf(place);
 }
 
 /**
