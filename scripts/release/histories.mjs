@@ -5,6 +5,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { hostOf, ROOT, start, until } from '../../test/support/drive.cjs';
+import { RECORDED_FOLDER, SMALL_SECTION } from '../../test/support/releases.cjs';
 
 const PLUGIN = `
 import { AgentCoordinator, defineAgent, z } from 'mtflow';
@@ -32,6 +33,11 @@ const resultOf = (step) => ({ input: { earlier: `\${{ steps.${step}.data.n }}` }
 const hasState = (handle, state) => until(async () => (await handle.query('status')).state === state);
 const isRunningAStep = (handle) =>
   until(async () => (await handle.describe()).raw.pendingActivities.some(({ lastStartedTime }) => lastStartedTime));
+const hasTwoChildren = (handle) =>
+  until(async () => (await handle.describe()).raw.pendingChildren.filter(({ runId }) => runId).length === 2);
+const isInverting = ({ steps }) => steps.some(({ name, state }) => name === 'invert' && state === 'running');
+
+const SLOW_SWEEP = { type: 'sweep', request: { concurrency: 2, vary: { 'a.n': [1, 2, 3] } }, steps: [slow('a')] };
 
 async function approve(handle, approval = {}) {
   await hasState(handle, 'waiting');
@@ -40,7 +46,7 @@ async function approve(handle, approval = {}) {
 
 /**
  * Each is started by `command` on the command line, or as workflow `type` with a `request` or a plan of `steps`.
- * `meanwhile` acts on the run. An `open` one is recorded before it ends.
+ * `meanwhile` acts on the run. An `open` one is recorded before it ends. The `children` named are recorded too.
  */
 const RUNS = {
   qc: { command: ['run', 'qc', 'edi'], out: 'qc' },
@@ -120,10 +126,7 @@ const RUNS = {
     type: 'batch',
     request: { concurrency: 2, surveys: ['a', 'b', 'c'].map((name) => ({ name, path: 'edi' })) },
     steps: [{ name: 'a', agent: 'SlowAgent' }],
-    async meanwhile(handle) {
-      await until(async () => (await handle.describe()).raw.pendingChildren.filter(({ runId }) => runId).length === 2);
-      await handle.cancel();
-    },
+    meanwhile: (handle) => hasTwoChildren(handle).then(() => handle.cancel()),
   },
   'open-waiting': {
     open: true,
@@ -131,12 +134,32 @@ const RUNS = {
     meanwhile: (handle) => hasState(handle, 'waiting'),
   },
   'open-running': { open: true, steps: [slow('a'), echo('b')], meanwhile: isRunningAStep },
+  invert2d: { command: ['run', ...SMALL_SECTION] },
+  'open-invert2d': {
+    open: true,
+    request: { plan: 'invert2d' },
+    config: { path: 'examples/profile' },
+    meanwhile: (handle) => until(async () => isInverting(await handle.query('status'))),
+  },
+  sweep: {
+    command: ['sweep', 'qc', 'edi', '--vary', 'static_shift.method=ama,none'],
+    out: 'sweep',
+    children: ['shared', 'method=ama'],
+  },
+  'sweep-resume': {
+    command: ['sweep', 'qc', 'edi', '--vary', 'static_shift.method=ama,none,loess', '--resume'],
+    out: 'sweep',
+  },
+  'sweep-failure': { command: ['sweep', 'qc', 'edi', '--vary', 'periodRange=[0.001,1],[1e7,1e8]'] },
+  ensemble: { command: ['sweep', ...SMALL_SECTION, '--ensemble', '2'] },
+  'cancel-sweep': { ...SLOW_SWEEP, meanwhile: (handle) => hasTwoChildren(handle).then(() => handle.cancel()) },
+  'open-sweep': { ...SLOW_SWEEP, open: true, meanwhile: hasTwoChildren },
 };
 
 /** Takes this machine's name and folders out of a history, inside its payloads too. */
 function anonymous(json, { cwd, checkout }) {
   const clean = (text) =>
-    text.replaceAll(cwd, '/data').replaceAll(checkout, '/mtflow').replaceAll(`@${hostname()}`, '@host');
+    text.replaceAll(cwd, RECORDED_FOLDER).replaceAll(checkout, '/mtflow').replaceAll(`@${hostname()}`, '@host');
   const cleanPayload = (base64) => {
     const text = Buffer.from(base64, 'base64').toString('latin1');
     return Buffer.from(clean(text), 'latin1').toString('base64');
@@ -157,6 +180,13 @@ async function startRun(client, workflowId, run, { cwd, mtflow }) {
   return client.workflow.start(run.type ?? 'coordinate', { workflowId, taskQueue: 'mtflow', args: [request] });
 }
 
+const historyFile = (name) => path.join(ROOT, 'test/fixtures/histories', `${name}.json`);
+
+async function saveHistory(name, handle, release) {
+  const json = anonymous(historyToJSON(await handle.fetchHistory()), release);
+  writeFileSync(historyFile(name), `${JSON.stringify(JSON.parse(json))}\n`);
+}
+
 /** Writes test/fixtures/histories/LABEL-*.json. One that is already there is never replaced: users have its like. */
 export async function recordHistories(label, release) {
   const { cwd, env, bin } = release;
@@ -164,16 +194,18 @@ export async function recordHistories(label, release) {
   const up = start(process.execPath, [bin, 'up', '--plugin', 'plugin.mjs'], { cwd, env });
   await until(() => up.seen.stdout);
   const connection = await Connection.connect({ address: hostOf(env.MTFLOW_HOME).address });
+  const client = new Client({ connection });
   try {
     for (const [name, run] of Object.entries(RUNS)) {
       const workflowId = `${label}-${name}`;
-      const file = path.join(ROOT, 'test/fixtures/histories', `${workflowId}.json`);
-      if (existsSync(file)) continue;
-      const handle = await startRun(new Client({ connection }), workflowId, run, release);
+      if (existsSync(historyFile(workflowId))) continue;
+      const handle = await startRun(client, workflowId, run, release);
       await run.meanwhile?.(handle);
       if (!run.open) await until(async () => (await handle.describe()).status.name !== 'RUNNING');
-      const json = anonymous(historyToJSON(await handle.fetchHistory()), release);
-      writeFileSync(file, `${JSON.stringify(JSON.parse(json))}\n`);
+      await saveHistory(workflowId, handle, release);
+      for (const child of run.children ?? []) {
+        await saveHistory(`${workflowId}-${child}`, client.workflow.getHandle(`${workflowId}/${child}`), release);
+      }
       if (run.open) await handle.terminate();
     }
   } finally {

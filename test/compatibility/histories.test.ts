@@ -6,6 +6,7 @@ import { createActivities } from '../../activities';
 import { Store } from '../../src/store/artifacts/store';
 import { fixture, readJson, synthetic } from '../support/data';
 import { filesIn, ROOT, scratch } from '../support/drive.cjs';
+import { RECORDED_FOLDER, RELEASES } from '../support/releases.cjs';
 import { withClient } from '../support/temporal';
 
 // scripts/release/record.mjs adds to these. One that is on main is never changed: users have its like.
@@ -36,7 +37,7 @@ test('between them the histories hold every workflow type, signal and update, an
   const updates = attributes(EVENTS, 'workflowExecutionUpdateAccepted').map(
     (update) => update.acceptedRequest.input.name,
   );
-  expect(distinct(types)).toEqual(['assist', 'batch', 'coordinate']);
+  expect(distinct(types)).toEqual(['assist', 'batch', 'coordinate', 'sweep']);
   expect(distinct(signals)).toEqual(['continue', 'note', 'pause']);
   expect(distinct(updates)).toEqual(['amend', 'answer', 'approve']);
   expect(distinct(EVENTS.map(({ eventType }) => eventType.replace('EVENT_TYPE_', '')))).toEqual(
@@ -60,25 +61,30 @@ test('a worker has every activity that a history names', () => {
   expect(Object.keys(createActivities({}))).toEqual(expect.arrayContaining(recorded));
 });
 
-test('a step that the release had scheduled is carried out by the present worker', async () => {
-  const folder = scratch();
-  cpSync(synthetic('layered'), path.join(folder, 'edi'), { recursive: true });
-  const [{ activityType, input }] = attributes(
-    readJson(fixture('histories/v1-qc.json')).events,
-    'activityTaskScheduled',
-  );
-  const args = input.payloads.map((payload) => JSON.parse(textOf(payload).replaceAll('"/data', `"${folder}`)));
+test.each(Object.keys(RELEASES))(
+  'a step that %s had scheduled is carried out by the present worker',
+  async (release) => {
+    const folder = scratch();
+    cpSync(synthetic('layered'), path.join(folder, 'edi'), { recursive: true });
+    const [{ activityType, input }] = attributes(
+      readJson(fixture('histories', `${release}-qc.json`)).events,
+      'activityTaskScheduled',
+    );
+    const args = input.payloads.map((payload) =>
+      JSON.parse(textOf(payload).replaceAll(`"${RECORDED_FOLDER}`, `"${folder}`)),
+    );
 
-  const connection = await NativeConnection.connect({ address: process.env.TEST_ADDRESS });
-  const workflowsPath = path.join(ROOT, 'test/support/relay-workflow.cjs');
-  const worker = await Worker.create({ connection, taskQueue: 'relay', workflowsPath });
-  const options = { taskQueue: 'relay', workflowId: 'relay', args: [activityType.name, args] };
-  const reply = await worker.runUntil(withClient((client) => client.workflow.execute('relay', options)));
-  await connection.close();
+    const connection = await NativeConnection.connect({ address: process.env.TEST_ADDRESS });
+    const workflowsPath = path.join(ROOT, 'test/support/relay-workflow.cjs');
+    const worker = await Worker.create({ connection, taskQueue: 'relay', workflowsPath });
+    const options = { taskQueue: 'relay', workflowId: `relay-${release}`, args: [activityType.name, args] };
+    const reply = await worker.runUntil(withClient((client) => client.workflow.execute('relay', options)));
+    await connection.close();
 
-  expect(reply).toMatchObject({ kind: 'done', record: { step: 'load', result: { data: { nStations: 3 } } } });
-  expect(filesIn(args[0].settings.checkpointDir)).toEqual(['load.json']);
-});
+    expect(reply).toMatchObject({ kind: 'done', record: { step: 'load', result: { data: { nStations: 3 } } } });
+    expect(filesIn(args[0].settings.checkpointDir)).toEqual(['load.json']);
+  },
+);
 
 test('a plan or an artifact of a newer format is refused', async () => {
   await expect(runPlan({ version: 2, name: 'later', steps: [] }, {})).rejects.toThrow(/format version 2/);

@@ -13,7 +13,7 @@ beforeAll(async () => {
   present = new Set(linesOf(stdout));
 });
 
-describe.each(RELEASES)('release %s', (release) => {
+describe.each(Object.keys(RELEASES))('release %s', (release) => {
   const released = new Set(linesOf(readFileSync(path.join(FOLDER, release, 'surface.txt'), 'utf8')));
 
   test('every export, type, input, output, preset, command and flag is still there', () => {
