@@ -2,9 +2,10 @@
 import { listed } from '../../formats/text/messages';
 import type { Decomposition } from '../../mt/decomposition/decompose-survey';
 import { MAX_SHEAR_DEG, MAX_TWIST_DEG, MIN_TENSORS, type Omission } from '../../mt/decomposition/station-fit';
-import type { Verdict } from '../../mt/decomposition/verdict';
+import type { PeriodRun, Verdict } from '../../mt/decomposition/verdict';
 import type { Layout } from '../../mt/geometry/layout';
 import { groupBy } from '../../mt/numerics/arrays';
+import { significant } from '../../mt/numerics/rounding';
 import { rms } from '../../mt/numerics/statistics';
 import { strikeText, acrossLineText } from '../../mt/tensor/strike';
 import { strikeInWords } from './strike-words';
@@ -27,8 +28,25 @@ function causeOfMisfit({ axesAreRuledOut }: Decomposition): string {
   return axesAreRuledOut ? 'The given strike is wrong, or the data are 3-D' : 'The data are 3-D';
 }
 
+const PERIOD_DIGITS = 4;
+
+const endsOf = ({ shortestS, longestS }: PeriodRun): number[] =>
+  [shortestS, longestS].map((periodS) => significant(periodS, PERIOD_DIGITS));
+
+const runText = (run: PeriodRun): string => `${[...new Set(endsOf(run))].join('–')} s`;
+
+/** Where the model fails, and where it does not. Large errors let it fit any earth, and then no band is advised. */
+function bandDoubt(decomposition: Decomposition, { runs3D, bestRun2D }: Verdict): string {
+  const failing = `${causeOfMisfit(decomposition)} at ${listed(runs3D.map(runText))}.`;
+  if (!bestRun2D) return `${failing} That leaves no band that is wide enough to fit alone.`;
+  const percent = Math.round(100 * bestRun2D.failingShare);
+  const fitting = `At ${runText(bestRun2D)} the model fails at ${percent} % of the tensors`;
+  if (decomposition.isTooNoisyToTest) return `${failing} ${fitting}, but large errors may hide more.`;
+  return `${failing} ${fitting}: consider periodRange=${endsOf(bestRun2D).join()}.`;
+}
+
 export function misfitDoubts(decomposition: Decomposition, verdict: Verdict): string[] {
-  const { is3D, failingShare, stations3D, bands, bands3D, noisyStations } = verdict;
+  const { is3D, failingShare, stations3D, runs3D, noisyStations } = verdict;
   const cause = causeOfMisfit(decomposition);
   const doubts: string[] = [];
   if (is3D) {
@@ -42,10 +60,7 @@ export function misfitDoubts(decomposition: Decomposition, verdict: Verdict): st
   if (!is3D && decomposition.isTooNoisyToTest) {
     doubts.push('The errors are so large that 3-D data would fit too, so the dimensionality is undetermined.');
   }
-  if (bands3D.length > 0 && bands3D.length < bands.length) {
-    const names = bands3D.map(({ fromPeriodS, toPeriodS }) => `${fromPeriodS}–${toPeriodS} s`);
-    doubts.push(`${cause} at ${listed(names)}. The other periods fit better: consider periodRange.`);
-  }
+  if (runs3D.length > 0) doubts.push(bandDoubt(decomposition, verdict));
   if (noisyStations.length > 0) {
     doubts.push(`The data scatter about the model by far more than their error bars at ${listed(noisyStations)}.`);
   }

@@ -7,6 +7,7 @@ import {
   DEFAULT_DIMENSIONALITY_LIMITS,
   DIMENSIONALITIES,
   dimensionalityOf,
+  SAME_AXIS_DEG,
   type Dimensionality,
   type DimensionalityLimits,
 } from '../../mt/tensor/dimensionality';
@@ -55,8 +56,13 @@ const IN_WORDS: Record<Dimensionality, string> = {
   undetermined: 'The dimensionality is undetermined',
 };
 
-function dimensionalityDoubts({ dimensionality, counts }: TensorAnalysis): string[] {
+function dimensionalityDoubts({ dimensionality, counts, strayShare }: TensorAnalysis): string[] {
   const percent = (kind: Dimensionality) => Math.round((100 * counts[kind]) / sum(Object.values(counts)));
+  if (strayShare !== null) {
+    return [
+      `The data are 3-D: few tensors have significant skew, but ${Math.round(100 * strayShare)} % of the clear ellipses lie over ${SAME_AXIS_DEG}° off their common axis, so no one strike describes them.`,
+    ];
+  }
   if (dimensionality === '3D') {
     return [
       `The data are 3-D: ${percent('3D')} % of the tensors have significant skew, so no one strike describes them.`,

@@ -1,4 +1,6 @@
+import { wrapAngle } from '../numerics/angles';
 import type { PhaseTensor } from './phase-tensor';
+import { strikeAxis } from './strike';
 
 export const DIMENSIONALITIES = ['1D', '2D', '3D', 'undetermined'] as const;
 
@@ -36,6 +38,15 @@ const MIN_SHARE_WITH_STRUCTURE = 0.05;
 /** A survey can be called 1-D or 2-D only if this share of its tensors could have shown otherwise. A judgement. */
 const MIN_SHARE_PRECISE = 0.5;
 
+/** Axes that differ by less mix under 3 % of one mode into the other (sin² 10°), and count as one. A judgement. */
+export const SAME_AXIS_DEG = 10;
+
+/** Noise alone turns an axis by more than this many times its error one time in 22. */
+const AXIS_SIGMAS = 2;
+
+/** Chance gives a second ellipse the axis of the first one time in 9, and a third too one time in 81. */
+const MIN_LASTING_PERIODS = 3;
+
 /** An invariant whose error passes its threshold cannot be shown to lie below it. By default that is a 7 % error in Z. */
 function isPrecise({ errors }: PhaseTensor, limits: DimensionalityLimits): boolean {
   return (errors?.skewDeg ?? 0) <= limits.skewThresholdDeg;
@@ -60,7 +71,43 @@ function shareOf(tensors: readonly PhaseTensor[], test: (tensor: PhaseTensor) =>
   return tensors.filter(test).length / tensors.length;
 }
 
-function overallDimensionality(tensors: readonly PhaseTensor[], limits: DimensionalityLimits): Dimensionality {
+/** Whether a tensor is the same station's at a later period, with the same long axis. */
+function continues(earlier: PhaseTensor, later: PhaseTensor): boolean {
+  const turnDeg = wrapAngle(later.azimuthDeg - earlier.azimuthDeg, 180);
+  return later.index > earlier.index && Math.abs(turnDeg) < SAME_AXIS_DEG;
+}
+
+/** The ellipses beyond chance that keep their direction. Where error bars are too small, noise makes some that do not. */
+function clearEllipses(tensors: readonly PhaseTensor[], limits: DimensionalityLimits): PhaseTensor[] {
+  const runs: PhaseTensor[][] = [[]];
+  for (const tensor of tensors) {
+    const run = runs.at(-1)!;
+    const last = run.at(-1);
+    if (structureOf(tensor, limits, BEYOND_CHANCE) !== '2D') runs.push([]);
+    else if (!last || continues(last, tensor)) run.push(tensor);
+    else runs.push([tensor]);
+  }
+  return runs.filter((run) => run.length >= MIN_LASTING_PERIODS).flat();
+}
+
+/**
+ * Over a 2-D earth every ellipse lies along the one strike or across it. A tensor beside a 3-D body can have no skew,
+ * but its axis follows that body. This is the share of the clear ellipses that stray from their common axis, or 0 where
+ * those that stray are too few to speak for the survey.
+ */
+function strayShareOf(tensors: readonly PhaseTensor[], limits: DimensionalityLimits): number {
+  const ellipses = clearEllipses(tensors, limits);
+  const common = strikeAxis([ellipses]);
+  if (!common) return 0;
+  const strays = ellipses.filter(({ azimuthDeg, errors }) => {
+    const allowedDeg = Math.max(SAME_AXIS_DEG, AXIS_SIGMAS * (errors?.azimuthDeg ?? 0));
+    return Math.abs(wrapAngle(azimuthDeg - common.axisDeg, 90)) > allowedDeg;
+  });
+  return strays.length < MIN_SHARE_WITH_STRUCTURE * tensors.length ? 0 : strays.length / ellipses.length;
+}
+
+/** What each tensor shows by itself. */
+function bySkewAndEllipticity(tensors: readonly PhaseTensor[], limits: DimensionalityLimits): Dimensionality {
   const is3D = (tensor: PhaseTensor) => dimensionalityOf(tensor, limits) === '3D';
   const hasStructure = (tensor: PhaseTensor) => structureOf(tensor, limits, BEYOND_CHANCE) !== '1D';
   if (shareOf(tensors, is3D) >= MIN_SHARE_3D) return '3D';
@@ -71,12 +118,24 @@ function overallDimensionality(tensors: readonly PhaseTensor[], limits: Dimensio
   return shareOf(precise, hasStructure) >= MIN_SHARE_WITH_STRUCTURE ? '2D' : '1D';
 }
 
-/** How many tensors are of each kind, and what that makes the survey; null if there are none. */
+export interface SurveyDimensionality {
+  /** Null if there is no tensor. */
+  overall: Dimensionality | null;
+  counts: Record<Dimensionality, number>;
+  /** The share of the clear ellipses that stray from the common axis, if that alone makes the survey 3-D. */
+  strayShare: number | null;
+}
+
+/** How many tensors are of each kind, and what they make the survey. They go station by station, each in its order. */
 export function surveyDimensionality(
   tensors: readonly PhaseTensor[],
   limits: DimensionalityLimits,
-): { overall: Dimensionality | null; counts: Record<Dimensionality, number> } {
+): SurveyDimensionality {
   const counts = { '1D': 0, '2D': 0, '3D': 0, undetermined: 0 };
   for (const tensor of tensors) counts[dimensionalityOf(tensor, limits)]++;
-  return { overall: tensors.length > 0 ? overallDimensionality(tensors, limits) : null, counts };
+  if (tensors.length === 0) return { overall: null, counts, strayShare: null };
+
+  const overall = bySkewAndEllipticity(tensors, limits);
+  const strayShare = overall === '3D' ? 0 : strayShareOf(tensors, limits);
+  return strayShare >= MIN_SHARE_3D ? { overall: '3D', counts, strayShare } : { overall, counts, strayShare: null };
 }

@@ -23,6 +23,8 @@ export interface TensorAnalysis extends StrikeFinding {
   /** Null where no station has a full tensor. */
   dimensionality: Dimensionality | null;
   counts: Record<Dimensionality, number>;
+  /** The share of the clear ellipses that stray from the common axis, if that alone makes the survey 3-D. */
+  strayShare: number | null;
   byStation: ({ station: string } & LocalStrike)[];
   byBand: ({ fromPeriodS: number; toPeriodS: number } & LocalStrike)[];
 }
@@ -44,7 +46,7 @@ export function analyseTensors(survey: Survey, limits: DimensionalityLimits): Te
   const stations = survey.map((station) => ({ name: station.name, tensors: phaseTensors(station) }));
   const groups = stations.map(({ tensors }) => tensors);
   const all = groups.flat();
-  const { overall, counts } = surveyDimensionality(all, limits);
+  const { overall, counts, strayShare } = surveyDimensionality(all, limits);
   const axis = surveyStrike(survey, groups);
   const strike = axis && isWellDetermined(axis) ? axis : null;
 
@@ -63,6 +65,7 @@ export function analyseTensors(survey: Survey, limits: DimensionalityLimits): Te
     stations,
     dimensionality: overall,
     counts,
+    strayShare,
     strike,
     uncertaintyDeg: axis?.uncertaintyDeg ?? null,
     byStation,

@@ -45,6 +45,23 @@ test('3-D data are said to be so, and later steps still see it', async () => {
   expect((await dataOf(new PhaseAnalysisAgent(), { sites: data.regionalSites })).dimensionality).toBe('3D');
 });
 
+test('the band that is advised is the one without skew, and fits alone', async () => {
+  const settings = { skewDeg: 6, skewFromS: 1 };
+  const advice = /3-D at 1.269–100 s\. At 0.001–0.8532 s .* periodRange=([\d.,]+)\.$/m;
+  const [, band] = advice.exec((await decompose(settings)).warnings.join('\n'));
+  const { status, data } = await decompose(settings, { periodRange: band.split(',').map(Number) });
+  expect([status, data.is3D]).toEqual(['success', false]);
+});
+
+test.each([
+  ['none fits', { skewDeg: 6 }],
+  ['only one period fits', { skewDeg: 6, skewFromS: 0.002, nFrequencies: 6 }],
+])('no band is advised where %s', async (_, settings) => {
+  const words = (await decompose(settings)).warnings.join(' ');
+  expect(words).toContain('That leaves no band that is wide enough');
+  expect(words).not.toContain('periodRange');
+});
+
 test('a wrong strike is used as given, and its misfit is not laid to the earth', async () => {
   const { status, warnings, data } = await decompose({}, { strike: 70 });
   expect(status).toBe('needs_review');

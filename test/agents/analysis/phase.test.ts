@@ -1,5 +1,6 @@
 import { PhaseAnalysisAgent, saveSurvey } from 'mtflow';
-import { dataOf, describeField, field } from '../../support/data';
+import path from 'node:path';
+import { dataOf, describeField, field, SHARED } from '../../support/data';
 import { cleanSitesOf, exactProfile, sitesAt, sitesOf } from '../surveys';
 
 test.each(['profile-clean', 'profile-shifted', 'profile-noisy'])(
@@ -48,6 +49,19 @@ describeField('real surveys (needs ../shared)', () => {
     expect(data.strike).toBeNull();
     expect(warnings.join()).toContain('too much to use as a strike');
     expect(summary).toMatch(/the direction of strike is poorly determined \(±\d+°\)/);
+  });
+
+  test.each([
+    ['array-plain', '3D'],
+    ['line-beside', '3D'],
+    ['profile-distorted', '2D'],
+    ['profile-rough', '2D'],
+    ['basin-shifted', '1D'],
+  ])('%s is %s, as its earth is', async (name, dimensionality) => {
+    const sites = await sitesAt(path.join(SHARED, 'synthetic', name));
+    const { data, warnings } = await new PhaseAnalysisAgent().execute({ sites });
+    expect(data.dimensionality).toBe(dimensionality);
+    expect(warnings.join().includes('off their common axis')).toBe(dimensionality === '3D');
   });
 
   test('willy-l18 is said to be 3-D', async () => {

@@ -140,9 +140,9 @@ test('skew at long periods is found there, and a band without it fits', () => {
   const { stations } = distortedLine({ skewDeg: 6, skewFromS: 1 });
   const whole = verdictOn(decompose(stations).stations);
   expect(whole.is3D).toBe(true);
-  expect(whole.bands3D.map(({ fromPeriodS }) => fromPeriodS)).toEqual([1, 10, 100]);
+  expect(whole.runs3D).toMatchObject([{ shortestS: expect.closeTo(1.27, 2), longestS: expect.closeTo(100) }]);
   const short = verdictOn(decompose(stations, { periodRange: [0.001, 0.9] }).stations);
-  expect(short).toMatchObject({ is3D: false, bands3D: [], failsOutsideBand: true });
+  expect(short).toMatchObject({ is3D: false, runs3D: [], failsOutsideBand: true });
 });
 
 test.each([
