@@ -21,7 +21,7 @@ const CUT_BANDS = [
   [0.01, 1],
 ];
 
-const correct = (sites, method, periodRange) => new m.StaticShiftAgent().execute({ sites, method, periodRange });
+const correct = (sites, method, wholeSites) => new m.StaticShiftAgent().execute({ sites, method, wholeSites });
 
 async function cleanSitesIn(folder) {
   const { sites } = (await new m.MTLoaderAgent().execute({ path: folder })).data;
@@ -33,8 +33,8 @@ function trueShiftsIn(folder) {
   return new Map(stations.map(({ name, shift }) => [name, { te: shift.log10_te, tm: shift.log10_tm }]));
 }
 
-async function shiftLeft(sites, method, trueShifts, periodRange) {
-  const { shiftFactors } = (await correct(sites, method, periodRange)).data;
+async function shiftLeft(sites, method, trueShifts, wholeSites) {
+  const { shiftFactors } = (await correct(sites, method, wholeSites)).data;
   const truths = shiftFactors.map(({ station }) => trueShifts.get(station));
   return shiftError(shiftFactors, truths);
 }
@@ -66,13 +66,14 @@ async function fixedSurveys(folders) {
   printTable('Shift left by pyCSAMT', ['survey', ...FILTERS], peerRows);
 }
 
-/** The median and the worst over the seeds. `surveyOf` gives the stations and shifts of one. */
-async function overSeeds(surveyOf, method, periodRange) {
+/** The median and the worst over the seeds. `surveyOf` gives the stations and shifts of one. `cut` gives what is corrected. */
+async function overSeeds(surveyOf, method, cut = (sites) => ({ cleanSites: sites })) {
   const errors = [];
   for (const seed of SEEDS) {
     const { stations, shifts } = surveyOf(seed);
     const trueShifts = new Map(stations.map(({ name }, i) => [name, shifts[i]]));
-    errors.push(await shiftLeft(await m.saveSurvey(stations), method, trueShifts, periodRange));
+    const { cleanSites, wholeSites } = await cut(await m.saveSurvey(stations));
+    errors.push(await shiftLeft(cleanSites, method, trueShifts, wholeSites));
   }
   return `${median(errors).toFixed(3)}, ${Math.max(...errors).toFixed(3)}`;
 }
@@ -107,10 +108,14 @@ async function cutBands(profileFolders) {
   const rows = [];
   for (const [name, make] of profileFolders.map(makerOf)) {
     const row = [name];
-    for (const band of CUT_BANDS) row.push(await overSeeds(make, 'kriging', band));
+    for (const periodRange of CUT_BANDS) {
+      const asPresets = async (sites) => (await new m.DataQCAgent().execute({ sites, periodRange })).data;
+      const bandAlone = async (sites) => ({ cleanSites: (await asPresets(sites)).cleanSites });
+      row.push(await overSeeds(make, 'kriging', asPresets), await overSeeds(make, 'kriging', bandAlone));
+    }
     rows.push(row);
   }
-  const bands = CUT_BANDS.map((band) => `${band.join(' to ')} s`);
+  const bands = CUT_BANDS.flatMap((band) => [`${band.join(' to ')} s`, 'from that band alone']);
   printTable('Shift left where the band is cut', ['ground', ...bands], rows);
 }
 

@@ -23,6 +23,7 @@ steps:
     description: Correct static shift.
     input:
       sites: '${{ steps.qc.data.cleanSites }}'
+      wholeSites: '${{ steps.qc.data.wholeSites }}'
       strike: '${{ config.strike }}'
   - name: phase
     agent: PhaseAnalysisAgent

@@ -33,17 +33,22 @@ async function withStudio(survey, options, work) {
   }
 }
 
-/** Reads the edits of the survey that a studio has open, as its page does. With a `change` it makes that first. */
-async function savedEdits({ url, origin }, change) {
-  async function ask(route, body) {
-    const headers = { origin, 'content-type': 'application/json' };
-    const post = body && { method: 'POST', headers, body: JSON.stringify(body) };
-    const response = await fetch(new URL(`api/${route}`, url), post);
-    if (!response.ok) throw new Error(await response.text());
-    return response.json();
-  }
-  const { opened } = await ask('session');
-  return ask(`projects/${opened[0].id}/edits`, change);
+async function ask({ url, origin }, route, body) {
+  const headers = { origin, 'content-type': 'application/json' };
+  const post = body && { method: 'POST', headers, body: JSON.stringify(body) };
+  const response = await fetch(new URL(`api/${route}`, url), post);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
 }
 
-module.exports = { savedEdits, startStudio, withStudio };
+/** Asks about the survey that a studio has open, as its page does. */
+async function askOfSurvey(studio, route, body) {
+  const { opened } = await ask(studio, 'session');
+  return ask(studio, `projects/${opened[0].id}/${route}`, body);
+}
+
+/** With a `change` it makes that first. */
+const savedEdits = (studio, change) => askOfSurvey(studio, 'edits', change);
+const studioEstimates = (studio) => askOfSurvey(studio, 'estimates');
+
+module.exports = { savedEdits, startStudio, studioEstimates, withStudio };

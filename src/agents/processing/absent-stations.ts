@@ -21,8 +21,9 @@ export function readForStations<Rows>(
   if (!options.skipAbsentStations) return read(table, survey);
   const absent = new Set<string>();
   const rows = read(table, survey, (name) => absent.add(name));
-  if (absent.size > 0) {
-    context.warn(`Rows of ${table.name} are not used, as these stations are not here: ${listed([...absent])}.`);
-  }
+  if (absent.size === 0) return rows;
+  const warning = `Rows of ${table.name} are not used, as these stations are not here: ${listed([...absent])}.`;
+  // A step may read its table more than once.
+  if (!context.warnings.includes(warning)) context.warn(warning);
   return rows;
 }

@@ -102,6 +102,7 @@ const flagRow = z.object({
 
 const output = z.object({
   cleanSites: sites.describe('The survey with flagged values masked, less the stations that have none left.'),
+  wholeSites: sites.describe('As cleanSites, but also outside periodRange. Static shift is estimated from it.'),
   qcTable: z.array(stationRow),
   flags: z
     .array(flagRow)
@@ -199,7 +200,7 @@ export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
   override readonly wiring = {
     step: 'qc',
     requires: { sites: 'survey' },
-    produces: { survey: 'cleanSites', checked: 'cleanSites' },
+    produces: { survey: 'cleanSites', checked: 'cleanSites', whole: 'wholeSites' },
   };
   readonly input = input;
   readonly output = output;
@@ -228,9 +229,12 @@ export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
     const request = requestForReview(stations, options.mask ?? MASKED_BY_DEFAULT);
     const { nValues, nMasked } = countMasked(stations);
     const percent = ((100 * nMasked) / nValues).toFixed(1);
+    const whole = options.periodRange && (await checkSurvey({ ...options, periodRange: undefined }, context));
+    const cleanSites = await context.saveSurvey(kept);
+    const wholeSites = whole ? await context.saveSurvey(keptStations(whole)) : cleanSites;
     return {
       summary: `Masked ${nMasked} of ${nValues} values (${percent} %); ${flaggedStations.length} of ${stations.length} stations flagged.`,
-      data: { cleanSites: await context.saveSurvey(kept), qcTable, flags, flaggedStations, nMasked },
+      data: { cleanSites, wholeSites, qcTable, flags, flaggedStations, nMasked },
       warnings: [...warnings, ...request],
       needsReview: flaggedStations.length > 0 || request.length > 0,
     };

@@ -14,6 +14,8 @@ import {
 } from '../../mt/distortion/static-shift';
 import { areNegligible, type CorrectionSource } from '../../mt/distortion/survey-correction';
 import { layoutOf } from '../../mt/geometry/layout';
+import { significant } from '../../mt/numerics/rounding';
+import { periodExtent } from '../../mt/survey/frequencies';
 import type { Survey } from '../../mt/survey/station';
 import { strikeText } from '../../mt/tensor/strike';
 
@@ -23,6 +25,13 @@ interface SourceOptions extends Pick<ShiftOptions, 'halfWindow' | 'periodRange'>
   method: Method;
   strike?: number;
   estimateRest?: boolean;
+}
+
+interface Curves {
+  /** What is corrected. */
+  survey: Survey;
+  /** Its stations before their periods were cut. A shift is the same at every period, and all help to find it. */
+  whole: Survey;
 }
 
 /** The user's table. */
@@ -120,7 +129,7 @@ function checked(survey: Survey, source: FactorSource, looksLikeGround = false):
 function withBandJudged(source: FactorSource, spanDecades: number | undefined): FactorSource {
   const isApplied = source.whyUnchanged === undefined;
   if (!isApplied || spanDecades === undefined || spanDecades >= MIN_SPAN_DECADES) return source;
-  const doubt = `The factors rest on only ${spanDecades.toFixed(1)} decades of period, where a buried body can pass for shift. If you cut the band, cut it after this step instead, as with decimate.periodRange.`;
+  const doubt = `The factors rest on only ${spanDecades.toFixed(1)} decades of period, where a buried body can pass for shift. Measured factors would be better.`;
   return { ...source, doubts: [...source.doubts, doubt] };
 }
 
@@ -131,34 +140,43 @@ function whyNotEstimated(survey: Survey): string {
   return 'each lacks a position, or usable values at periods that most stations share';
 }
 
-function estimatedFactors(survey: Survey, method: ShiftOptions['method'], options: SourceOptions): FactorSource {
+function periodsNote({ survey, whole }: Curves, { periodRange }: SourceOptions): string {
+  const [shortestS, longestS] = periodExtent(whole);
+  const [firstS, lastS] = periodExtent(survey);
+  if (periodRange || (shortestS === firstS && longestS === lastS)) return '';
+  return ` The factors are found from the uncut curves, of ${significant(shortestS, 2)} to ${significant(longestS, 2)} s.`;
+}
+
+function estimatedFactors(curves: Curves, method: ShiftOptions['method'], options: SourceOptions): FactorSource {
+  const { survey, whole } = curves;
+  // The axes are those of the band that goes on, since its strike is the one that later steps take.
   const axes = shiftAxes(survey, options.strike);
-  const { factors, reference, looksLikeGround, spanDecades } = estimateShifts(survey, { ...options, method, axes });
+  const { factors, reference, looksLikeGround, spanDecades } = estimateShifts(whole, { ...options, method, axes });
   const readFrom = reference === undefined ? '' : ` Here ${reference} counted most.`;
   const words = {
     name: method,
     strikeDeg: axes.kind === 'measured' ? undefined : axes.azimuthDeg,
     description: `${method} in ${axesText(axes)}`,
-    method: `${METHODS[method]}${readFrom} A shift common to all stations cannot be seen in MT data, and remains.`,
+    method: `${METHODS[method]}${readFrom}${periodsNote(curves, options)} A shift common to all stations cannot be seen in MT data, and remains.`,
     whyMissing: whyNotEstimated(survey),
   };
-  if (method !== 'kriging' || factors.length === 0) return { ...words, ...asGiven(survey, factors) };
-  const source = checked(survey, { ...words, factors, scatter: [], doubts: [], remarks: [] }, looksLikeGround);
+  if (method !== 'kriging' || factors.length === 0) return { ...words, ...asGiven(whole, factors) };
+  const source = checked(whole, { ...words, factors, scatter: [], doubts: [], remarks: [] }, looksLikeGround);
   return withBandJudged(source, spanDecades);
 }
 
 /** The user's factors at the stations that have them, and the method's at the rest. */
-function overruled(survey: Survey, estimate: FactorSource, given: readonly ShiftFactors[]): FactorSource {
-  if (given.length === 0) return estimate;
+function overruled({ survey, whole }: Curves, estimate: FactorSource, given: readonly ShiftFactors[]): FactorSource {
   const byStation = new Map([...estimate.factors, ...given].map((factors) => [factors.station, factors]));
   const factors = survey.flatMap(({ name }) => byStation.get(name) ?? []);
+  if (given.length === 0) return { ...estimate, factors };
   const names = listed(given.map(({ station }) => station));
   const isInOtherAxes = given.some(({ axes }) => axes !== estimate.strikeDeg);
   const note = isInOtherAxes && estimate.strikeDeg !== undefined ? ', not all of them in the axes of the rest' : '';
   return {
     ...estimate,
     factors,
-    scatter: asGiven(survey, factors).scatter,
+    scatter: asGiven(whole, factors).scatter,
     name: `${estimate.name}, or given factors`,
     description: `given factors at ${given.length} of them and ${estimate.description} at the rest`,
     method: `The user gave the static-shift factors of ${names}${note}. At the other stations: ${estimate.method}`,
@@ -168,8 +186,9 @@ function overruled(survey: Survey, estimate: FactorSource, given: readonly Shift
 }
 
 /** A table of measured factors takes the place of any method: at all stations, or with `estimateRest` at its own. */
-export function chooseFactors(survey: Survey, options: SourceOptions, given?: GivenFactors): FactorSource {
+export function chooseFactors(curves: Curves, options: SourceOptions, given?: GivenFactors): FactorSource {
+  const { survey } = curves;
   if (given && !options.estimateRest) return measuredFactors(survey, given);
-  const estimate = options.method === 'none' ? noFactors(survey) : estimatedFactors(survey, options.method, options);
-  return overruled(survey, estimate, given?.factors ?? []);
+  const estimate = options.method === 'none' ? noFactors(survey) : estimatedFactors(curves, options.method, options);
+  return overruled(curves, estimate, given?.factors ?? []);
 }

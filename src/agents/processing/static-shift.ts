@@ -33,6 +33,9 @@ import { chooseFactors, type FactorSource } from './shift-sources';
 
 const input = z.object({
   sites,
+  wholeSites: sites
+    .optional()
+    .describe('The same stations before their periods were cut, to estimate from. The default is sites.'),
   method: z
     .enum(SHIFT_METHODS)
     .default('kriging')
@@ -156,6 +159,8 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
   override readonly wiring = {
     step: 'static_shift',
     requires: { sites: 'survey' },
+    uses: { wholeSites: 'whole' },
+    notFromConfig: ['periodRange'],
     produces: { survey: 'correctedSites', corrected: 'correctedSites' },
   };
   readonly input = input;
@@ -163,12 +168,13 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: Input, context: AgentContext) {
     const survey = await context.readSurvey(options.sites);
+    const whole = options.wholeSites ? await context.readSurvey(options.wholeSites) : survey;
     const table = await context.inputText('factors');
     const given = table && {
       file: table.name,
       factors: readForStations(readShiftFactors, table, survey, options, context),
     };
-    const source = chooseFactors(survey, options, given);
+    const source = chooseFactors({ survey, whole }, options, given);
     const { factors: shiftFactors, scatter: neighbourScatter } = source;
     const corrections = correctSurvey(survey, shiftFactors, source);
     const spreadLog10 = shiftSpreadLog10(shiftFactors);

@@ -27,19 +27,20 @@ export function toolOf(agent: AgentDescription, config: Record<string, unknown>)
       'Give the agent a wiring.',
     );
   }
-  const { step, requires = {} } = agent.wiring;
+  const { step, requires = {}, notFromConfig = [] } = agent.wiring;
   const setByUser = settingsOfStep(config, step);
   checkValues(setByUser, agent, `Step '${step}'`);
 
   const takesArtifact = (key: string) => JSON.stringify(agent.input.properties![key]).includes('"$artifact"');
   const namesFiles = (key: string) => key in agent.fileInputs;
   const unwired = keysOf(agent.input).filter((key) => !(key in requires) && !takesArtifact(key));
+  const isInConfig = (key: string) => key in config && !notFromConfig.includes(key);
   // A tool's own files are named as STEP.KEY, except by a tool that starts the chain.
   const startsChain = Object.keys(requires).length === 0;
   return {
     ...agent.wiring,
     name: agent.name,
-    fromConfig: unwired.filter((key) => key in config && (startsChain || !namesFiles(key))),
+    fromConfig: unwired.filter((key) => isInConfig(key) && (startsChain || !namesFiles(key))),
     options: unwired.filter((key) => !namesFiles(key) && !(key in config) && !(key in setByUser)),
   };
 }
@@ -75,7 +76,10 @@ export function stepFor({ tool, options, reason }: ToolCall, products: Products,
 /** What exists once a tool has succeeded as the step of this name. */
 export function productsOf(tool: Tool, stepName: string): Products {
   const products: Products = { [RESULTS]: referenceTo('steps') };
-  for (const [product, key] of Object.entries(tool.produces ?? {})) {
+  const { produces = {} } = tool;
+  // Uncut curves from an earlier tool lack what this one did to the survey.
+  const whole = produces.survey === undefined ? {} : { whole: produces.survey };
+  for (const [product, key] of Object.entries({ ...whole, ...produces })) {
     products[product] = referenceTo('steps', stepName, 'data', key);
   }
   return products;

@@ -28,6 +28,8 @@ export interface Wiring {
   requires?: Record<string, string>;
   /** Input key → product that is passed if it exists. */
   uses?: Record<string, string>;
+  /** Inputs that mean something else than the config's key of the same name. */
+  notFromConfig?: string[];
   /** Product → output key. */
   produces?: Record<string, string>;
 }

@@ -37,6 +37,14 @@ test('a correction from a narrow band asks for a review, and data that are left 
   expect((await correct('profile-clean', [0.01, 1])).status).toBe('success');
 });
 
+test('a station with no value in the band helps the estimate, and gets no row', async () => {
+  const wholeSites = await cleanSitesOf('profile-shifted');
+  const sites = await saveSurvey((await readSurvey(wholeSites)).slice(1));
+  const { summary, data } = await new StaticShiftAgent().execute({ sites, wholeSites });
+  expect(summary).toMatch(/^Corrected 23 of 23 stations/);
+  expect(shiftError(data.shiftFactors, trueShifts('profile-shifted').slice(1))).toBeLessThan(0.05);
+});
+
 test.each(['ama', 'loess', 'refmedian', 'bilateral'])(
   '%s leaves less than 0.2 of the 0.277 that was there',
   async (method) => {

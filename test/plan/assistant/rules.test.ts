@@ -38,6 +38,13 @@ test('a fourth question, and an early finish, are rejected', () => {
   expect(objection({ kind: 'finish' }, assignment, loaded, [])).toMatch(/before 'filtered' exists/);
 });
 
+test("a tool that changes the survey leaves no earlier tool's uncut curves to be used", () => {
+  const checked = productsOf({ produces: { survey: 'cleanSites', whole: 'wholeSites' } }, 'qc');
+  const regional = productsOf({ produces: { survey: 'regionalSites' } }, 'distortion');
+  expect(checked.whole).toBe(ref('steps.qc.data.wholeSites'));
+  expect({ ...checked, ...regional }.whole).toBe(ref('steps.distortion.data.regionalSites'));
+});
+
 test('a second call of a tool is a step of its own, wired to the products', () => {
   const plan = { config, steps: [{ name: 'filter', agent: 'FilterAgent' }] };
   expect(stepFor({ tool: filter, options: { method: 'ama' }, reason: 'Again.' }, loaded, plan)).toMatchObject({

@@ -27,11 +27,12 @@ export interface EstimatesTask extends FlagsTask {
 }
 
 interface Flagged {
+  whole: Station;
   station: Station;
   found: Flag[];
 }
 
-let last: { key: string; taken: Flagged[]; others: Flagged[] } | undefined;
+let last: { key: string; taken: Flagged[]; others: Flagged[]; uncut?: Flagged[] } | undefined;
 
 /** Neighbours count, so the line is checked alone, as a run will check it. The other stations are checked among all. */
 function flagged({ key, surveyJson, line, qc }: FlagsTask) {
@@ -49,19 +50,32 @@ export function flags(task: FlagsTask): [name: string, flags: Flag[]][] {
   return [...taken, ...others].map(({ station, found }) => [station.name, found]);
 }
 
-function shiftsOf(clean: Survey, options: EstimateOptions | null): ShiftFactors[] {
-  if (!options || options.method === 'none') return [];
-  return appliedShifts(clean, { ...options, method: options.method, axes: shiftAxes(clean, options.strike) });
+/** The stations that are taken, checked at all their periods. */
+function flaggedUncut(task: FlagsTask): Flagged[] {
+  const checks = flagged(task);
+  const survey = checks.taken.map(({ whole }) => whole);
+  checks.uncut ??= [...findFlags(survey, { ...task.qc, periodRange: undefined })];
+  return checks.uncut;
+}
+
+function masked(stations: readonly Flagged[], { marks, qc }: EstimatesTask): Survey {
+  const checked = stations.map(({ station, found }) => {
+    return checkStation(station, found, rulesOf(marks.get(station.name) ?? {}), qc);
+  });
+  return keptStations(checked);
+}
+
+function shiftsOf(clean: Survey, task: EstimatesTask): ShiftFactors[] {
+  const { shift } = task;
+  if (!shift || shift.method === 'none') return [];
+  const source = shift.isFromWholeCurves && task.qc.periodRange ? masked(flaggedUncut(task), task) : clean;
+  return appliedShifts(source, { ...shift, method: shift.method, axes: shiftAxes(clean, shift.strike) });
 }
 
 /** What the data say once they are masked. The strike is null if they have none. */
 export function estimates(task: EstimatesTask): { shifts: ShiftFactors[]; strike: StrikeEstimate | null } {
-  const { marks, qc, shift } = task;
-  const checked = flagged(task).taken.map(({ station, found }) => {
-    return checkStation(station, found, rulesOf(marks.get(station.name) ?? {}), qc);
-  });
-  const clean = keptStations(checked);
+  const clean = masked(flagged(task).taken, task);
   if (clean.length === 0) return { shifts: [], strike: null };
   const axis = surveyStrike(clean, clean.map(phaseTensors));
-  return { shifts: shiftsOf(clean, shift), strike: axis && isWellDetermined(axis) ? axis : null };
+  return { shifts: shiftsOf(clean, task), strike: axis && isWellDetermined(axis) ? axis : null };
 }

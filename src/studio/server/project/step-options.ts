@@ -24,6 +24,7 @@ export interface LoadOptions extends Pick<SurveyOptions, 'matchBy' | 'utmZone' |
 export interface EstimateOptions extends Pick<ShiftOptions, 'halfWindow' | 'periodRange'> {
   method: (typeof SHIFT_METHODS)[number];
   strike?: number;
+  isFromWholeCurves: boolean;
 }
 
 export interface StepOptions {
@@ -51,7 +52,8 @@ export function stepOptionsOf(written: Plan): StepOptions {
   const qc = inputOf<Omit<CheckOptions, 'mask'> & { mask?: string | FlagReason[] }>(stepOf(plan, QC), plan);
   const mask = typeof qc.mask === 'string' ? qc.mask.split(',').map((word) => word.trim() as FlagReason) : qc.mask;
   const shiftStep = plan.steps.find(({ agent }) => agent === STATIC_SHIFT);
-  const shift = shiftStep && inputOf<EstimateOptions>(shiftStep, plan);
+  const isFromWholeCurves = shiftStep?.input?.wholeSites !== undefined;
+  const shift = shiftStep && { ...inputOf<EstimateOptions>(shiftStep, plan), isFromWholeCurves };
   return {
     load,
     line: { profile, line },
