@@ -78,7 +78,7 @@ export function productsOf(tool: Tool, stepName: string): Products {
   const products: Products = { [RESULTS]: referenceTo('steps') };
   const { produces = {} } = tool;
   // Uncut curves from an earlier tool lack what this one did to the survey.
-  const whole = produces.survey === undefined ? {} : { whole: produces.survey };
+  const whole: Record<string, string> = produces.survey === undefined ? {} : { whole: produces.survey };
   for (const [product, key] of Object.entries({ ...whole, ...produces })) {
     products[product] = referenceTo('steps', stepName, 'data', key);
   }
