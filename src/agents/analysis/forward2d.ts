@@ -1,25 +1,19 @@
 import * as z from 'zod';
 import { modelFigure } from '../../figures/models/model-figure';
 import { soundingSections } from '../../figures/pseudosections/soundings';
-import {
-  emptyResponse,
-  fillResponses,
-  RESPONSE_CURVES,
-  tasksOfMode,
-  type StationResponse,
-} from '../../mt/forward/section/earth-response';
+import { RESPONSE_CURVES, type StationResponse } from '../../mt/forward/section/earth-response';
+import { STILL_WITHIN } from '../../mt/forward/section/response-change';
 import { syntheticSurvey } from '../../mt/forward/section/synthetic-survey';
-import { shareOut } from '../../mt/forward/section/tasks';
 import { modelOfEarth } from '../../mt/mesh/section/cell-averages';
 import { forwardMesh } from '../../mt/mesh/section/forward-mesh';
 import { gridOfMesh } from '../../mt/mesh/section/grid-of-mesh';
-import type { SectionMesh } from '../../mt/mesh/section/section-mesh';
 import { significant } from '../../mt/numerics/rounding';
 import { figurePaths, sites } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { earth, metres } from '../inversion/section/earth-input';
-import { threads, withSimulator } from '../inversion/section/threads';
+import { threads } from '../inversion/section/threads';
+import { findResponse } from './forward2d-response';
 
 const MIN_SEPARATION_M = 0.01;
 
@@ -64,8 +58,10 @@ const input = z.object({
     .number()
     .min(0.25)
     .max(4)
-    .default(1)
-    .describe('Divides the size of every cell. Raise it to check the mesh.'),
+    .optional()
+    .describe(
+      'Divides the size of every cell, for one unchecked mesh. The default refines until the response stands still.',
+    ),
   threads,
 });
 
@@ -91,27 +87,19 @@ const output = z.object({
 
 type Input = z.output<typeof input>;
 
-const MEAN_OF = { te: 'conductivity', tm: 'logarithm' } as const;
 const SIGNIFICANT_DIGITS = 6;
 
-/** `offsetsM` rise. */
-async function respond(mesh: SectionMesh, offsetsM: number[], options: Input, context: AgentContext) {
-  const { earth, frequencies, threads } = options;
-  const responses = offsetsM.map(emptyResponse);
-  const hint = 'Lower refinement, narrow the band, or give fewer stations or simpler bodies.';
-  for (const mode of ['te', 'tm'] as const) {
-    context.progress({ message: mode.toUpperCase() });
-    const shares = shareOut(mesh, tasksOfMode(mode, earth, offsetsM.length, frequencies));
-    const values = await withSimulator({ mesh, shares, threads, hint }, context.signal, (simulator) =>
-      simulator.simulate(modelOfEarth(mesh, earth, MEAN_OF[mode])),
-    );
-    fillResponses(responses, frequencies, shares, values);
-  }
-  for (const response of responses) {
-    for (const name of RESPONSE_CURVES)
-      response[name] = response[name].map((one) => significant(one, SIGNIFICANT_DIGITS));
-  }
-  return responses;
+function rounded(response: StationResponse): StationResponse {
+  const copy = { ...response };
+  for (const name of RESPONSE_CURVES) copy[name] = response[name].map((one) => significant(one, SIGNIFICANT_DIGITS));
+  return copy;
+}
+
+function checkInWords({ refinement }: Input, doubts: readonly string[]): string {
+  if (refinement !== undefined) return `Its refinement of ${refinement} was given, and is not checked.`;
+  if (doubts.length > 0) return 'It was refined, but the response did not stand still everywhere.';
+  const { rhoShare, phaseDeg, tipper } = STILL_WITHIN;
+  return `It was refined until no value changed by more than ${100 * rhoShare} % in resistivity, ${phaseDeg}° or ${tipper} in tipper.`;
 }
 
 function saveResponse(context: AgentContext, responses: readonly StationResponse[], frequencies: readonly number[]) {
@@ -135,12 +123,12 @@ export class Forward2DAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Input, context: AgentContext) {
     const { earth, frequencies, noise, tipperNoise = noise / 2 } = options;
     const risingM = options.offsetsM.toSorted((a, b) => a - b);
-    const mesh = forwardMesh(earth, risingM, frequencies, options.refinement);
-    const rising = await respond(mesh, risingM, options, context);
-    const response = options.offsetsM.map((offsetM) => rising[risingM.indexOf(offsetM)]!);
+    const { responses, refinement, doubts } = await findResponse({ ...options, offsetsM: risingM }, context);
+    const response = options.offsetsM.map((offsetM) => rounded(responses[risingM.indexOf(offsetM)]!));
     const [latitude, longitude] = options.origin;
     const survey = syntheticSurvey(response, { ...options, tipperNoise, origin: { latitude, longitude } });
 
+    const mesh = forwardMesh(earth, risingM, frequencies, refinement);
     const { model } = gridOfMesh(mesh, modelOfEarth(mesh, earth, 'logarithm'));
     const stations = survey.map(({ name }, i) => ({ name, xM: 0, yM: options.offsetsM[i]! }));
     const shown = { solver: 'forward2d', model, stations, fit: [], history: [] };
@@ -149,11 +137,13 @@ export class Forward2DAgent extends BaseAgent<typeof input, typeof output> {
     context.saveFigure(soundingSections('pseudosections', 'The survey. xy is TE and yx is TM.', alongLine));
     saveResponse(context, response, frequencies);
     context.cite(
-      `The response is computed by bilinear finite elements, on a mesh of ${mesh.yM.length} × ${mesh.levelsM.length} nodes that follows the ground.`,
+      `The response is computed by finite elements, on a mesh of up to ${mesh.levelsM.length} rows that follows the ground, and in TM the contacts. ${checkInWords(options, doubts)}`,
     );
     return {
       summary: `Computed TE, TM and tipper at ${response.length} stations and ${frequencies.length} frequencies.`,
       data: { response, sites: await context.saveSurvey(survey) },
+      warnings: doubts,
+      needsReview: doubts.length > 0,
     };
   }
 }

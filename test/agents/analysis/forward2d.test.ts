@@ -1,7 +1,9 @@
 import { Forward2DAgent, readSurvey, soundingCurve } from 'mtflow';
 import { readFileSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { dataOf, expectClose, fixture, readJson, testLong } from '../../support/data';
+import { dippingContactEarth, dippingContactTm } from '../../support/dipping-contact.cjs';
 import { scratch } from '../../support/drive.cjs';
 import { layered } from '../../support/earths.cjs';
 import { box } from '../../support/section-earths.cjs';
@@ -124,6 +126,72 @@ testLong('a sloping body and a hill change by under 2 % when the mesh is refined
   const input = { earth, offsetsM: [-600, -200, 100, 450, 1200], frequencies: [100, 1] };
   const [usual, fine] = [await forward(input), await forward({ ...input, refinement: 1.6 })];
   expectClose(usual.response, fine.response, 0.02, 0.004);
+});
+
+const WEDGE = { wedge: 10, host: 1000, dipDeg: 2 };
+
+async function expectTmOfContact(contact, earth, side = 1) {
+  const offsetsM = [-500, -50, 50, 200, 600];
+  const result = await new Forward2DAgent().execute({
+    earth,
+    offsetsM: offsetsM.map((yM) => side * yM),
+    frequencies: [3],
+  });
+  expect(result.status).toBe('success');
+  const expected = dippingContactTm(contact, offsetsM, 3);
+  for (const [i, { rho_tm, phase_tm }] of result.data.response.entries()) {
+    expectClose(rho_tm[0], expected[i].rho, 0.01);
+    expectClose(phase_tm[0], expected[i].phase, 0, 0.2);
+  }
+}
+
+test.each([
+  WEDGE,
+  { wedge: 10, host: 1000, dipDeg: 10 },
+  { wedge: 10, host: 1000, dipDeg: 45 },
+  { wedge: 10, host: 1000, dipDeg: 135 },
+  { wedge: 1000, host: 10, dipDeg: 3 },
+])('TM over the outcropping contact %j agrees with a code in polar coordinates', (contact) =>
+  expectTmOfContact(contact, dippingContactEarth(contact)),
+);
+
+test('so it does where the wedge thickens to the left, and its outline goes on into the air', () => {
+  const slope = Math.tan(WEDGE.dipDeg * DEG);
+  const outline = [
+    [777, -777 * slope],
+    [-1e6, 1e6 * slope],
+    [-1e6, -100],
+  ];
+  const earth = { layers: [{ topM: 0, resistivity: WEDGE.host }], bodies: [{ resistivity: WEDGE.wedge, outline }] };
+  return expectTmOfContact(WEDGE, earth, -1);
+});
+
+describe('a station 20 cm from the tip of a wedge, which the usual mesh does not resolve', () => {
+  const input = { earth: dippingContactEarth({ ...WEDGE, dipDeg: 10 }, 2e4), offsetsM: [0.2], frequencies: [3] };
+  afterEach(() => jest.restoreAllMocks());
+
+  test('gets a finer one', async () => {
+    const [{ rho }] = dippingContactTm({ ...WEDGE, dipDeg: 10 }, input.offsetsM, 3);
+    const errorOf = ({ response }) => Math.abs(response[0].rho_tm[0] / rho - 1);
+    expect(errorOf(await forward({ ...input, refinement: 1 }))).toBeGreaterThan(0.035);
+    expect(errorOf(await forward(input))).toBeLessThan(0.025);
+  });
+
+  test('asks for a review where memory allows no finer one', async () => {
+    jest.spyOn(os, 'totalmem').mockReturnValue(80e6);
+    expect(await new Forward2DAgent().execute(input)).toMatchObject({
+      status: 'needs_review',
+      warnings: [expect.stringMatching(/not stood still at 0.2 m.* could not be refined further/)],
+    });
+  });
+});
+
+test('a station on the tip of a wedge, where TM has no limit, is named', async () => {
+  const earth = dippingContactEarth(WEDGE, 2000);
+  expect(await new Forward2DAgent().execute({ earth, offsetsM: [0, 300], frequencies: [1000] })).toMatchObject({
+    status: 'needs_review',
+    warnings: [expect.stringMatching(/not stood still at 0 m: .* % in rho_tm, at 0 m and 1000 Hz/)],
+  });
 });
 
 const hostOf = (resistivity, ...bodies) => ({ layers: [{ topM: 0, resistivity }], bodies });

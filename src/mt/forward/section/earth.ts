@@ -3,6 +3,8 @@ import { bisector, pairs } from 'd3-array';
 
 export type Point = readonly [yM: number, zM: number];
 
+export type Side = [from: Point, to: Point];
+
 export interface Region {
   resistivity: number;
   outline: readonly Point[];
@@ -19,7 +21,10 @@ export interface Earth {
 
 const byY = bisector(([yM]: Point) => yM);
 
-const alongLine = ([y0, z0]: Point, [y1, z1]: Point, yM: number): number => z0 + ((z1 - z0) * (yM - y0)) / (y1 - y0);
+export const sidesOf = (outline: readonly Point[]): Side[] => pairs([...outline, outline[0]!]);
+
+export const alongLine = ([y0, z0]: Point, [y1, z1]: Point, yM: number): number =>
+  z0 + ((z1 - z0) * (yM - y0)) / (y1 - y0);
 
 export function groundZM({ ground }: Pick<Earth, 'ground'>, yM: number): number {
   if (ground.length === 0) return 0;
@@ -31,7 +36,7 @@ export function groundZM({ ground }: Pick<Earth, 'ground'>, yM: number): number 
 
 /** Where an upright line crosses an outline. */
 function crossingsZM(outline: readonly Point[], yM: number): number[] {
-  const crossed = pairs([...outline, outline[0]!]).filter(([from, to]) => from[0] <= yM !== to[0] <= yM);
+  const crossed = sidesOf(outline).filter(([from, to]) => from[0] <= yM !== to[0] <= yM);
   return crossed.map(([from, to]) => alongLine(from, to, yM));
 }
 

@@ -1,6 +1,6 @@
-/** Bilinear finite elements. Each cell has two real 4 × 4 matrices that depend on its shape alone. */
+/** Bilinear finite elements. Each cell has two real 4 × 4 matrices that do not depend on its resistivity. */
 import { CORNERS } from '../../../kernels/kernels';
-import { groundRowOf, rowPlacer, type SectionMesh } from '../../mesh/section/section-mesh';
+import { groundRowOf, nodesZM, type SectionMesh, type SplitCell } from '../../mesh/section/section-mesh';
 
 export const ELEMENT_SIZE = CORNERS * CORNERS;
 
@@ -45,6 +45,32 @@ function integrate(stiffness: Float64Array, mass: Float64Array, widthM: number, 
   }
 }
 
+/** The corners of a split cell's triangles. They are numbered down the left side, and then down the right. */
+const TRIANGLES = {
+  falling: { upper: [0, 2, 3], lower: [0, 3, 1] },
+  rising: { upper: [0, 2, 1], lower: [1, 2, 3] },
+} as const;
+
+/** The stiffness of two linear triangles, each times its own factor. */
+function splitStiffness(split: SplitCell, widthM: number, z: readonly number[]): Float64Array {
+  const y = [0, 0, widthM, widthM];
+  const stiffness = new Float64Array(ELEMENT_SIZE);
+  for (const half of ['upper', 'lower'] as const) {
+    const corners = TRIANGLES[split.falls ? 'falling' : 'rising'][half];
+    const opposite = (values: readonly number[]) =>
+      corners.map((_, i) => values[corners[(i + 2) % 3]!]! - values[corners[(i + 1) % 3]!]!);
+    const [runsM, dropsM] = [opposite(y), opposite(z)];
+    const areaM2 = Math.abs(runsM[0]! * dropsM[1]! - runsM[1]! * dropsM[0]!) / 2;
+    for (const [i, from] of corners.entries()) {
+      for (const [j, to] of corners.entries()) {
+        const product = runsM[i]! * runsM[j]! + dropsM[i]! * dropsM[j]!;
+        stiffness[from * CORNERS + to]! += (split[half] * product) / (4 * areaM2);
+      }
+    }
+  }
+  return stiffness;
+}
+
 /** A cell that the sea's surface cuts has the conductance of its water. */
 function conductivityAboveGround({ sea }: SectionMesh, z: readonly number[]): number {
   if (!sea) return AIR_CONDUCTIVITY;
@@ -61,7 +87,7 @@ export function elementsOf(mesh: SectionMesh): Elements {
   const stiffness = new Float64Array(nCells * ELEMENT_SIZE);
   const mass = new Float64Array(nCells * ELEMENT_SIZE);
   const conductivities = new Float64Array(nCells);
-  const nodeZM = mesh.groundZM.map(rowPlacer(mesh));
+  const nodeZM = nodesZM(mesh);
   for (let column = 0; column < mesh.yM.length - 1; column++) {
     const left = nodeZM[column]!;
     const right = nodeZM[column + 1]!;
@@ -70,7 +96,12 @@ export function elementsOf(mesh: SectionMesh): Elements {
       const cell = column * nCellRows + row;
       const z = [left[row]!, left[row + 1]!, right[row]!, right[row + 1]!];
       integrate(stiffness.subarray(cell * ELEMENT_SIZE), mass.subarray(cell * ELEMENT_SIZE), widthM, z);
-      if (row < groundRow) conductivities[cell] = conductivityAboveGround(mesh, z);
+      if (row < groundRow) {
+        conductivities[cell] = conductivityAboveGround(mesh, z);
+        continue;
+      }
+      const split = mesh.splitCells?.get(mesh.modelColumns[column]! * (nCellRows - groundRow) + row - groundRow);
+      if (split) stiffness.set(splitStiffness(split, widthM, z), cell * ELEMENT_SIZE);
     }
   }
   return { mesh, nCellRows, groundRow, stiffness, mass, conductivities };

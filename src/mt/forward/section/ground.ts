@@ -24,11 +24,12 @@ export function groundOf(elements: Elements, log10Rho: ArrayLike<number>): Groun
   // The least that any column has between the ground and the base of each layer.
   const skinDepthsAt1Hz = thicknessesM.map(() => Infinity);
   for (const [column, modelColumn] of mesh.modelColumns.entries()) {
+    const ownThicknessesM = mesh.movedZM ? differences(mesh.movedZM[column]!.slice(groundRow)) : thicknessesM;
     let skinDepths = 0;
     for (let layer = 0; layer < nLayers; layer++) {
       const resistivity = 10 ** log10Rho[modelColumn * nLayers + layer]!;
       conductivities[column * nCellRows + groundRow + layer] = 1 / resistivity;
-      skinDepths += thicknessesM[layer]! / skinDepthM(resistivity, 1);
+      skinDepths += ownThicknessesM[layer]! / skinDepthM(resistivity, 1);
       skinDepthsAt1Hz[layer] = Math.min(skinDepthsAt1Hz[layer]!, skinDepths);
     }
   }

@@ -1,12 +1,21 @@
 import { pairs } from 'd3-array';
 import { columnAt, groundZM, type Earth } from '../../forward/section/earth';
+import { cellAt } from '../../numerics/cells';
 import { groundRowOf, modelEdgesM, modelShapeOf, rowPlacer, type SectionMesh } from './section-mesh';
 
 /** Where a column is sampled, as fractions of its width. */
 const SAMPLED_AT = [1 / 8, 3 / 8, 5 / 8, 7 / 8];
 
+function betweenColumns(columnsM: readonly number[], nodesZM: readonly number[][], yM: number): number[] {
+  const column = cellAt(columnsM, yM);
+  const fraction = (yM - columnsM[column]!) / (columnsM[column + 1]! - columnsM[column]!);
+  return nodesZM[column]!.map((leftZM, row) => leftZM + fraction * (nodesZM[column + 1]![row]! - leftZM));
+}
+
 /** Gives the z of the top of each layer, and of the base of the last, at any y. */
 export function layerPlacer(mesh: SectionMesh): (yM: number) => number[] {
+  const { movedZM } = mesh;
+  if (movedZM) return (yM) => betweenColumns(mesh.yM, movedZM, yM).slice(groundRowOf(mesh));
   const ground = mesh.yM.map((yM, column) => [yM, mesh.groundZM[column]!] as const);
   const rowsAt = rowPlacer(mesh);
   return (yM) => rowsAt(groundZM({ ground }, yM)).slice(groundRowOf(mesh));

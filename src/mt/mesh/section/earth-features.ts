@@ -1,6 +1,15 @@
 /** Where an earth needs small cells. The constants were set by halving the cells until responses stood still. */
 import { pairs, range } from 'd3-array';
-import { columnAt, groundZM, type Earth, type Point, type Region } from '../../forward/section/earth';
+import {
+  alongLine,
+  columnAt,
+  groundZM,
+  sidesOf,
+  type Earth,
+  type Point,
+  type Region,
+  type Side,
+} from '../../forward/section/earth';
 import { extent, minimum } from '../../numerics/statistics';
 import { skinDepthM } from '../../tensor/impedance';
 import type { Feature } from './graded-lines';
@@ -18,6 +27,9 @@ const CELLS_PER_SLOPE = 24;
 /** Between a corner and the nearest station, however long the periods. */
 const CELLS_TO_STATION = 8;
 
+/** Where a sloping side meets the ground, the field in TM has no limit. */
+const CELLS_TO_OUTCROP = 32;
+
 /** A station on a corner, or a layer of no thickness, would ask for cells without end. */
 const LEAST_CELL_M = 0.05;
 
@@ -25,7 +37,7 @@ const LEAST_CELL_M = 0.05;
 const GENTLE_SLOPE = 0.4;
 const POINTS_PER_SIDE = 16;
 
-/** Cells follow a sloping side in steps, so a body that has one needs them this many times smaller. */
+/** In TE cells follow a sloping side in steps, so a body that has one needs them this many times smaller. */
 const SLOPING_REFINEMENT = 1.6;
 
 /** A contrast of less than a decade, or a bend of less than this, makes do with larger cells in proportion. */
@@ -58,7 +70,7 @@ function resistivitiesAround(earth: Earth, [yM, zM]: Point): number[] {
 function pointsAlongSlopes(outline: readonly Point[], offsetsM: readonly number[]): Point[] {
   const isSloping = ([[y0, z0], [y1, z1]]: [Point, Point]) =>
     y0 !== y1 && Math.abs((z1 - z0) / (y1 - y0)) > GENTLE_SLOPE;
-  const sloping = pairs([...outline, outline[0]!]).filter(isSloping);
+  const sloping = sidesOf(outline).filter(isSloping);
   const fractions = range(1, POINTS_PER_SIDE).map((i) => i / POINTS_PER_SIDE);
   const [firstM, lastM] = extent(offsetsM);
   return sloping.flatMap(([[y0, z0], [y1, z1]]) => {
@@ -99,6 +111,29 @@ function addBody(features: EarthFeatures, earth: Earth, { outline, resistivity }
   }
 }
 
+/** The y at which a side that is not upright passes from under the ground to it, or above it. */
+function outcropsYM([from, to]: Side, earth: Earth): number[] {
+  const [leftM, rightM] = extent([from[0], to[0]]);
+  if (leftM === rightM) return [];
+  const bendsM = earth.ground.map(([yM]) => yM).filter((yM) => yM > leftM && yM < rightM);
+  const points = [leftM, ...bendsM, rightM].map((yM) => ({
+    yM,
+    depthM: alongLine(from, to, yM) - groundZM(earth, yM),
+  }));
+  const crossings = pairs(points).filter(([left, right]) => left.depthM > PROBE_M !== right.depthM > PROBE_M);
+  return crossings.map(([left, right]) => {
+    const fraction = Math.min(1, Math.max(0, left.depthM / (left.depthM - right.depthM)));
+    return left.yM * (1 - fraction) + right.yM * fraction;
+  });
+}
+
+function addOutcrops(features: EarthFeatures, earth: Earth, { outline }: Region, { offsetsM }: Sampling): void {
+  for (const atM of sidesOf(outline).flatMap((side) => outcropsYM(side, earth))) {
+    const toStationM = minimum(offsetsM.map((offsetM) => Math.abs(offsetM - atM)));
+    features.across.push({ atM, sizeM: Math.max(LEAST_CELL_M, toStationM / CELLS_TO_OUTCROP), isCorner: true });
+  }
+}
+
 /** No cell is thicker than its layer, since a mean would lose a thin one's conductance. */
 function addLayers(features: EarthFeatures, earth: Earth, { offsetsM, highestHz }: Sampling): void {
   const { layers } = earth;
@@ -128,7 +163,10 @@ function addBends(features: EarthFeatures, { ground }: Earth): void {
 export function earthFeatures(earth: Earth, survey: Sampling): EarthFeatures {
   const features: EarthFeatures = { across: [], down: [] };
   addLayers(features, earth, survey);
-  for (const body of earth.bodies) addBody(features, earth, body, survey);
+  for (const body of earth.bodies) {
+    addBody(features, earth, body, survey);
+    addOutcrops(features, earth, body, survey);
+  }
   addBends(features, earth);
   return features;
 }

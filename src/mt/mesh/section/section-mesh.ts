@@ -5,6 +5,15 @@ export interface Sea {
   resistivity: number;
 }
 
+/** A cell that a contact divides from corner to corner. It has no meaning in TE. */
+export interface SplitCell {
+  /** Whether the contact runs down to the right. */
+  falls: boolean;
+  /** Each triangle's resistivity over the cell's. */
+  upper: number;
+  lower: number;
+}
+
 /**
  * Quadrilaterals between upright lines, in rows that follow the ground near it and level out away from it. y runs across
  * strike and z down.
@@ -20,6 +29,10 @@ export interface SectionMesh {
   /** For each column of cells, the column of the model that gives its resistivities. */
   modelColumns: number[];
   sea?: Sea;
+  /** The z of each column's nodes, where they have left their rows to lie on contacts. */
+  movedZM?: number[][];
+  /** By the model's cell. */
+  splitCells?: Map<number, SplitCell>;
 }
 
 /** Rows are level beyond this many times the relief, so that none is squeezed or stretched by over a third. */
@@ -58,3 +71,6 @@ export function rowPlacer(mesh: SectionMesh): (groundZM: number) => number[] {
   return (groundZM) =>
     mesh.levelsM.map((levelM, row) => middlingZM + levelM + followed[row]! * (groundZM - middlingZM));
 }
+
+/** The z of each column's nodes. */
+export const nodesZM = (mesh: SectionMesh): number[][] => mesh.movedZM ?? mesh.groundZM.map(rowPlacer(mesh));

@@ -1,0 +1,118 @@
+/** The response of an earth for `Forward2DAgent`, on finer and finer meshes until it stands still. */
+import { greatest } from 'd3-array';
+import { listed } from '../../formats/text/messages';
+import { DataError } from '../../mt/data-error';
+import type { Earth } from '../../mt/forward/section/earth';
+import {
+  emptyResponse,
+  fillResponses,
+  tasksOfMode,
+  type StationResponse,
+} from '../../mt/forward/section/earth-response';
+import type { SectionMode } from '../../mt/forward/section/equations';
+import { responseChanges, type ResponseChange } from '../../mt/forward/section/response-change';
+import { shareOut } from '../../mt/forward/section/tasks';
+import { modelOfEarth } from '../../mt/mesh/section/cell-averages';
+import { fitToEarth } from '../../mt/mesh/section/fitted-mesh';
+import { forwardMesh } from '../../mt/mesh/section/forward-mesh';
+import type { AgentContext } from '../framework/context';
+import { withSimulator } from '../inversion/section/threads';
+
+export interface Design {
+  earth: Earth;
+  /** They rise. */
+  offsetsM: readonly number[];
+  frequencies: readonly number[];
+  refinement?: number;
+  threads?: number;
+}
+
+export interface FoundResponse {
+  responses: StationResponse[];
+  /** The greatest that any value took. */
+  refinement: number;
+  /** One for each mode that did not stand still. */
+  doubts: string[];
+}
+
+/** The usual mesh is checked against a coarser one, which costs little. Each finer one takes four times as long as the last. */
+const REFINEMENTS = { coarser: 0.7, usual: 1, finer: [1.4, 2, 2.8] };
+
+const MODES = ['te', 'tm'] as const;
+const MEAN_OF = { te: 'conductivity', tm: 'logarithm' } as const;
+
+/** One mode at some of the frequencies, on one mesh. */
+interface Pass {
+  mode: SectionMode;
+  indices: readonly number[];
+  refinement: number;
+}
+
+/** Gives the responses with that pass's values in place of any earlier ones. */
+async function solve(design: Design, pass: Pass, earlier: readonly StationResponse[], context: AgentContext) {
+  const { earth, offsetsM, frequencies, threads } = design;
+  const { mode, indices, refinement } = pass;
+  context.progress({ message: `${mode.toUpperCase()} at refinement ${refinement}` });
+  const plain = forwardMesh(earth, offsetsM, frequencies, refinement);
+  const mesh = mode === 'tm' ? fitToEarth(plain, earth) : plain;
+  const chosenHz = indices.map((index) => frequencies[index]!);
+  const shares = shareOut(mesh, tasksOfMode(mode, earth, offsetsM.length, chosenHz));
+  const hint = 'Lower refinement, narrow the band, or give fewer stations or simpler bodies.';
+  const values = await withSimulator({ mesh, shares, threads, hint }, context.signal, (simulator) =>
+    simulator.simulate(modelOfEarth(mesh, earth, MEAN_OF[mode])),
+  );
+  const responses = structuredClone([...earlier]);
+  fillResponses(responses, frequencies, shares, values);
+  return responses;
+}
+
+function unsettledText(changes: readonly ResponseChange[], { frequencies }: Design, why: string): string {
+  const worst = greatest(changes, ({ excess }) => excess)!;
+  const offsets = [...new Set(changes.map(({ offsetM }) => `${offsetM} m`))];
+  return `The response has not stood still at ${listed(offsets)}: the last refinement changed it by up to ${worst.text}, at ${worst.offsetM} m and ${frequencies[worst.index]} Hz. ${why}`;
+}
+
+const AT_FINEST = 'On a contact or a bend of the ground it has no one value, so move any station that stands on one.';
+
+/** Only the frequencies that still change go on to the next mesh. */
+async function refineUntilStill(
+  design: Design,
+  usual: Pass,
+  found: FoundResponse,
+  context: AgentContext,
+): Promise<FoundResponse> {
+  const { mode } = usual;
+  let { responses, refinement } = found;
+  const coarser = await solve(design, { ...usual, refinement: REFINEMENTS.coarser }, responses, context);
+  let changes = responseChanges(coarser, responses, mode, usual.indices);
+  let why = AT_FINEST;
+  for (const finer of REFINEMENTS.finer) {
+    if (changes.length === 0) break;
+    const indices = [...new Set(changes.map(({ index }) => index))];
+    const before = responses;
+    try {
+      responses = await solve(design, { mode, indices, refinement: finer }, before, context);
+    } catch (error) {
+      if (!(error instanceof DataError)) throw error;
+      why = `It could not be refined further. ${error.message}`;
+      break;
+    }
+    changes = responseChanges(before, responses, mode, indices);
+    refinement = Math.max(refinement, finer);
+  }
+  const doubts = changes.length > 0 ? [unsettledText(changes, design, why)] : [];
+  return { responses, refinement, doubts: [...found.doubts, ...doubts] };
+}
+
+/** A given refinement is the only mesh, and is not checked. */
+export async function findResponse(design: Design, context: AgentContext): Promise<FoundResponse> {
+  const refinement = design.refinement ?? REFINEMENTS.usual;
+  const indices = [...design.frequencies.keys()];
+  let found: FoundResponse = { responses: design.offsetsM.map(emptyResponse), refinement, doubts: [] };
+  for (const mode of MODES) {
+    const pass = { mode, indices, refinement };
+    found = { ...found, responses: await solve(design, pass, found.responses, context) };
+    if (design.refinement === undefined) found = await refineUntilStill(design, pass, found, context);
+  }
+  return found;
+}
