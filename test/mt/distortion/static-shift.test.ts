@@ -6,7 +6,7 @@ import { UNSEEN_SURVEYS, UNSEEN_TITLE, unseenSurvey } from '../known-earth';
 
 /** The default's factors, in the order of the stations. */
 function factorsOf(stations) {
-  const { factors } = chooseFactors(stations, { method: 'kriging', halfWindow: 3 });
+  const { factors } = chooseFactors({ survey: stations, whole: stations }, { method: 'kriging', halfWindow: 3 });
   return stations.map(({ name }) => factors.find((row) => row.station === name));
 }
 
