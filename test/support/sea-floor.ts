@@ -1,5 +1,5 @@
 /** A line that runs from land into deep water over a uniform earth, where the coast turns phases right round. */
-import { plainKernels } from '../../src/kernels/plain';
+import { openKernels } from '../../src/agents/inversion/section/kernel-file';
 import { ShareSolver } from '../../src/mt/forward/section/share-solver';
 import { bytesFor } from '../../src/mt/forward/section/tasks';
 import { layOutSection } from '../../src/mt/inversion/section/problem';
@@ -21,7 +21,7 @@ const PLACES = [
   [60_000, -3000],
   [90_000, -3000],
 ];
-const FREQUENCIES = Array.from({ length: 15 }, (_, i) => 10 ** (-1 - i / 6));
+const FREQUENCIES = Array.from({ length: 19 }, (_, i) => 10 ** (-(i + 1) / 6));
 const NOISE = 0.02;
 
 function responses() {
@@ -33,7 +33,7 @@ function responses() {
   const options = { cellsPerSpacing: 2, layerGrowth: 1.5, firstLayerM: 100, topography: true, sea: SEA };
   const { mesh, shares, data: ordered } = layOutSection({ stations, frequencies: FREQUENCIES, data }, options);
   for (const task of shares.flat()) task.reachM = undefined;
-  const solver = new ShareSolver(plainKernels(bytesFor(mesh, shares)), mesh, shares);
+  const solver = new ShareSolver(openKernels(bytesFor(mesh, shares)), mesh, shares);
   const values = solver.simulate(new Float64Array(modelShapeOf(mesh).nCells).fill(Math.log10(HOST_OHM_M)));
   return new Map(ordered.map(({ station, frequency, type }, i) => [`${station} ${frequency} ${type}`, values[i]]));
 }

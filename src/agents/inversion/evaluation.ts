@@ -6,7 +6,7 @@ import { depthLimitOf, resolvedBox } from '../../mt/interpretation/resolved-regi
 import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
 import { dataUsedBy } from '../../mt/inversion/data-used';
 import { type Inversion } from '../../mt/inversion/inversion';
-import { residualOf } from '../../mt/inversion/misfit';
+import { allowedRmsOf, residualOf } from '../../mt/inversion/misfit';
 import { misfitBreakdown, worstFittedStations, type MisfitBreakdown } from '../../mt/inversion/misfit-breakdown';
 import { significant } from '../../mt/numerics/rounding';
 import { count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
@@ -38,6 +38,7 @@ const misfit = { rms: z.number(), nData: count };
 const output = z.object({
   inversion,
   rms: z.number(),
+  rmsWithAllowances: z.number().describe('The same, with whatever the solver allowed for added to the errors.'),
   targetRms: z.number(),
   dataUsed,
   rmsByStation: z.array(z.object({ station: z.string(), ...misfit })),
@@ -131,6 +132,7 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
       data: {
         inversion,
         ...misfits,
+        rmsWithAllowances: allowedRmsOf(run.fit),
         targetRms,
         dataUsed: dataUsedBy(run),
         depthOfInvestigationM,

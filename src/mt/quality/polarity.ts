@@ -2,7 +2,7 @@ import { wrapAngle } from '../numerics/angles';
 import { negate } from '../numerics/complex';
 import { editableCopy, hasFullTensor, MODES, type Mode, type Station } from '../survey/station';
 import { soundingCurve, type Response } from '../tensor/impedance';
-import { ledOutOfQuadrant } from '../tensor/quadrant';
+import { waysOutOfQuadrant } from '../tensor/quadrant';
 import { ROW_OF } from './flag';
 
 /** When a curve counts as negated. All are judgements. */
@@ -28,7 +28,7 @@ export function reversedModes(station: Station): Mode[] {
   const phasesOf = (response: Response) => soundingCurve(station, response).map((point) => point.phaseDeg);
   // A wire is reversed at every frequency, while a coast turns a phase round by degrees.
   const curves = MODES.map((mode) => soundingCurve(station, mode));
-  if (curves.some((curve) => ledOutOfQuadrant(curve).length > curve.length / 2)) return [];
+  if (curves.some((curve) => waysOutOfQuadrant(curve).flat().length > curve.length / 2)) return [];
   const reversed = MODES.filter((mode) => isMostlyNegated(phasesOf(mode)));
   // Two reversals cancel in the determinant, so it cannot confirm them.
   if (!hasFullTensor(station) || reversed.length === 2) return reversed;

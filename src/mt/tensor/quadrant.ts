@@ -39,10 +39,10 @@ function isWayOut(curve: readonly SoundingPoint[], run: readonly SoundingPoint[]
   return run.length >= SMOOTH.minPoints && isSmooth(curve.slice(start, end));
 }
 
-/** The points that a curve reaches from within the quadrant by a smooth way out of it. */
-export function ledOutOfQuadrant(curve: readonly SoundingPoint[]): SoundingPoint[] {
+/** The runs of points that a curve reaches from within the quadrant by a smooth way out of it. */
+export function waysOutOfQuadrant(curve: readonly SoundingPoint[]): SoundingPoint[][] {
   const runs = runsWhere(curve, (point) => !inFirstQuadrant(point));
-  return runs.filter((run) => run.length < curve.length && isWayOut(curve, run)).flat();
+  return runs.filter((run) => run.length < curve.length && isWayOut(curve, run));
 }
 
 export const isAtSea = ({ elevation }: Station): boolean => elevation !== null && elevation < 0;
@@ -55,6 +55,7 @@ export function strayPhases(station: Station, mode: Mode): Set<number> {
   const curve = soundingCurve(station, mode);
   const outside = curve.filter((point) => !inFirstQuadrant(point));
   if (isAtSea(station) && outside.length === curve.length && isWayOut(curve, curve)) return new Set();
-  const right = new Set(ledOutOfQuadrant(curve).filter(({ frequency }) => !isSuspectAt(station, frequency)));
+  const isSuspect = ({ frequency }: SoundingPoint) => isSuspectAt(station, frequency);
+  const right = new Set(waysOutOfQuadrant(curve).flatMap((run) => (run.some(isSuspect) ? [] : run)));
   return new Set(outside.filter((point) => !right.has(point)).map(({ index }) => index));
 }

@@ -13,6 +13,7 @@ import { modelStepIn, topicOf } from './topics';
 const fitted = z.object({
   rms: z.number(),
   targetRms: z.number().optional(),
+  rmsWithAllowances: z.number().optional(),
   depthOfInvestigationM: z.number(),
   depthLimitedBy: z.enum(DEPTH_LIMITS).optional(),
   depthShownM: z.number().optional(),
@@ -29,10 +30,16 @@ const layered = fitted.extend({ mostConductive: level, mostResistive: level });
 /** A target above 1 may be met and still leave the data unexplained, so the fit is judged against the errors. */
 const explainsData = (rms: number): boolean => isAcceptableMisfit(rms, 1);
 
-function fitInWords({ rms, targetRms = 1, subject = 'The model' }: Findings): string {
+/** An allowance is mentioned if it takes the misfit to under this share. */
+const MENTIONED_SHARE = 0.9;
+
+function fitInWords({ rms, rmsWithAllowances = rms, targetRms = 1, subject = 'The model' }: Findings): string {
   const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit${targetRms === 1 ? '' : ` and the target was ${targetRms}`}`;
   if (explainsData(rms)) return `${subject} explains the data within their errors (${misfit}).`;
-  return `${subject} does not explain the data within their errors (${misfit}), so take only its broad pattern, and that with care.`;
+  const verdict = `${subject} does not explain the data within their errors (${misfit})`;
+  if (rmsWithAllowances >= MENTIONED_SHARE * rms)
+    return `${verdict}, so take only its broad pattern, and that with care.`;
+  return `${verdict}. It was not made to fit what is suspect or not two-dimensional; allowing for that, the misfit is ${rmsWithAllowances.toFixed(2)}. Take its broad pattern, which may include ground beside the line.`;
 }
 
 function depthInWords({ depthOfInvestigationM, depthLimitedBy, depthShownM = Infinity }: Findings): string {

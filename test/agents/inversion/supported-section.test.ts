@@ -146,13 +146,14 @@ describe('measured shifts', () => {
   test('are held, and take out the shift that all stations share, which the data cannot', async () => {
     const input = { sites: await saveSurvey(await shifted(factorsOf)), strike: 30 };
     const hostOf = ({ evaluated }) => stationSampler(evaluated)('S10', 150);
-    expect(hostOf(await invert(input))).toBeGreaterThan(400);
+    const unmeasured = await invert(input);
+    expect(hostOf(unmeasured)).toBeGreaterThan(400);
     const found = await invert({ ...input, shiftFactors: table('station,te,tm', (te, tm) => `${te},${tm}`) });
     expectClose(hostOf(found), 200, 0.2);
     const shifts = rowsOf(found.folder, 'shifts.csv');
     expect(shifts[3]).toMatchObject({ te: 4, tm: 2 });
     expectClose([shifts[7].te, shifts[7].tm], [4, 2], 0.2);
-    expect(found.nParameters).toBe(plain.nParameters - 8);
+    expect(found.nParameters).toBe(unmeasured.nParameters - 8);
   });
 
   test("are in the files' own axes unless the table names others, though the distortion step has turned the data", async () => {
@@ -182,7 +183,8 @@ describe('measured shifts', () => {
 test('bounds that hold every cell leave the depth of investigation what the data sense', async () => {
   const depthOf = async ({ inversion }) => (await storedInversion(inversion)).stations[8].depthOfInvestigationM;
   const bounded = await invert({ sites, strike: 30, resistivityRange: [99, 101] });
-  expect(await depthOf(bounded)).toBeGreaterThan(0.1 * (await depthOf(plain)));
+  // The skin depth of the shortest period is 160 m. The misfit of so poor a model hides what the longer ones sense.
+  expect(await depthOf(bounded)).toBeGreaterThan(2 * 160);
 });
 
 test("a coast's phases pass through the preset's steps, and are fitted by the true earth and sea", async () => {

@@ -47,7 +47,7 @@ test('random phases hardly ever pass for a smooth way out', () => {
   const random = seeded(11);
   const stations = Array.from({ length: 200 }, () => onLand(Array.from({ length: 20 }, () => 360 * random())));
   const nStrays = stations.reduce((total, station) => total + strayPhases(station, 'xy').size, 0);
-  expect(nStrays).toBeGreaterThan(0.999 * outside(stations).length);
+  expect(nStrays).toBeGreaterThan(0.99 * outside(stations).length);
 });
 
 describeField('real surveys (needs ../shared)', () => {

@@ -62,7 +62,8 @@ async function testBody(
   const { delivered, inversion } = finished;
   const problem = withoutBody(finished.problem, delivered, tested);
   const solver = sectionSolver(`model ${delivered.iteration} without ${name}`);
-  const running = { ...problem, inverter: finished.inverterFor(problem) };
+  const support = delivered.support && { ...delivered.support, isFinal: true };
+  const running = { ...problem, inverter: { ...finished.inverterFor(problem), support } };
   const { inversion: refitted, iterations } = await solve(solver, running, options, context);
   const last = iterations.at(-1)!;
   const hasEnded = last.ending !== undefined;

@@ -5,7 +5,7 @@
 import { depthsOf, modelShapeOf, type SectionMesh } from '../../mesh/section/section-mesh';
 import { range } from '../../numerics/arrays';
 import { significant } from '../../numerics/rounding';
-import { mean } from '../../numerics/statistics';
+import { mean, sum } from '../../numerics/statistics';
 import type { DataFit } from './data-fit';
 
 const CHANGE_LOG10 = Math.log10(2);
@@ -16,14 +16,20 @@ const MIN_CHI_SQUARED = 9;
 /** A station with few data of its own is still seen under by this many on each side. */
 const N_NEIGHBOURS = 2;
 
-function withNeighbours(byStation: Float64Array): Float64Array {
-  return byStation.map((_, i) => mean([...byStation.subarray(Math.max(0, i - N_NEIGHBOURS), i + N_NEIGHBOURS + 1)]));
+/** Deep ground is seen by every station over it, so those over a body as wide as it is deep add up. */
+function withNeighbours(byStation: Float64Array, offsetsM: readonly number[], depthM: number): Float64Array {
+  return byStation.map((_, i) => {
+    const nearest = byStation.subarray(Math.max(0, i - N_NEIGHBOURS), i + N_NEIGHBOURS + 1);
+    const above = byStation.filter((_, k) => Math.abs(offsetsM[k]! - offsetsM[i]!) <= depthM / 2);
+    return Math.max(mean([...nearest]), sum(above));
+  });
 }
 
 /** From the sensitivities of the last evaluation. Errors have their allowances, and are scaled up by the `misfit` to those, since what is not fitted is noise too. */
 export async function investigationDepthsM(fit: DataFit, mesh: SectionMesh, misfit: number): Promise<number[]> {
   const { nLayers, nCells } = modelShapeOf(mesh);
   const depthsM = depthsOf(mesh);
+  const offsetsM = mesh.stationColumns.map((column) => mesh.yM[column]!);
   const nData = fit.data.length;
   const derivative = fit.sensitivity(fit.trust.map((trust) => trust / Math.max(1, misfit)));
   const chiSquares: Float64Array[] = [];
@@ -33,7 +39,7 @@ export async function investigationDepthsM(fit: DataFit, mesh: SectionMesh, misf
     const { u } = await derivative(change, new Float64Array(nData));
     const byStation = new Float64Array(mesh.stationColumns.length);
     for (const [i, { station }] of fit.data.entries()) byStation[station]! += u[i]! ** 2;
-    chiSquares.push(withNeighbours(byStation));
+    chiSquares.push(withNeighbours(byStation, offsetsM, depthsM[top]!));
   }
 
   return mesh.stationColumns.map((_, station) => {

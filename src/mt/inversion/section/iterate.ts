@@ -53,6 +53,8 @@ export interface Inverter {
   room: KrylovRoom;
   targetRms: number;
   robust: boolean;
+  /** Of an inversion that this one is to be compared with, and so must be as smooth as. */
+  support?: Support;
 }
 
 /** No iteration aims at less than this share of the present misfit, since the linearisation would not hold so far. */
@@ -66,6 +68,9 @@ const LEAST_TARGET_SHARE = 0.92;
 
 /** With the errors scaled up to the misfit, a lower weight than this would take any roughness for geology. A judgement. */
 const LEAST_WEIGHT_PER_SQUARED_RMS = 0.04;
+
+/** Data that this weight does not bring to the aim are being fitted with roughness alone. A judgement. */
+const STRAINED_WEIGHT_PER_SQUARED_RMS = 0.5;
 
 /** While each iteration lowers the RMS to under the share, much of the misfit is nonlinearity, which roughness cannot cure. */
 const FAST_FALL = { share: 0.75, leastWeightPerSquaredRms: 4 };
@@ -171,7 +176,8 @@ export async function iterateFrom(inverter: Inverter, earlier: readonly SectionI
   const plausibleWeight = LEAST_WEIGHT_PER_SQUARED_RMS * Math.max(rms, finalRms) ** 2;
   const needsSupport = last.isOutOfReach || (last.weight !== null && trustedShare < MIN_TRUSTED_SHARE);
   const validated = { fit, room, present, weights: { fitted: weights, scored: fit.trust }, penalty };
-  const support = needsSupport ? await supportAfter(last, validated, Math.max(rms, inverter.targetRms)) : undefined;
+  const supportRms = Math.max(rms, inverter.targetRms);
+  const support = inverter.support ?? (needsSupport ? await supportAfter(last, validated, supportRms) : undefined);
 
   const isFallingFast = !support && last.rms < FAST_FALL.share * (earlier.at(-2)?.rms ?? Infinity);
   const fastFallWeight = Math.min(last.weight ?? Infinity, FAST_FALL.leastWeightPerSquaredRms * rms ** 2);
@@ -198,12 +204,12 @@ export async function iterateFrom(inverter: Inverter, earlier: readonly SectionI
     const isHeldBack = cautiousWeight > Math.max(plausibleWeight, support?.weight ?? 0);
     return support?.isFinal && !proposal.meetsAim && !isHeldBack ? 'stalled' : undefined;
   }
-  const isRoughest = !proposal.meetsAim && aim.leastWeight === plausibleWeight;
+  const isStraining = !proposal.meetsAim && proposal.weight < STRAINED_WEIGHT_PER_SQUARED_RMS * rms ** 2;
   return {
     iteration: last.iteration + 1,
     weight: proposal.weight,
     caution,
-    isOutOfReach: needsSupport || isRoughest || caution.damping > MAX_DAMPING,
+    isOutOfReach: needsSupport || isStraining || caution.damping > MAX_DAMPING,
     support,
     ending: endingOf(),
     ...recordOf(inverter, reached),

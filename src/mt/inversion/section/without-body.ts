@@ -15,7 +15,7 @@ import { median, rms } from '../../numerics/statistics';
 import { isAcceptableMisfit } from '../acceptable-misfit';
 import { gridShape, groundDepthM } from '../grid-model';
 import type { Inversion } from '../inversion';
-import { residualOf } from '../misfit';
+import { allowedResidualOf } from '../misfit';
 import { cellCentres } from './given-models';
 import type { SectionIteration } from './iterate';
 import type { SectionProblem } from './problem';
@@ -109,7 +109,7 @@ export function withoutBody(problem: SectionProblem, from: SectionIteration, tes
 
 /** The indices of the data that see the body. */
 function dataSeeing({ fit }: Inversion, replaced: Inversion): number[] {
-  const changes = fit.map((row, i) => Math.abs(residualOf(replaced.fit[i]!) - residualOf(row)));
+  const changes = fit.map((row, i) => Math.abs(allowedResidualOf(replaced.fit[i]!) - allowedResidualOf(row)));
   const nSeeing = Math.max(MIN_SEEING, changes.filter((change) => change >= SEEN_CHANGE).length);
   return [...changes.keys()].sort((a, b) => changes[b]! - changes[a]!).slice(0, nSeeing);
 }
@@ -135,9 +135,9 @@ export function judgeBody(
   aim: { robust: boolean; targetRms: number },
 ): BodyVerdict {
   const { inversion } = tested;
-  const { weights } = robustWeights(Float64Array.from(inversion.fit, residualOf), aim);
+  const { weights } = robustWeights(Float64Array.from(inversion.fit, allowedResidualOf), aim);
   const misfitOf = ({ fit }: Inversion, indices: readonly number[]) =>
-    rms(indices.map((i) => weights[i]! * residualOf(fit[i]!)));
+    rms(indices.map((i) => weights[i]! * allowedResidualOf(fit[i]!)));
   const isStillFitted = (indices: readonly number[]) =>
     isAcceptableMisfit(misfitOf(refitted, indices), Math.max(aim.targetRms, misfitOf(inversion, indices)));
   const all = [...inversion.fit.keys()];
