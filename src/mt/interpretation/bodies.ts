@@ -49,10 +49,11 @@ export interface Body {
   closedBelow: boolean;
   /** Indices in the model's `log10Rho`. */
   cells: number[];
-  /** The same of the core with the blur around it, out to halfway to its surroundings. */
-  wholeCells: number[];
-  /** As log10 resistivity, the edges of the two. */
-  levels: Record<keyof typeof REACH, number>;
+  /**
+   * As log10 resistivity, the edges of its core, of the whole of it, and of the blur around it that still differs from its
+   * surroundings by the contrast.
+   */
+  levels: { core: number; whole: number; blur: number };
 }
 
 /** A body has at least this many cells, and this share of what the data see. Both are judgements. */
@@ -74,7 +75,6 @@ export const signOf = (kind: Kind): number => (kind === 'resistor' ? 1 : -1);
 interface Found {
   kind: Kind;
   core: WeighedCell[];
-  whole: WeighedCell[];
   levels: Body['levels'];
   log10Surroundings: number;
 }
@@ -97,7 +97,7 @@ function coreLog10Rho({ core, levels }: Found): number {
 }
 
 function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<number>): Body {
-  const { kind, core, whole, levels, log10Surroundings } = found;
+  const { kind, core, levels, log10Surroundings } = found;
   const { model } = inversion;
   const [bottomElevationM, topElevationM] = elevationRangeM(inversion, core);
   const { nx, ny } = gridShape(model);
@@ -123,7 +123,6 @@ function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<numb
     xMaxM,
     closedBelow: weightOf(closed) > weightOf(columns) / 2,
     cells: core.map(({ index }) => index),
-    wholeCells: whole.map(({ index }) => index),
     levels,
   };
 }
@@ -165,13 +164,14 @@ export function findBodies(
 
     const levelAt = (reach: number) =>
       sign * Math.max(peak.height - reach * riseOver(surroundings.log10Rho), peak.pass);
-    const levels = { core: levelAt(REACH.core), whole: levelAt(REACH.whole) };
+    const blurReach = Math.max(REACH.whole, 1 - log10Contrast / riseOver(surroundings.log10Rho));
+    const levels = { core: levelAt(REACH.core), whole: levelAt(REACH.whole), blur: levelAt(blurReach) };
     const isBeyond = (level: number) => (cell: WeighedCell) => sign * (cell.log10Rho - level) > 0;
     const whole = floodFrom(peak.cells[0]!, neighboursOf, isBeyond(levels.whole));
     const isPieceOfHost =
       surroundings.isOfLayer && riseOver(log10Median) < log10Contrast && areaOf(whole) < minLayerAreaM2;
     if (isPieceOfHost) return null;
-    return { kind, log10Surroundings: surroundings.log10Rho, levels, whole, core: whole.filter(isBeyond(levels.core)) };
+    return { kind, log10Surroundings: surroundings.log10Rho, levels, core: whole.filter(isBeyond(levels.core)) };
   }
 
   function bodiesOf(kind: Kind): Found[] {

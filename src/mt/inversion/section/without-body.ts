@@ -5,7 +5,6 @@ import {
   floodFrom,
   neighboursAmong,
   sensedCells,
-  weighedCells,
   weightOf,
   type WeighedCell,
 } from '../../interpretation/weighed-cells';
@@ -61,18 +60,16 @@ export interface Trial {
 }
 
 function isLike(body: Body, { model }: Inversion, { index }: WeighedCell): boolean {
-  return signOf(body.kind) * (model.log10Rho[index]! - body.levels.whole) > 0;
+  return signOf(body.kind) * (model.log10Rho[index]! - body.levels.blur) > 0;
 }
 
-/** The whole body and not its core alone, with what goes on from it below the depths at which bodies are sought. */
+/** The body with the blur around it, and with what goes on from it below the depths at which bodies are sought. */
 export function placeOf({ inversion, body }: TestedBody): Set<number> {
   const sensed = sensedCells(inversion);
-  const sought = new Set(weighedCells(inversion).map(({ index }) => index));
-  const own = new Set(body.wholeCells);
-  const belongs = (cell: WeighedCell) =>
-    own.has(cell.index) || (!sought.has(cell.index) && isLike(body, inversion, cell));
-  const seed = sensed.find(({ index }) => own.has(index))!;
-  return new Set(floodFrom(seed, neighboursAmong(inversion.model, sensed), belongs).map(({ index }) => index));
+  const core = new Set(body.cells);
+  const seed = sensed.find(({ index }) => core.has(index))!;
+  const place = floodFrom(seed, neighboursAmong(inversion.model, sensed), (cell) => isLike(body, inversion, cell));
+  return new Set(place.map(({ index }) => index));
 }
 
 /** For each row of the grid, the median beside the body; or its surroundings, where the body is most of the row. */
