@@ -1,4 +1,5 @@
 import {
+  DataQCAgent,
   DistortionAgent,
   FrequencyDecimationAgent,
   StaticShiftAgent,
@@ -43,6 +44,23 @@ test('3-D data are said to be so, and later steps still see it', async () => {
   expect({ status, is3D: data.is3D }).toEqual({ status: 'needs_review', is3D: true });
   expect(summary).toMatch(/^The data are 3-D/);
   expect((await dataOf(new PhaseAnalysisAgent(), { sites: data.regionalSites })).dimensionality).toBe('3D');
+});
+
+test('the band that is advised is the one without skew, and fits alone', async () => {
+  const settings = { skewDeg: 6, skewFromS: 1 };
+  const advice = /3-D at 1.269–100 s\. At 0.001–0.8532 s .* periodRange=([\d.,]+)\.$/m;
+  const [, band] = advice.exec((await decompose(settings)).warnings.join('\n'));
+  const { status, data } = await decompose(settings, { periodRange: band.split(',').map(Number) });
+  expect([status, data.is3D]).toEqual(['success', false]);
+});
+
+test.each([
+  ['none fits', { skewDeg: 6 }],
+  ['only one period fits', { skewDeg: 6, skewFromS: 0.002, nFrequencies: 6 }],
+])('no band is advised where %s', async (_, settings) => {
+  const words = (await decompose(settings)).warnings.join(' ');
+  expect(words).toContain('That leaves no band that is wide enough');
+  expect(words).not.toContain('periodRange');
 });
 
 test('a wrong strike is used as given, and its misfit is not laid to the earth', async () => {
@@ -106,8 +124,9 @@ describeIf(existsSync(sharedSynthetic('profile-rough')))('2-D earths (needs ../s
 });
 
 describeField('real surveys (needs ../shared)', () => {
-  test.each(['willy-l18', 'kap03'])('%s is 3-D, and no regional phase leaves its quadrant', async (name) => {
-    const { status, data } = await new DistortionAgent().execute({ sites: await sitesAt(field(name)) });
+  test.each(['willy-l18', 'kap03'])('%s is 3-D, and no regional phase of noise leaves its quadrant', async (name) => {
+    const { cleanSites } = await dataOf(new DataQCAgent(), { sites: await sitesAt(field(name)) });
+    const { status, data } = await new DistortionAgent().execute({ sites: cleanSites });
     const decomposed = (await readSurvey(data.regionalSites)).filter(({ history }) => /^Removed/.test(history.at(-1)));
     const points = decomposed.flatMap((station) => ['xy', 'yx'].flatMap((mode) => soundingCurve(station, mode)));
     expect({ status, is3D: data.is3D }).toEqual({ status: 'needs_review', is3D: true });
