@@ -5,7 +5,18 @@ import path from 'node:path';
 import { machine } from './table.mjs';
 
 const QUICK = ['speed', 'science', 'quality', 'shift', 'distortion', 'scale', 'studio', 'throughput'];
-const ALL = [...QUICK, 'section', 'section-field', 'section-speed', 'ensemble', 'solvers', 'relief', 'sweep', 'faults'];
+const ALL = [
+  ...QUICK,
+  'section',
+  'section-halves',
+  'section-field',
+  'section-speed',
+  'ensemble',
+  'solvers',
+  'relief',
+  'sweep',
+  'faults',
+];
 const names = process.argv.length > 2 ? process.argv.slice(2) : QUICK;
 if (!names.every((name) => ALL.includes(name))) throw new Error(`Choose from: ${ALL.join(', ')}.`);
 

@@ -1,4 +1,4 @@
-// The built-in 2-D inversion beside the real Occam2D, on real lines. BENCH_LINES lists more folders, as PATH does.
+// The real Occam2D on our decks of real lines. BENCH_LINES lists more folders, as PATH does.
 import * as m from 'mtflow';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
@@ -13,10 +13,9 @@ export default async function sectionField() {
     const input = { ...(await prepare(folder, COMMON_PER_DECADE)), ...COMMON };
     const { deck, nData } = await dataOf(m.Occam2DAgent, input);
     const peer = await dataOf(m.SolverAgent, { deck });
-    const ours = await dataOf(m.Invert2DAgent, input);
     const leastRms = Math.min(...peer.history.map(({ rms }) => rms));
-    rows.push([path.basename(folder), nData, leastRms, peer.iterations, ours.rms, ours.iterations]);
+    rows.push([path.basename(folder), nData, leastRms, peer.iterations]);
     console.error(rows.at(-1).join(' '));
   }
-  printTable('Real lines', ['survey', 'data', "Occam2D's least RMS", 'iterations', 'our RMS', 'iterations'], rows);
+  printTable('Real lines', ['survey', 'data', "Occam2D's least RMS", 'iterations'], rows);
 }

@@ -1,8 +1,9 @@
 // The built-in 2-D inversion against known earths.
 import * as m from 'mtflow';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { randomSection } from '../test/support/section-earths.cjs';
+import { scratch } from '../test/support/drive.cjs';
+import { errorUnderStations, randomSection } from '../test/support/section-earths.cjs';
 import { dataOf, HARD_PROFILES, prepare, score, truthIn } from './section/chain.mjs';
 import { FIELD, median, printTable, skip } from './table.mjs';
 
@@ -30,6 +31,34 @@ async function fixedSurveys() {
   printTable('Fixed surveys', ['survey', 'boundaries', 'RMS', 'iterations', 'model error', 'bodies'], rows);
 }
 
+/** `line-beside`, and the five inner rows and columns of the array over the same earth. */
+async function linesOver3DEarth() {
+  const truthOf = (name) => JSON.parse(readFileSync(path.join(FIELD, '../synthetic', name, 'truth.json'), 'utf8'));
+  const [beside, array] = ['line-beside', 'array-distorted'].map(truthOf);
+  const side = Math.sqrt(array.stations.length);
+  const inner = Array.from({ length: side - 2 }, (_, i) => i + 1);
+  const cut = (isOn) => ({ ...array, stations: array.stations.filter((_, i) => isOn(i)) });
+  const lines = [
+    ['line-beside', beside],
+    ...inner.map((row) => [`row ${row + 1}`, cut((i) => Math.floor(i / side) === row)]),
+    ...inner.map((column) => [`column ${column + 1}`, cut((i) => i % side === column)]),
+  ];
+  const rows = [];
+  for (const [name, truth] of lines) {
+    const files = truth.stations.map(({ file }) => path.join(FIELD, '../synthetic', truth.survey, file));
+    const prepared = await prepare((await dataOf(m.MTLoaderAgent, { path: files })).sites);
+    const errors = [];
+    for (const allowances of [true, false]) {
+      const outputDir = scratch();
+      const { inversion } = await dataOf(m.Invert2DAgent, { ...prepared, allowances });
+      await dataOf(m.InversionEvaluationAgent, { inversion }, { outputDir });
+      errors.push(errorUnderStations(outputDir, truth));
+    }
+    rows.push([name, ...errors]);
+  }
+  printTable('Lines over a 3-D earth', ['line', 'model error', 'without allowances'], rows);
+}
+
 async function seededSurveys() {
   const results = [];
   for (const seed of SEEDS) {
@@ -49,7 +78,11 @@ async function seededSurveys() {
 }
 
 export default async function section() {
-  if (existsSync(FIELD)) await fixedSurveys();
-  else skip('the harder synthetic surveys', FIELD);
+  if (existsSync(FIELD)) {
+    await fixedSurveys();
+    await linesOver3DEarth();
+  } else {
+    skip('the harder synthetic surveys', FIELD);
+  }
   await seededSurveys();
 }
