@@ -14,7 +14,7 @@ import { median, rms } from '../../numerics/statistics';
 import { isAcceptableMisfit } from '../acceptable-misfit';
 import { gridShape, groundDepthM } from '../grid-model';
 import type { Inversion } from '../inversion';
-import { allowedResidualOf } from '../misfit';
+import { allowedResidualOf, allowedRmsOf, rmsOf } from '../misfit';
 import { cellCentres } from './given-models';
 import type { SectionIteration } from './iterate';
 import type { SectionProblem } from './problem';
@@ -133,16 +133,18 @@ export function judgeBody(
 ): BodyVerdict {
   const { inversion } = tested;
   const { weights } = robustWeights(Float64Array.from(inversion.fit, allowedResidualOf), aim);
+  // The misfits here are with allowances, and the target is for the plain one.
+  const targetRms = aim.targetRms * (allowedRmsOf(inversion.fit) / rmsOf(inversion.fit) || 1);
   const misfitOf = ({ fit }: Inversion, indices: readonly number[]) =>
     rms(indices.map((i) => weights[i]! * allowedResidualOf(fit[i]!)));
   const isStillFitted = (indices: readonly number[]) =>
-    isAcceptableMisfit(misfitOf(refitted, indices), Math.max(aim.targetRms, misfitOf(inversion, indices)));
+    isAcceptableMisfit(misfitOf(refitted, indices), Math.max(targetRms, misfitOf(inversion, indices)));
   const all = [...inversion.fit.keys()];
   const seeing = dataSeeing(inversion, replaced);
 
   function verdictOf(): BodyVerdict['verdict'] {
     if (!isStillFitted(all) || !isStillFitted(seeing)) return hasEnded ? 'needed' : 'undecided';
-    if (!isAcceptableMisfit(misfitOf(inversion, all), aim.targetRms)) return 'undecided';
+    if (!isAcceptableMisfit(misfitOf(inversion, all), targetRms)) return 'undecided';
     if (roughnessRatio > MAX_ROUGHNESS_RATIO) return 'rougher';
     return hasMoved(tested, refitted) ? 'moved' : 'not_needed';
   }
