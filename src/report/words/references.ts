@@ -36,6 +36,7 @@ const WORKS: readonly Work[] = [
   ['Torres-Verdín, C. and Bostick, F. X.', 1992, 'Principles of spatial surface electric field filtering in magnetotellurics: electromagnetic array profiling (EMAP)', 'Geophysics 57, 603–622'],
   ['Tournerie, B., Chouteau, M. and Marcotte, D.', 2007, 'Magnetotelluric static shift: estimation and removal using the cokriging method', 'Geophysics 72, F25–F34'],
   ['Wait, J. R.', 1954, "On the relation between telluric currents and the Earth's magnetic field", 'Geophysics 19, 281–289'],
+  ['Wannamaker, P. E., Hohmann, G. W. and Ward, S. H.', 1984, 'Magnetotelluric responses of three-dimensional bodies in layered earths', 'Geophysics 49, 1517–1533'],
   ['Weidelt, P.', 1972, 'The inverse problem of geomagnetic induction', 'Zeitschrift für Geophysik 38, 257–289'],
   ['Wiese, H.', 1962, 'Geomagnetische Tiefentellurik, Teil II', 'Geofisica Pura e Applicata 52, 83–103'],
   ['Zonge, K. L. and Hughes, L. J.', 1991, 'Controlled source audio-frequency magnetotellurics', `${EM_METHODS} 2, 713–809`],
