@@ -189,11 +189,11 @@ describe('1-D models', () => {
 });
 
 /** The steps of the preset invert2d, with few iterations. */
-async function inverted(folder, { qc: qcOptions = {}, invert: invertOptions = {} } = {}) {
+async function inverted(folder, { nPerDecade = 3, qc: qcOptions = {}, invert: invertOptions = {} } = {}) {
   const load = await new MTLoaderAgent().execute({ path: folder });
   const qc = await new DataQCAgent().execute({ sites: load.data.sites, ...qcOptions });
   const distortion = await new DistortionAgent().execute({ sites: qc.data.cleanSites });
-  const thinned = await dataOf(new FrequencyDecimationAgent({ nPerDecade: 3 }), {
+  const thinned = await dataOf(new FrequencyDecimationAgent({ nPerDecade }), {
     sites: distortion.data.regionalSites,
   });
   const { inversion } = await dataOf(new Invert2DAgent({ maxIterations: 2, threads: 1, ...invertOptions }), {
@@ -259,7 +259,7 @@ describeField('real lines (needs ../shared/data/field)', () => {
     ['kap03', 1_500_000],
     ['willy-l18', 2500],
   ])('the first page of %s says what its cells hold', async (name, lengthM) => {
-    const report = await inverted(field(name), { invert: { maxIterations: 3 } });
+    const report = await inverted(field(name), { nPerDecade: 7, invert: { maxIterations: 3 } });
     expect(report.bodies.length).toBeGreaterThan(0);
     expectWordsToMatchCells(report);
     expect(depthStatedIn(report.page)).toBeLessThan(lengthM / 2);
