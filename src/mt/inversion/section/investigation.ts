@@ -5,24 +5,22 @@
 import { depthsOf, modelShapeOf, type SectionMesh } from '../../mesh/section/section-mesh';
 import { range } from '../../numerics/arrays';
 import { significant } from '../../numerics/rounding';
-import { mean, sum } from '../../numerics/statistics';
+import { sum } from '../../numerics/statistics';
 import type { DataFit } from './data-fit';
 
 const CHANGE_LOG10 = Math.log10(2);
 
-/** The rise in a station's χ² that counts as showing: three standard deviations. */
+/** The rise in χ² that counts as showing: three standard deviations. */
 const MIN_CHI_SQUARED = 9;
 
-/** A station with few data of its own is still seen under by this many on each side. */
+/** The ground under a station is seen by at least this many more on each side. */
 const N_NEIGHBOURS = 2;
 
-/** Deep ground is seen by every station over it, so those over a body as wide as it is deep add up. */
+/** Deep ground is seen by every station over a body that is as wide as it is deep. */
 function withNeighbours(byStation: Float64Array, offsetsM: readonly number[], depthM: number): Float64Array {
-  return byStation.map((_, i) => {
-    const nearest = byStation.subarray(Math.max(0, i - N_NEIGHBOURS), i + N_NEIGHBOURS + 1);
-    const above = byStation.filter((_, k) => Math.abs(offsetsM[k]! - offsetsM[i]!) <= depthM / 2);
-    return Math.max(mean([...nearest]), sum(above));
-  });
+  const areAround = (i: number, k: number) =>
+    Math.abs(k - i) <= N_NEIGHBOURS || Math.abs(offsetsM[k]! - offsetsM[i]!) <= depthM / 2;
+  return byStation.map((_, i) => sum(byStation.filter((_, k) => areAround(i, k))));
 }
 
 /** From the sensitivities of the last evaluation. Errors have their allowances, and are scaled up by the `misfit` to those, since what is not fitted is noise too. */
