@@ -5,6 +5,7 @@
  */
 import { least } from 'd3-array';
 import { groupBy, range } from '../../numerics/arrays';
+import { dot } from '../../numerics/matrix';
 import { minimum, populationDeviation, sum } from '../../numerics/statistics';
 import type { DataFit, Evaluation } from './data-fit';
 import { growUntil, KrylovSpace, type KrylovRoom } from './krylov';
@@ -19,8 +20,6 @@ export interface Trial {
   standardError: number;
 }
 
-type WeightRange = readonly [lowest: number, highest: number];
-
 export interface Validated {
   fit: DataFit;
   room: KrylovRoom;
@@ -29,6 +28,7 @@ export interface Validated {
   /** What each residual is multiplied by, to be fitted and to be scored. Outliers count in full in the score. */
   weights: { fitted: Float64Array; scored: Float64Array };
   penalty: Penalty;
+  targetRms: number;
 }
 
 /** Every fourth station is left out in turn, so each keeps both of its neighbours. */
@@ -36,6 +36,18 @@ const N_FOLDS = 4;
 
 /** The weights tried are whole powers of this, so that two rounds can agree exactly. */
 export const WEIGHT_STEP = 10 ** 0.25;
+
+/**
+ * The weights tried, with the errors scaled up to the data's scatter. A rougher model would remember the left-out
+ * stations, since they have shaped it, and a smoother one would be blank. Judgements.
+ */
+const WEIGHT_PER_SQUARED_SCATTER = { lowest: 4, highest: 100 };
+
+/** Nothing tells a left-out station's static shift, so each curve's level counts as one datum, with this error. */
+const USUAL_SHIFT_LOG10 = 0.3;
+
+/** For Gaussian noise. */
+const SIGMA_PER_MEAN_SIZE = Math.sqrt(Math.PI / 2);
 
 /** A rougher model must predict better by more than both: a share, and a number of standard errors. Judgements. */
 const MIN_GAIN = { share: 0.01, nStandardErrors: 2 };
@@ -45,21 +57,30 @@ const LEFT_OUT_WEIGHT = 1e-6;
 
 const NEGLIGIBLE_GAIN = 0.004;
 
-function weightsWithin([lowest, highest]: WeightRange): number[] {
-  const powerOf = (weight: number) => Math.round(Math.log(weight) / Math.log(WEIGHT_STEP));
+function weightsFor(scatter: number): number[] {
+  const powerOf = (perSquare: number) => Math.round(Math.log(perSquare * scatter ** 2) / Math.log(WEIGHT_STEP));
+  const { lowest, highest } = WEIGHT_PER_SQUARED_SCATTER;
   return range(powerOf(lowest), powerOf(highest) + 1).map((power) => WEIGHT_STEP ** power);
 }
 
-/** Nothing tells a left-out station's static shift, so each of its curves is judged by its shape. */
-function stationMisfit({ fit, weights }: Validated, residuals: Float64Array, own: readonly number[]): number {
-  const curves = groupBy(own, (datum) => fit.shiftUnknownOf(datum));
-  return sum(curves, ([shift, curve]) => {
+/** The sizes of some data's residuals, added up: in the shapes of their curves, and in log10 of the curves' levels. */
+function misfitOf({ fit, weights }: Validated, residuals: Float64Array, indices: readonly number[]) {
+  const misfit = { shapes: 0, levelsLog10: 0 };
+  for (const [shift, curve] of groupBy(indices, (datum) => fit.shiftUnknownOf(datum))) {
     const slopes = curve.map((i) => weights.scored[i]! / fit.data[i]!.error);
     const scored = curve.map((i) => weights.scored[i]! * residuals[i]!);
-    const level =
-      shift === null ? 0 : sum(scored, (value, k) => value * slopes[k]!) / sum(slopes, (slope) => slope ** 2);
-    return sum(scored, (value, k) => Math.abs(value - level * slopes[k]!));
-  });
+    const level = shift === null ? 0 : dot(scored, slopes) / dot(slopes, slopes);
+    misfit.shapes += sum(scored, (value, k) => Math.abs(value - level * slopes[k]!));
+    misfit.levelsLog10 += Math.abs(level);
+  }
+  return misfit;
+}
+
+/** How many times their errors the data lie from the present model's curves, whatever their levels. */
+function scatterOf(validated: Validated): number {
+  const { residuals } = validated.present;
+  const { shapes } = misfitOf(validated, residuals, range(residuals.length));
+  return Math.max(validated.targetRms, (SIGMA_PER_MEAN_SIZE * shapes) / residuals.length);
 }
 
 /** `byStation` has each station's share of the misfit. */
@@ -76,9 +97,10 @@ function trialsOf(scored: readonly { weight: number; byStation: number[] }[]): T
 }
 
 /** By rising weight. */
-export async function crossValidate(validated: Validated, weightRange: WeightRange): Promise<Trial[]> {
+export async function crossValidate(validated: Validated): Promise<Trial[]> {
   const { fit, room, present, weights, penalty } = validated;
-  const scored = weightsWithin(weightRange).map((weight) => ({ weight, byStation: [] as number[] }));
+  const scatter = scatterOf(validated);
+  const scored = weightsFor(scatter).map((weight) => ({ weight, byStation: [] as number[] }));
   const plainDerivative = fit.derivative(weights.fitted.map(() => 1));
   const { u: data } = await plainDerivative(present.unknowns, present.residuals);
   const negatedData = data.map((value) => -value);
@@ -97,7 +119,10 @@ export async function crossValidate(validated: Validated, weightRange: WeightRan
     for (const { weight, byStation } of scored) {
       const unknowns = penalty.solveUpper(space.expand(space.solve(weight)));
       const { u: residuals } = await plainDerivative(unknowns, negatedData);
-      for (const own of leftOut.values()) byStation.push(stationMisfit(validated, residuals, own) / data.length);
+      for (const own of leftOut.values()) {
+        const { shapes, levelsLog10 } = misfitOf(validated, residuals, own);
+        byStation.push((shapes + (scatter * levelsLog10) / USUAL_SHIFT_LOG10) / data.length);
+      }
     }
   }
   return trialsOf(scored);

@@ -89,15 +89,6 @@ const SETTLED_GAIN = 0.025;
 /** Allowances that take the RMS to under this share of the plain one leave the target no guide. */
 const MIN_TRUSTED_SHARE = 0.9;
 
-/**
- * Left-out stations have shaped the model that the problem is linearised around, and a rough one remembers them. So no
- * weight is supported below this, with the errors scaled up to the misfit or to the target. A judgement.
- */
-const LEAST_SUPPORTED_PER_SQUARED_RMS = 4;
-
-/** The supported weight is looked for up to this many times the last iteration's. */
-const SEARCH_FACTOR = 10;
-
 /** The supported weight depends a little on the model that it is found around, and could swing for ever. */
 const MAX_ROUNDS = 8;
 
@@ -138,10 +129,9 @@ async function descend(fit: DataFit, from: Evaluation, to: Float64Array, objecti
 }
 
 /** It is final once it lies within a step of the weight of the model that it was found around. */
-async function supportAfter(last: SectionIteration, validated: Validated, rms: number): Promise<Support> {
+async function supportAfter(last: SectionIteration, validated: Validated): Promise<Support> {
   if (last.support?.isFinal) return last.support;
-  const lowest = LEAST_SUPPORTED_PER_SQUARED_RMS * rms ** 2;
-  const trials = await crossValidate(validated, [lowest, SEARCH_FACTOR * Math.max(last.weight!, lowest)]);
+  const trials = await crossValidate(validated);
   const weight = supportedWeight(trials);
   const nRounds = (last.support?.nRounds ?? 0) + 1;
   const nStepsAway = Math.round(Math.abs(Math.log(weight / last.weight!) / Math.log(WEIGHT_STEP)));
@@ -164,7 +154,7 @@ function weigh(inverter: Inverter, { residuals }: Evaluation) {
 
 export async function iterateFrom(inverter: Inverter, earlier: readonly SectionIteration[]): Promise<SectionIteration> {
   const last = earlier.at(-1)!;
-  const { fit, regularisation, room } = inverter;
+  const { fit, regularisation, room, targetRms } = inverter;
   const present = await fit.evaluate(Float64Array.from(last.unknowns));
   const { weights, trustedShare, weightedTarget } = weigh(inverter, present);
   const weighted = ({ residuals }: Evaluation) => residuals.map((residual, i) => residual * weights[i]!);
@@ -175,9 +165,8 @@ export async function iterateFrom(inverter: Inverter, earlier: readonly SectionI
   const finalRms = AIM_UNDER_TARGET * weightedTarget;
   const plausibleWeight = LEAST_WEIGHT_PER_SQUARED_RMS * Math.max(rms, finalRms) ** 2;
   const needsSupport = last.isOutOfReach || (last.weight !== null && trustedShare < MIN_TRUSTED_SHARE);
-  const validated = { fit, room, present, weights: { fitted: weights, scored: fit.trust }, penalty };
-  const supportRms = Math.max(rms, inverter.targetRms);
-  const support = inverter.support ?? (needsSupport ? await supportAfter(last, validated, supportRms) : undefined);
+  const validated = { fit, room, present, weights: { fitted: weights, scored: fit.trust }, penalty, targetRms };
+  const support = inverter.support ?? (needsSupport ? await supportAfter(last, validated) : undefined);
 
   const isFallingFast = !support && last.rms < FAST_FALL.share * (earlier.at(-2)?.rms ?? Infinity);
   const fastFallWeight = Math.min(last.weight ?? Infinity, FAST_FALL.leastWeightPerSquaredRms * rms ** 2);
