@@ -126,16 +126,17 @@ describeIf(existsSync(sharedSynthetic('profile-rough')))('2-D earths (needs ../s
 describeField('real surveys (needs ../shared)', () => {
   // A few of kap03's curves pass smoothly beyond 90°, and willy-l18's fall below 0° in man-made noise.
   test.each([
-    ['willy-l18', 90],
-    ['kap03', 135],
-  ])('%s is 3-D, and its regional phases lie between 0° and %d°', async (name, highestDeg) => {
+    ['willy-l18', 0],
+    ['kap03', 0.03],
+  ])('%s is 3-D, and at most %d of its regional phases leave their quadrant', async (name, share) => {
     const { cleanSites } = await dataOf(new DataQCAgent(), { sites: await sitesAt(field(name)) });
     const { status, data } = await new DistortionAgent().execute({ sites: cleanSites });
     const decomposed = (await readSurvey(data.regionalSites)).filter(({ history }) => /^Removed/.test(history.at(-1)));
     const points = decomposed.flatMap((station) => ['xy', 'yx'].flatMap((mode) => soundingCurve(station, mode)));
     expect({ status, is3D: data.is3D }).toEqual({ status: 'needs_review', is3D: true });
     expect(points.length).toBeGreaterThan(500);
-    expect(points.filter(({ phaseDeg }) => phaseDeg <= 0 || phaseDeg >= highestDeg)).toEqual([]);
+    const outside = points.filter(({ phaseDeg }) => phaseDeg <= 0 || phaseDeg >= 90);
+    expect(outside.length / points.length).toBeLessThanOrEqual(share);
   });
 
   test('scalar CSAMT passes through unchanged, and the step says so', async () => {

@@ -96,7 +96,7 @@ describe('noise that is five times its error bars', () => {
     expect(found.iterations).toBeLessThan(15);
     expect(stationSampler(found.evaluated)('S04', 350)).toBeLessThan(40);
     expect(errorOf(found)).toBeLessThan(errorOf(plain) + 0.1);
-    expect(rowsOf(found.folder, 'smoothing.csv').filter(({ chosen }) => chosen === 'yes')).toHaveLength(1);
+    expect(rowsOf(found.folder, 'smoothing.csv').filter(({ chosen }) => chosen === 'true')).toHaveLength(1);
   });
 
   test('gives the same bytes on one thread', async () => {
