@@ -25,7 +25,7 @@ import { isStitched, modelSurvey } from '../../mt/views/model-survey';
 import { placeOverlays } from '../../mt/views/overlays';
 import { sectionOf, type Section } from '../../mt/views/section';
 import { griddedSlices, meshSlices } from '../../mt/views/slices';
-import { griddedVolume, meshVolume } from '../../mt/views/volume';
+import { griddedVolume, meshVolume, type Volume } from '../../mt/views/volume';
 import { PlanError } from '../../plan/plan-error';
 import type { AgentContext } from '../framework/context';
 import { checkLook, colouredLook, type ModelLook } from './model-look';
@@ -74,8 +74,9 @@ function saveSection(
   return depthShownM(figure);
 }
 
-function linesOf(layout: Layout, { sections }: ModelLook): CutLine[] {
-  if (!sections) return usualLines(layout);
+function linesOf(volume: Volume, { sections }: ModelLook): CutLine[] {
+  if (!sections) return usualLines(volume);
+  const { layout } = volume;
   return sections.map(({ from, to }, index) => {
     return { name: lineLetter(index), from: placeOfEnd(layout, from), to: placeOfEnd(layout, to) };
   });
@@ -99,14 +100,14 @@ export async function saveVolumeFigures(
 ): Promise<number> {
   checkLook(look);
   const options = colouredLook(inversion, look);
-  const lines = linesOf(layout, look);
   const isMesh = inversion.model.xEdgesM !== null;
+  const volume = isMesh ? meshVolume(inversion, layout) : griddedVolume(inversion, layout, gridding);
+  const lines = linesOf(volume, look);
   const slices = isMesh
     ? meshSlices(inversion, layout, look.depthsM)
     : griddedSlices(inversion, layout, gridding, look.depthsM);
   context.saveFigure(depthSlices(name, caption + meshPlaceNote(inversion), slices, { ...options, lines }));
 
-  const volume = isMesh ? meshVolume(inversion, layout) : griddedVolume(inversion, layout, gridding);
   const given = await readOverlays(context, inversion, look);
   const near = `Stations within ${lengthText(significant(markedWithinM(layout), 2))} of the line are shown.`;
   const drawn = lines.map((cutLine) => {

@@ -19,23 +19,31 @@ export interface CutLine {
 
 const N_COLUMNS = 160;
 
+const columnEdgesM = (lengthM: number): number[] => range(N_COLUMNS + 1).map((k) => (k * lengthM) / N_COLUMNS);
+
 export const lineLetter = (index: number): string => String.fromCharCode('A'.charCodeAt(0) + index);
 
-/** Through the survey's centre: along its length, and across it too unless it is a profile. */
-export function usualLines(layout: Layout): CutLine[] {
+function crosses(volume: Volume, { from, to }: Omit<CutLine, 'name'>): boolean {
+  const line = { start: from, perMetre: unitVector(bearingDeg(from, to)) };
+  return midpoints(columnEdgesM(distanceM(from, to))).some((yM) => volume.columnAt(pointOnTrace(line, yM)) !== null);
+}
+
+/**
+ * Through the survey's centre: along its length, and across it too unless it is a profile. The centre of scattered
+ * stations may be far from all of them, so a line that misses the model is left out.
+ */
+export function usualLines(volume: Volume): CutLine[] {
+  const { layout } = volume;
   const { placed, azimuthDeg, isProfile } = layout;
   const marginM = markedWithinM(layout);
   if (placed.length < 2) return [];
   const acrossDeg = azimuthDeg < 45 ? azimuthDeg + 90 : azimuthDeg - 90;
-  return (isProfile ? [azimuthDeg] : [azimuthDeg, acrossDeg]).map((bearing, index) => {
+  const lines = (isProfile ? [azimuthDeg] : [azimuthDeg, acrossDeg]).map((bearing) => {
     const [firstM, lastM] = extent(placed.map((station) => offsetAlongM(station, bearing)));
     const line = { start: { eastM: 0, northM: 0 }, perMetre: unitVector(bearing) };
-    return {
-      name: lineLetter(index),
-      from: pointOnTrace(line, firstM - marginM),
-      to: pointOnTrace(line, lastM + marginM),
-    };
+    return { from: pointOnTrace(line, firstM - marginM), to: pointOnTrace(line, lastM + marginM) };
   });
+  return lines.filter((line) => crosses(volume, line)).map((line, index) => ({ name: lineLetter(index), ...line }));
 }
 
 /** Stations within this of a line are marked on its section. */
@@ -50,7 +58,7 @@ export function cutSection(volume: Volume, { name, from, to }: CutLine): Section
   const frame = frameOfLayout(layout);
   const trace: Trace = { frame, start: from, perMetre: unitVector(yAzimuthDeg), yAzimuthDeg, stations: layout.placed };
 
-  const yEdgesM = range(N_COLUMNS + 1).map((k) => (k * lengthM) / N_COLUMNS);
+  const yEdgesM = columnEdgesM(lengthM);
   const samples = midpoints(yEdgesM).map((yM) => {
     const point = pointOnTrace(trace, yM);
     const column = volume.columnAt(point);

@@ -2,7 +2,7 @@ import { layoutOf } from '../../../src/mt/geometry/layout';
 import { sectionLine } from '../../../src/mt/inversion/placement';
 import { range } from '../../../src/mt/numerics/arrays';
 import { midpoints } from '../../../src/mt/numerics/cells';
-import { cutSection } from '../../../src/mt/views/cut';
+import { cutSection, usualLines } from '../../../src/mt/views/cut';
 import { modelSurvey } from '../../../src/mt/views/model-survey';
 import { placeOverlays } from '../../../src/mt/views/overlays';
 import { sectionOf } from '../../../src/mt/views/section';
@@ -42,6 +42,16 @@ test('a line that misses the model is refused', () => {
   const { inversion, layout } = volumeOf(() => 2);
   const faraway = { name: 'B', from: { eastM: 9000, northM: 0 }, to: { eastM: 12000, northM: 0 } };
   expect(() => cutSection(meshVolume(inversion, layout), faraway)).toThrow(/section B does not cross/);
+});
+
+test('a usual line that misses the model is left out', () => {
+  const { inversion, layout } = volumeOf(() => 2);
+  const whole = meshVolume(inversion, layout);
+  const [along, across] = usualLines(whole);
+  const isNearEnd = ({ eastM, northM }) => Math.hypot(eastM - across.to.eastM, northM - across.to.northM) < 500;
+  const patch = { ...whole, columnAt: (point) => (isNearEnd(point) ? whole.columnAt(eastwards.to) : null) };
+  expect(() => cutSection(patch, along)).toThrow(/does not cross/);
+  expect(usualLines(patch)).toEqual([{ ...across, name: 'A' }]);
 });
 
 test('a slice keeps its depth below sloping ground, holds no air, and is unseen below what the data reach', () => {

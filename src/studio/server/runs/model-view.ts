@@ -36,7 +36,7 @@ function sectionsOf(inversion: Inversion): { lineName?: string; section: Section
   if (!isMesh && !(isStitched(inversion) && areaOf(survey))) return [{ section: sectionOf(inversion) }];
   const layout = layoutOf(survey);
   const volume = isMesh ? meshVolume(inversion, layout) : griddedVolume(inversion, layout, 'idw');
-  return usualLines(layout).map((line) => ({ lineName: line.name, section: cutSection(volume, line) }));
+  return usualLines(volume).map((line) => ({ lineName: line.name, section: cutSection(volume, line) }));
 }
 
 const isInterimSection = (inversion: Inversion): boolean =>
