@@ -7,6 +7,12 @@ export type Link = { text: string; anchor: string } | { text: string; href: stri
 /** Text is always plain: each renderer escapes it for its own format. */
 export type Inline = string | Link | { strong: string };
 
+/** In pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export interface Picture {
   figure: Figure | SvgFigure;
   /** From the report's folder; null where the figure has no file beside the report. */
@@ -14,6 +20,8 @@ export interface Picture {
   anchor?: string;
   /** Such as "Figure 3". */
   label?: string;
+  /** It is shrunk as a figure of this size would be, so that pictures on one scale stay on one. */
+  scaledAs?: Size;
 }
 
 export interface Heading {

@@ -49,7 +49,8 @@ function picture(item: Picture): string {
   const { svg, width, height, isHalf } = drawn(item);
   const attributes = attribute('id', item.anchor) + attribute('class', isHalf ? 'half' : undefined);
   const size = `width="${Math.round(width)}" height="${Math.round(height)}"`;
-  const image = `<img ${size} alt="${escapeMarkup(item.figure.caption)}" src="${dataUri(svg)}">`;
+  const limit = item.scaledAs && `max-width:${((100 * width) / item.scaledAs.width).toFixed(2)}%`;
+  const image = `<img ${size}${attribute('style', limit)} alt="${escapeMarkup(item.figure.caption)}" src="${dataUri(svg)}">`;
   return `<figure${attributes}>${image}<figcaption>${inlines(captionOf(item))}</figcaption></figure>`;
 }
 

@@ -52,5 +52,8 @@ test('the lines of a batch get one report, with the same depths and colours', as
 
   const report = read('summary/report.md');
   expect(report).toMatch(/Prepared for Acme.*no section of empty.*section_short.svg.*section_long.svg/s);
+  const images = [...read('summary/report.html').matchAll(/<img width="(\d+)"[^>]*?max-width:([\d.]+)%/g)];
+  const [short, long] = images.map(([, width, percent]) => width / percent);
+  expect(short).toBeCloseTo(long, 1);
   expect(read('summary/summary.html')).toContain('href="report.html"');
 });

@@ -46,6 +46,27 @@ describeIf(onPath('pdftotext'))('as poppler reads it (needs poppler-utils)', () 
     expect(pages[listedAt - 1]).toMatch(/Late\s+The end/);
   });
 
+  test('pictures on one scale are shrunk alike, until each part that starts a page is one page', async () => {
+    function part(name, width, nParagraphs) {
+      const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} 800"><text x="20" y="60" font-size="40">Ruler</text></svg>`;
+      const pictures = [{ figure: { name, caption: name, svg }, href: null, scaledAs: { width: 900, height: 800 } }];
+      const words = Array.from({ length: nParagraphs }, () => paragraph('Words.'));
+      return [{ ...heading(name, name), startsPage: true }, { kind: 'pictures', pictures }, ...words];
+    }
+    const blocks = [
+      paragraph('Lines.'),
+      { kind: 'contents', runsOn: true },
+      ...part('long', 900, 1),
+      ...part('short', 600, 20),
+    ];
+    const lines = fileWith('lines.pdf', (await render({ title: 'Lines', blocks })).bytes);
+    const boxes = execFileSync('pdftotext', ['-bbox', lines, '-'], { encoding: 'utf8' });
+    const rulers = [...boxes.matchAll(/xMin="([\d.]+)".*xMax="([\d.]+)".*>Ruler</g)];
+    const [long, short] = rulers.map(([, left, right]) => right - left);
+    expect(short).toBeCloseTo(long, 1);
+    expect(boxes.match(/<page /g)).toHaveLength(3);
+  });
+
   test('a long table repeats its heading, and no name in it is broken', () => {
     expect(pages[2]).toMatch(/^\s*Station +Notes +Depth/);
     expect(pages.join().match(/18-\d{3}A/g)).toHaveLength(rows.length);

@@ -41,8 +41,9 @@ function usualHeight(fullHeight: number): number {
 export function pdfFigure(picture: Picture, room: Room, typefaces: Typefaces): ContentStack & { width: number } {
   const { svg, width, height, isHalf } = drawn(picture);
   const roomWidth = room.width ?? (isHalf ? HALF_WIDTH : TEXT_WIDTH);
-  const roomHeight = room.height ?? usualHeight((height * roomWidth) / width);
-  const scale = Math.min(roomWidth / width, roomHeight / height);
+  const fitted = picture.scaledAs ?? { width, height };
+  const roomHeight = room.height ?? usualHeight((fitted.height * roomWidth) / fitted.width);
+  const scale = Math.min(roomWidth / fitted.width, roomHeight / fitted.height);
   const size = { width: scale * width, height: scale * height };
   const caption = { text: richText(captionOf(picture), typefaces), ...CAPTION, lineHeight: 1.05, marginTop: 2 };
   const image: Content = { svg: withFonts(svg, typefaces), ...size, alignment: 'center', font: MAIN_FAMILY };

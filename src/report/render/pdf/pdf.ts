@@ -16,6 +16,7 @@ export interface FontFolder {
 
 /** In points. The main figure has the first of its heights with which the page holds all that it should. */
 const FIRST_PAGE = { map: { width: 190, height: 185 }, figureHeights: [335, 305, 275, 245, 215] };
+const OWN_PAGE_FIGURE_HEIGHTS = [480, 440, 400, 360, 320, 280, 240];
 const LOGO_SIZE: [number, number] = [130, 50];
 
 const MAX_FOOTER_CHARACTERS = 90;
@@ -32,7 +33,8 @@ const MIN_ROOM_BELOW = { section: 0.17, part: 0.09 };
 interface Setting {
   typefaces: Typefaces;
   isFirstPage: boolean;
-  mainFigureHeight: number;
+  /** The default is whatever fills pages best. */
+  figureHeight: number | undefined;
 }
 
 function heading(item: Heading, { typefaces, isFirstPage }: Setting): Content[] {
@@ -63,7 +65,7 @@ function heading(item: Heading, { typefaces, isFirstPage }: Setting): Content[] 
 }
 
 function contentOf(item: Block, setting: Setting): Content[] {
-  const { typefaces, isFirstPage, mainFigureHeight } = setting;
+  const { typefaces, figureHeight } = setting;
   switch (item.kind) {
     case 'heading':
       return heading(item, setting);
@@ -74,7 +76,7 @@ function contentOf(item: Block, setting: Setting): Content[] {
         { ul: item.items.map((parts) => ({ text: richText(parts, typefaces), marginBottom: 2 })), marginBottom: 4 },
       ];
     case 'pictures':
-      return pdfFigureRows(item.pictures, isFirstPage ? mainFigureHeight : undefined, typefaces);
+      return pdfFigureRows(item.pictures, figureHeight, typefaces);
     case 'table':
       return pdfTable(item, typefaces);
     case 'beside': {
@@ -149,20 +151,48 @@ function firstPageOf({ blocks }: Document): Block[] {
   return blocks.slice(0, Math.max(0, contentsAt));
 }
 
+/** The blocks from each heading that starts a page up to the next. */
+function ownPagesOf({ blocks }: Document): Block[][] {
+  const starts = blocks.flatMap((block, i) => (block.kind === 'heading' && block.startsPage ? [i] : []));
+  return starts.map((start, k) => blocks.slice(start, starts[k + 1]));
+}
+
+async function isOnePage(definition: TDocumentDefinitions): Promise<boolean> {
+  let nPages = 1;
+  function footer(_: number, count: number): string {
+    nPages = count;
+    return '';
+  }
+  await pdfmake.createPdf({ ...definition, footer }).getBuffer();
+  return nPages === 1;
+}
+
 /** Lays out the first page alone, until it is one page. */
 async function mainFigureHeightFor(document: Document, typefaces: Typefaces): Promise<number> {
   const blocks = firstPageOf(document);
-  for (const mainFigureHeight of FIRST_PAGE.figureHeights) {
-    const body = blocks.flatMap((block) => contentOf(block, { typefaces, isFirstPage: true, mainFigureHeight }));
-    let nPages = 1;
-    function footer(_: number, count: number): string {
-      nPages = count;
-      return '';
-    }
-    await pdfmake.createPdf({ ...definitionOf(document, body, typefaces), footer }).getBuffer();
-    if (nPages === 1) return mainFigureHeight;
+  for (const figureHeight of FIRST_PAGE.figureHeights) {
+    const body = blocks.flatMap((block) => contentOf(block, { typefaces, isFirstPage: true, figureHeight }));
+    if (await isOnePage(definitionOf(document, body, typefaces))) return figureHeight;
   }
   return FIRST_PAGE.figureHeights.at(-1)!;
+}
+
+/** One height for the figures of all the parts that start a page: the greatest with which each part is one page. */
+async function sharedFigureHeightFor(document: Document, typefaces: Typefaces): Promise<number | undefined> {
+  const pages = ownPagesOf(document);
+  if (pages.length === 0) return undefined;
+  const heights = [...OWN_PAGE_FIGURE_HEIGHTS];
+
+  function fits(blocks: readonly Block[], figureHeight: number): Promise<boolean> {
+    // As on a first page, its heading makes no break before it.
+    const content = blocks.flatMap((block) => contentOf(block, { typefaces, isFirstPage: true, figureHeight }));
+    return isOnePage({ ...definitionOf(document, [], typefaces), content });
+  }
+
+  for (const blocks of pages) {
+    while (heights.length > 1 && !(await fits(blocks, heights[0]!))) heights.shift();
+  }
+  return heights[0];
 }
 
 export async function renderPdf(
@@ -182,9 +212,9 @@ export async function renderPdf(
   const typefaces = new Typefaces((file) => fonts.read(file));
   const mainFigureHeight = await mainFigureHeightFor(document, typefaces);
   const nFirst = firstPageOf(document).length;
-  const body = document.blocks.flatMap((block, i) =>
-    contentOf(block, { typefaces, isFirstPage: i < nFirst, mainFigureHeight }),
-  );
+  const first = { typefaces, isFirstPage: true, figureHeight: mainFigureHeight };
+  const later = { typefaces, isFirstPage: false, figureHeight: await sharedFigureHeightFor(document, typefaces) };
+  const body = document.blocks.flatMap((block, i) => contentOf(block, i < nFirst ? first : later));
   const bytes = await pdfmake.createPdf(definitionOf(document, body, typefaces)).getBuffer();
   return { bytes, unprintable: [...typefaces.unprintable] };
 }
