@@ -2,8 +2,9 @@
 import { onCommonScales } from '../figures/comparison/line-sections';
 import { linesOverviewMap } from '../figures/maps/overview-map';
 import type { ModelSection } from '../figures/sections/model-section';
+import { maximum } from '../mt/numerics/statistics';
 import { counted } from '../plan/counted';
-import { heading, list, paragraph, type Block, type Document } from './document';
+import { drawn, heading, list, paragraph, type Block, type Document, type Size } from './document';
 import { withLabels } from './numbering';
 import { cautionsIn, OVERVIEW_FILE, summaryOf } from './run/first-page';
 import { mainFigureOf, sectionIn, withBodyNames } from './run/main-figure';
@@ -24,23 +25,31 @@ export interface DrawnLine extends ReportedLine {
 
 /** The lines that have a section, each with that on the scales of all. */
 export function drawnLines(lines: readonly ReportedLine[]): DrawnLine[] {
-  const drawn = lines.flatMap((line) => {
+  const withSections = lines.flatMap((line) => {
     const main = modelStepIn(line.steps) && mainFigureOf(line.steps);
-    if (!main || !sectionIn(main)) return [];
-    const section = withBodyNames(main) as ModelSection;
-    return [{ ...line, section: { ...section, name: `section_${line.name}` } }];
+    const section = sectionIn(main);
+    return main && section ? [{ line, main, section }] : [];
   });
-  if (drawn.length === 0) return [];
-  const sections = onCommonScales(drawn.map(({ section }) => section));
-  return drawn.map((line, i) => ({ ...line, section: sections[i]! }));
+  if (withSections.length === 0) return [];
+  const sections = onCommonScales(withSections.map(({ section }) => section));
+  return withSections.map(({ line, main }, i) => {
+    const section = withBodyNames(main, sections[i]) as ModelSection;
+    return { ...line, section: { ...section, name: `section_${line.name}` } };
+  });
 }
 
-function lineBlocks({ name, steps, section }: DrawnLine, index: number): Block[] {
+/** The least that holds each of the sections. */
+function sizeOfAll(lines: readonly DrawnLine[]): Size {
+  const sizes = lines.map(({ section }) => drawn({ figure: section, href: null }));
+  return { width: maximum(sizes.map(({ width }) => width)), height: maximum(sizes.map(({ height }) => height)) };
+}
+
+function lineBlocks({ name, steps, section }: DrawnLine, index: number, scaledAs: Size): Block[] {
   const cautions = cautionsIn(steps).map(({ step, text }) => [{ strong: `${titleOf(step, steps)}:` }, ` ${text}`]);
   return [
     { ...heading(name, `line-${index + 1}`), startsPage: true },
-    ...summaryOf(steps, { hasLaterFigure: false }),
-    { kind: 'pictures', pictures: [{ figure: section, href: `${section.name}.svg` }] },
+    ...summaryOf(steps, { hasLaterFigure: false, section }),
+    { kind: 'pictures', pictures: [{ figure: section, href: `${section.name}.svg`, scaledAs }] },
     ...list(cautions),
   ];
 }
@@ -60,10 +69,11 @@ function overview(lines: readonly DrawnLine[], others: readonly string[]): Block
 
 /** `others` are the batch's surveys that gave no section. */
 export function linesReport(authorship: Authorship, lines: readonly DrawnLine[], others: readonly string[]): Document {
+  const size = sizeOfAll(lines);
   const blocks = withLabels([
     ...overview(lines, others),
     { kind: 'contents', runsOn: true },
-    ...lines.flatMap(lineBlocks),
+    ...lines.flatMap((line, i) => lineBlocks(line, i, size)),
   ]);
   return { title: authorship.title, byline: bylineOf(authorship), blocks };
 }

@@ -5,6 +5,7 @@ import { renderHtml } from '../../src/report/render/html';
 import { dataUri } from '../../src/report/render/inline';
 import { renderMarkdown } from '../../src/report/render/markdown';
 import { findingsIn } from '../../src/report/run/findings';
+import { cautionsIn } from '../../src/report/run/first-page';
 import { filesToEmbed } from '../../src/report/run/reported-step';
 import { composeReport } from '../../src/report/run/run-report';
 import { statusLabel } from '../../src/report/run/step-section';
@@ -112,7 +113,42 @@ describe('the first page', () => {
 
   test('says where a body that dips comes nearest the surface', () => {
     const [found] = summaryOf(1, [body('C1', { typicalTopM: 800, typicalBottomM: 1500, topAtYM: 1900 })]);
-    expect(found).toContain('from a depth of 800 m to 1500 m, and rises to 360 m near C.');
+    expect(found).toContain('from a depth of 800 m to 1.5 km, and rises to 360 m near C.');
+  });
+
+  test.each([
+    [['B', 'C'], 'under B to C from'],
+    [['A', 'C', 'D'], 'under A and C to D from'],
+    [[], 'near B from'],
+  ])('puts a body that fills its depths at %j %s them', (names, words) => {
+    expect(summaryOf(1, [body('C1', { stations: names, yMinM: -500, yMaxM: 3100 })])[0]).toContain(words);
+  });
+
+  test('mentions a sharp body for which there is no room among those described', () => {
+    const large = [1, 2, 3, 4, 5].map((n) => body(`C${n}`, { resistivity: n, surroundings: 20 }));
+    const sharp = body('C6', { resistivity: 4, surroundings: 1500, stations: ['C'] });
+    const faint = body('C7', { resistivity: 4, surroundings: 20 });
+    const [found] = summaryOf(1, [...large, sharp, faint]);
+    expect(found).toContain('Also in sharp contrast: C6 (4 Ω·m, 360 m down under C). A later figure outlines all 7');
+  });
+
+  test.each([
+    ['once', 3, ['The RMS of 3.00', 'A shift is at its limit']],
+    ['of each of two models', 5, ['The RMS of 3.00', 'The misfit of 5']],
+  ])('says %s that the target was missed', (_, rms, expected) => {
+    function doubtful(agent, data, warnings) {
+      const step = stepOf(agent, { ...AgentResult.needsReview('', data), warnings }, []);
+      step.provenance.agent = agent;
+      return step;
+    }
+    const cautions = cautionsIn([
+      doubtful('Invert2DAgent', { rms }, [
+        `The misfit of ${rms} is above the target of 1.`,
+        'A shift is at its limit.',
+      ]),
+      doubtful('InversionEvaluationAgent', { rms: 3 }, ['The RMS of 3.00 is above the target of 1.']),
+    ]);
+    expect(cautions.map(({ text }) => text)).toEqual(expected.map((words) => expect.stringContaining(words)));
   });
 
   test('says where layered models are most conductive and most resistive', () => {

@@ -15,7 +15,7 @@ export async function firstPageOf(results) {
 
 const LENGTH = String.raw`[\d.]+ k?m`;
 const BODY = new RegExp(
-  String.raw`A (conductor|resistor) of about ([\d.]+) Ω·m \((\w+)\) lies (?:under|near) (the whole line|\S+(?: to \S+)?) ` +
+  String.raw`A (conductor|resistor) of about ([\d.]+) Ω·m \((\w+)\) lies (?:under|near) (the whole line|.+?) ` +
     String.raw`from (?:the surface|a depth of (${LENGTH})) (?:to (${LENGTH})|down)`,
   'g',
 );
@@ -27,7 +27,7 @@ export const depthStatedIn = (page) => metres(new RegExp(`(${LENGTH}) below grou
 /** Each body as the words have it. One with no base reaches the stated depth. */
 function bodiesIn(page, stations) {
   return [...page.matchAll(BODY)].map(([, kind, resistivity, name, place, top, base]) => {
-    const named = stations.filter(({ station }) => place.split(' to ').includes(String(station)));
+    const named = stations.filter(({ station }) => place.split(/,? /).includes(String(station)));
     const offsetsM = (place === 'the whole line' ? stations : named).map(({ offsetM }) => offsetM);
     return {
       ...{ kind, name, place, resistivity: Number(resistivity) },

@@ -43,11 +43,17 @@ const supportedBodyRow = z.object({
   conductanceMaxS: z.number().nullable(),
   conductanceAtYM: z.number(),
   ...bodyRow.pick({ bottomM: true, bottomElevationM: true, closedBelow: true, yMinM: true, yMaxM: true }).shape,
-  ...bodyRow.pick({ surroundings: true, typicalTopM: true, typicalBottomM: true, topAtYM: true }).shape,
+  ...bodyRow.pick({ surroundings: true, typicalTopM: true, typicalBottomM: true, topAtYM: true, stations: true }).shape,
 });
 
 /** The table has no room for these. */
-const tableRow = supportedBodyRow.omit({ surroundings: true, typicalTopM: true, typicalBottomM: true, topAtYM: true });
+const tableRow = supportedBodyRow.omit({
+  surroundings: true,
+  typicalTopM: true,
+  typicalBottomM: true,
+  topAtYM: true,
+  stations: true,
+});
 
 const output = z.object({
   nMembers: count.describe('Of those that were used.'),

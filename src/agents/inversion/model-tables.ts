@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Body } from '../../mt/interpretation/bodies';
 import { modelMapOf } from '../../mt/interpretation/columns';
-import { typicalMaterials } from '../../mt/interpretation/materials';
+import { materialsOfBody } from '../../mt/interpretation/materials';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { mapSystemOf, topElevationOf } from '../../mt/inversion/placement';
 import { maximum } from '../../mt/numerics/statistics';
@@ -48,9 +48,10 @@ export const bodyRow = z.object({
   typicalTopM: z.number().describe('The median along it, as typicalBottomM is.'),
   typicalBottomM: z.number(),
   topAtYM: z.number().describe('Where it comes nearest the surface.'),
+  stations: z.array(z.string()).describe('Those under which it fills its typical depths. None for a 3-D model.'),
 });
 
-const tableRow = bodyRow.omit({ topAtYM: true });
+const tableRow = bodyRow.omit({ topAtYM: true, stations: true });
 
 export const DEPTHS_AND_ELEVATIONS =
   "Depths are below the ground, and a smooth model blurs them. Elevations are of a body's highest and lowest points.";
@@ -67,7 +68,7 @@ export function saveBodyTable(
     bodyRow.parse({
       ...body,
       body: body.name,
-      materials: typicalMaterials(body.resistivity, (body.typicalTopM + body.typicalBottomM) / 2),
+      materials: materialsOfBody(body.kind, body.resistivity, (body.typicalTopM + body.typicalBottomM) / 2),
     }),
   );
   const isSection = inversion.model.xEdgesM === null;

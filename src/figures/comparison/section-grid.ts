@@ -54,7 +54,7 @@ export function comparableSections(models: readonly TitledModel[], colours: Colo
 
 export function sectionGrid(name: string, caption: string, sections: readonly ModelSection[]): SectionGrid {
   const fading =
-    'Triangles are stations, and contours are in Ω·m. Below a dashed line the data say little, and the model is faded.';
+    'Triangles are stations, and contours are in Ω·m. Below a dashed line the survey cannot resolve the ground, and the model is faded.';
   return { kind: 'section-grid', name, caption: `${caption} ${fading}`, data: { sections } };
 }
 

@@ -13,7 +13,7 @@ import { baseMapOf, pointIn, unplacedNote } from '../maps/base-map';
 import { drawMapSheet, spacingOn, type MapView } from '../maps/map-sheet';
 import { keyOf } from '../maps/value-map';
 import { drawMapLine, endLabels, type MapLine } from '../sections/location';
-import { drawOutline, outlinesOn, type Outline, type OutlinedBody } from './outline';
+import { drawOutlines, outlinesOn, type Outline, type OutlinedBody } from './outline';
 
 /** Its grids are by x, then by y. Null leaves a cell blank. */
 interface SliceData {
@@ -148,7 +148,7 @@ function drawSlice(panel: Panel, slice: SliceData, { data, style }: DepthSlices)
     veil.length > 0 ? element('path', { d: veil.join(''), fill: '#fff', 'fill-opacity': String(VEIL_OPACITY) }) : '',
     panel.dots(stations, INK, spacingOn(panel, stations) < CLOSE_SPACING ? 1.5 : 3),
     ...data.lines.map((line) => drawMapLine(panel, line, INK)),
-    ...slice.outlines.map((outline) => drawOutline(panel, outline, (point) => placed(data.place, point))),
+    drawOutlines(panel, slice.outlines, (point) => placed(data.place, point)),
   ].join('');
 }
 

@@ -1,5 +1,5 @@
 import { minIndex } from 'd3-array';
-import { mean } from '../../mt/numerics/statistics';
+import { extent, mean } from '../../mt/numerics/statistics';
 import type { Panel } from '../drawing/panel';
 import { element, INK, label, SMALL_TEXT } from '../drawing/svg';
 import type { Point, Segment } from '../figure-data';
@@ -15,6 +15,8 @@ export interface Outline {
   name: string;
   edges: readonly Segment[];
   labelAt: Point;
+  /** Its edges are not drawn. */
+  isNameOnly?: boolean;
 }
 
 /** A plane through a model's cells. */
@@ -71,16 +73,49 @@ export function outlinesOn(plane: Plane, bodies: readonly OutlinedBody[]): Outli
   return bodies.map((body) => outlineOf(body, plane)).filter((outline) => outline !== null);
 }
 
-/** `onAxes` is for a panel whose axes are not in metres. */
-export function drawOutline(panel: Panel, outline: Outline, onAxes = (point: Point) => point): string {
-  const edges = outline.edges.map(([from, to]): Segment => [onAxes(from), onAxes(to)]);
-  const [labelX, labelY] = onAxes(outline.labelAt);
-  const x = panel.x(labelX);
-  const y = panel.y(labelY);
+/** In pixels: the disc that holds a name, the line from it to a small body, and the size of a body that it would hide. */
+const NAME = { radius: 10, leader: 8, hides: 30 };
+
+/** The places for a body's name on the page, the best first: on the body, or around one that it would hide. */
+function placesForName(panel: Panel, edges: readonly Segment[], [x, y]: Point): Point[] {
+  const [left, right] = extent(edges.flat().map(([across]) => panel.x(across)));
+  const [top, bottom] = extent(edges.flat().map(([, up]) => panel.y(up)));
+  const isHidden = Math.max(right - left, bottom - top) < NAME.hides;
+  if (!isHidden) return [[x, y]];
+  const clearance = NAME.leader + NAME.radius;
+  const around: Point[] = [
+    [left - clearance, y],
+    [right + clearance, y],
+    [x, Math.max(y, bottom) + clearance],
+  ];
+  const isInPanel = ([atX, atY]: Point) =>
+    atX > panel.area.left + NAME.radius && atX < panel.right - NAME.radius && atY < panel.bottom - NAME.radius;
+  return [...around.filter(isInPanel), [x, y]];
+}
+
+function drawName(name: string, [bodyX, bodyY]: Point, [x, y]: Point): string {
+  const isBeside = x !== bodyX || y !== bodyY;
   return [
-    panel.segments(edges, '#fff', 2.6),
-    panel.segments(edges, INK, 1.1),
-    element('circle', { cx: x, cy: y, r: 10, fill: '#fff', stroke: INK, 'stroke-width': 0.6 }),
-    label(outline.name, x, y + 4, { size: SMALL_TEXT, bold: true }),
+    isBeside ? element('line', { x1: bodyX, y1: bodyY, x2: x, y2: y, stroke: INK, 'stroke-width': 0.8 }) : '',
+    element('circle', { cx: x, cy: y, r: NAME.radius, fill: '#fff', stroke: INK, 'stroke-width': 0.6 }),
+    label(name, x, y + 4, { size: SMALL_TEXT, bold: true }),
   ].join('');
+}
+
+/** `onAxes` is for a panel whose axes are not in metres. A name keeps clear of those before it where it can. */
+export function drawOutlines(panel: Panel, outlines: readonly Outline[], onAxes = (point: Point) => point): string {
+  const taken: Point[] = [];
+  const isFree = ([x, y]: Point) => taken.every(([atX, atY]) => Math.hypot(atX - x, atY - y) >= 2 * NAME.radius);
+  let markup = '';
+  for (const outline of outlines) {
+    const edges = outline.edges.map(([from, to]): Segment => [onAxes(from), onAxes(to)]);
+    if (!outline.isNameOnly) markup += panel.segments(edges, '#fff', 2.6) + panel.segments(edges, INK, 1.1);
+    const [across, up] = onAxes(outline.labelAt);
+    const onBody: Point = [panel.x(across), panel.y(up)];
+    const places = placesForName(panel, edges, onBody);
+    const place = places.find(isFree) ?? places[0]!;
+    taken.push(place);
+    markup += drawName(outline.name, onBody, place);
+  }
+  return markup;
 }

@@ -5,7 +5,7 @@ import { PAGE } from '../drawing/page';
 import type { Area } from '../drawing/panel';
 import { element, INK, label, px, shortened, SMALL_TEXT, textWidth, TINY_TEXT, type Drawing } from '../drawing/svg';
 import type { Point } from '../figure-data';
-import { drawOutline, type Outline } from '../models/outline';
+import { drawOutlines, type Outline } from '../models/outline';
 import { drawContours } from './contours';
 import { blankOutGaps, drawCells, drawSmooth } from './fill';
 import { frameSize, scaleText, sectionFrame, type SectionFrame } from './frame';
@@ -141,7 +141,11 @@ export function drawSectionPanel(figure: ModelSection, area: Area, { isSmall = f
     veil(frame, figure),
     skyAndGround(frame, figure),
     labels,
-    ...outlines.map((outline) => drawOutline(panel, withLabelInView(frame, data, outline), frame.onAxes)),
+    drawOutlines(
+      panel,
+      outlines.map((outline) => withLabelInView(frame, data, outline)),
+      frame.onAxes,
+    ),
     drawOverlays(frame, figure),
   ];
   const marks = panel.draw(content) + stationMarks(frame, data);

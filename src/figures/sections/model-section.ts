@@ -160,11 +160,11 @@ function reachNote({ data: { seenTo, ground }, style }: View): string {
   const belowGroundM = seenTo.map(([yM, zM]) => zM - heightAt(ground, yM));
   const onAxisM = style.isLogDepth ? belowGroundM : seenTo.map(([, zM]) => zM);
   if (onAxisM.some((depthM) => depthM < style.depthsM[1])) {
-    return ' Below the dashed line the data say little, and the model is faded.';
+    return ' Below the dashed line the survey cannot resolve the ground, and the model is faded.';
   }
   // The depth of 1-D models is a rule of thumb, and can lie far beyond what their line supports.
   if (!style.isSmooth) return ' The data see deeper than is shown.';
-  return ` The data see deeper than is shown, to about ${lengthText(significant(median(belowGroundM), 2))}.`;
+  return ` The survey resolves the ground deeper than is shown, to about ${lengthText(significant(median(belowGroundM), 2))}.`;
 }
 
 /** The part of a section's caption that changes with its view. */

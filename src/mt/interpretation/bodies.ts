@@ -1,15 +1,16 @@
 /** The conductors and resistors of a model: each stands out from its own surroundings, and is described by its core. */
 import { gridShape, type GroundCell } from '../inversion/grid-model';
 import type { Inversion } from '../inversion/inversion';
-import { isPresent } from '../numerics/arrays';
+import { groupBy, isPresent } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
 import { extent, maximum, median, minimum, sum } from '../numerics/statistics';
-import { elevationIn } from './columns';
+import { columnOfStation, elevationIn } from './columns';
 import { findPeaks, type Peak } from './peaks';
 import { surroundingsOf, typicalColumn } from './surroundings';
 import {
   columnsIn,
   floodFrom,
+  locallySeenCells,
   meanLog10Rho,
   medianLog10Rho,
   neighboursAmong,
@@ -35,6 +36,8 @@ export interface Body {
   /** The medians over its columns. */
   typicalTopM: number;
   typicalBottomM: number;
+  /** Those under which it fills its typical depths. There are none for a 3-D model. */
+  stations: string[];
   /** Where it comes nearest the surface. */
   topAtYM: number;
   /** Of its highest and its lowest point. Null where the model's elevation is not known. */
@@ -45,7 +48,7 @@ export interface Body {
   /** Null in a section. */
   xMinM: number | null;
   xMaxM: number | null;
-  /** False where most of it reaches the depth of investigation, so that its base is not seen. */
+  /** False where most of it reaches the depth of investigation of its place, so that its base is not seen. */
   closedBelow: boolean;
   /** Indices in the model's `log10Rho`. */
   cells: number[];
@@ -59,6 +62,12 @@ export interface Body {
 /** A body has at least this many cells, and this share of what the data see. Both are judgements. */
 const MIN_BODY_CELLS = 3;
 const MIN_BODY_SHARE = 0.005;
+
+/** A body of a tenth of that share counts if its contrast is extreme: this power of the usual one. Judgements too. */
+const SMALL_BODY = { share: MIN_BODY_SHARE / 10, contrastPower: 3 };
+
+/** A body lies under a station if it fills this share of its typical depths there. */
+const MIN_FILLED_SHARE = 0.75;
 
 /** Ground near the model's usual resistivity is a body only as a layer, which lies under this share of the survey. */
 const MIN_LAYER_SHARE = 0.5;
@@ -96,24 +105,66 @@ function coreLog10Rho({ core, levels }: Found): number {
   return meanLog10Rho(core.map((cell) => ({ ...cell, weight: cell.weight * Math.abs(cell.log10Rho - levels.core) })));
 }
 
-function describeBody(inversion: Inversion, found: Found, seen: ReadonlySet<number>): Body {
+/** The cells that the data see, by their index. */
+type Seen = ReadonlyMap<number, WeighedCell>;
+
+function cellBelow({ model }: Inversion, seen: Seen, { index }: WeighedCell): WeighedCell | undefined {
+  const { nx, ny } = gridShape(model);
+  return seen.get(index + nx * ny);
+}
+
+/** Bodies are found above the typical depth of investigation. Where the data see deeper, a core may go on down. */
+function followedDown(inversion: Inversion, found: Found, seen: Seen): Found {
+  const isOfCore = ({ log10Rho }: WeighedCell) => signOf(found.kind) * (log10Rho - found.levels.core) > 0;
+  const core = [...found.core];
+  for (const column of columnsIn(found.core)) {
+    let next = cellBelow(inversion, seen, column.at(-1)!);
+    while (next && isOfCore(next)) {
+      core.push(next);
+      next = cellBelow(inversion, seen, next);
+    }
+  }
+  return { ...found, core };
+}
+
+/** Those over the core where most of the ground between two depths is more like the body than like its surroundings. */
+function stationsOver(inversion: Inversion, found: Found, seen: Seen, [topM, bottomM]: [number, number]): string[] {
+  if (inversion.model.xEdgesM) return [];
+  const halfway = (coreLog10Rho(found) + found.log10Surroundings) / 2;
+  const isLikeBody = ({ log10Rho }: WeighedCell) => signOf(found.kind) * (log10Rho - halfway) > 0;
+  const thicknessM = (cell: WeighedCell) => Math.max(0, Math.min(cell.bottomM, bottomM) - Math.max(cell.topM, topM));
+  const coreColumns = new Set(found.core.map(({ iy }) => iy));
+  const cellsByColumn = groupBy([...seen.values()], ({ iy }) => iy);
+
+  function isFilled(iy: number): boolean {
+    if (!coreColumns.has(iy)) return false;
+    const cells = cellsByColumn.get(iy)!;
+    return sum(cells.filter(isLikeBody), thicknessM) > MIN_FILLED_SHARE * sum(cells, thicknessM);
+  }
+
+  return inversion.stations.filter((_, i) => isFilled(columnOfStation(inversion, i).iy)).map(({ name }) => name);
+}
+
+function describeBody(inversion: Inversion, found: Found, seen: Seen): Body {
   const { kind, core, levels, log10Surroundings } = found;
   const { model } = inversion;
   const [bottomElevationM, topElevationM] = elevationRangeM(inversion, core);
-  const { nx, ny } = gridShape(model);
   const [yMinM, yMaxM] = spanM(core, 'iy', model.yEdgesM);
   const [xMinM, xMaxM] = model.xEdgesM ? spanM(core, 'ix', model.xEdgesM) : [null, null];
   const topM = minimum(core.map((cell) => cell.topM));
   const columns = columnsIn(core).map((cells) => ({ top: cells[0]!, base: cells.at(-1)!, weight: cells[0]!.areaM2 }));
-  const closed = columns.filter(({ base }) => seen.has(base.index + nx * ny));
+  const closed = columns.filter(({ base }) => cellBelow(inversion, seen, base));
+  const typicalTopM = weighedMedian(columns, ({ top }) => top.topM);
+  const typicalBottomM = weighedMedian(columns, ({ base }) => base.bottomM);
   return {
     kind,
     resistivity: significant(10 ** coreLog10Rho(found), 3),
     surroundings: significant(10 ** log10Surroundings, 3),
     topM: Math.round(topM),
     bottomM: Math.round(maximum(core.map(({ bottomM }) => bottomM))),
-    typicalTopM: Math.round(weighedMedian(columns, ({ top }) => top.topM)),
-    typicalBottomM: Math.round(weighedMedian(columns, ({ base }) => base.bottomM)),
+    typicalTopM: Math.round(typicalTopM),
+    typicalBottomM: Math.round(typicalBottomM),
+    stations: stationsOver(inversion, found, seen, [typicalTopM, typicalBottomM]),
     topAtYM: Math.round(median(core.filter((cell) => cell.topM === topM).map(({ yM }) => yM))),
     topElevationM,
     bottomElevationM,
@@ -151,7 +202,6 @@ export function findBodies(
   const log10Contrast = Math.log10(contrast);
   // Peaks are one body unless the ground between them falls back by the root of the contrast.
   const minRise = log10Contrast / 2;
-  const limits = { minCells: MIN_BODY_CELLS, minWeight: MIN_BODY_SHARE * weightOf(cells), minRise };
   const minLayerAreaM2 = MIN_LAYER_SHARE * areaOf(cells);
 
   function bodyAt(peak: Peak, kind: Kind): Found | null {
@@ -174,14 +224,26 @@ export function findBodies(
     return { kind, log10Surroundings: surroundings.log10Rho, levels, core: whole.filter(isBeyond(levels.core)) };
   }
 
-  function bodiesOf(kind: Kind): Found[] {
+  function bodiesWithShare(share: number, kind: Kind): Found[] {
+    const limits = { minCells: MIN_BODY_CELLS, minWeight: share * weightOf(cells), minRise };
     const peaks = findPeaks(cells, ({ log10Rho }) => signOf(kind) * log10Rho, neighboursOf, limits);
     return peaks.map((peak) => bodyAt(peak, kind)).filter(isPresent);
   }
 
-  const seen = new Set(cells.map(({ index }) => index));
+  function bodiesOf(kind: Kind): Found[] {
+    const large = bodiesWithShare(MIN_BODY_SHARE, kind);
+    const taken = new Set(large.flatMap(({ core }) => core));
+    const isApart = ({ core }: Found) => !core.some((cell) => taken.has(cell));
+    const isExtreme = (found: Found) =>
+      Math.abs(coreLog10Rho(found) - found.log10Surroundings) >= SMALL_BODY.contrastPower * log10Contrast;
+    const small = bodiesWithShare(SMALL_BODY.share, kind).filter(isApart).filter(isExtreme);
+    return [...large, ...small];
+  }
+
+  const seen = new Map(locallySeenCells(inversion).map((cell) => [cell.index, cell]));
   const bodies = KINDS.flatMap(bodiesOf)
     .sort((a, b) => prominenceOf(b) - prominenceOf(a))
+    .map((found) => followedDown(inversion, found, seen))
     .map((found) => describeBody(inversion, found, seen));
   return { background: background ?? significant(10 ** log10Median, 3), bodies };
 }

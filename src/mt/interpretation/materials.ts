@@ -11,11 +11,13 @@ const CLASSES_BELOW_OHM_M = [1, 20, 200, 1000, Infinity];
 /**
  * For each zone of depth, the materials of each class. The first zone follows Palacky (1988, Electromagnetic Methods in
  * Applied Geophysics 1, 53). Deeper down, pores close and heat rises, so other things conduct. The real ranges overlap
- * widely, and the zones' bases are round figures for a continent.
+ * widely, and the zones' bases are round figures for a continent. The classes below `conductiveBelowOhmM` name what
+ * makes rock conduct.
  */
 const ZONES = [
   {
     aboveM: 1000,
+    conductiveBelowOhmM: 20,
     materials: [
       'massive sulphides, graphite, brine',
       'clay, shale, saline groundwater, alteration',
@@ -26,6 +28,7 @@ const ZONES = [
   },
   {
     aboveM: 10_000,
+    conductiveBelowOhmM: 20,
     materials: [
       'graphite, sulphides, hot brine',
       'graphite, sulphides, shale, rock with brine or melt',
@@ -36,6 +39,7 @@ const ZONES = [
   },
   {
     aboveM: 40_000,
+    conductiveBelowOhmM: 200,
     materials: [
       'connected graphite or sulphides, melt',
       'graphite, sulphides, saline fluid, partial melt',
@@ -46,6 +50,7 @@ const ZONES = [
   },
   {
     aboveM: Infinity,
+    conductiveBelowOhmM: 200,
     materials: [
       'melt, connected graphite or sulphides',
       'partial melt, or mantle with graphite or sulphides',
@@ -68,9 +73,25 @@ export interface MaterialLayer {
   materials: string;
 }
 
-export function typicalMaterials(resistivity: number, depthM: number): string {
-  const { materials } = ZONES.find(({ aboveM }) => depthM < aboveM)!;
+const zoneAt = (depthM: number) => ZONES.find(({ aboveM }) => depthM < aboveM)!;
+
+function typicalMaterials(resistivity: number, depthM: number): string {
+  const { materials } = zoneAt(depthM);
   return materials[CLASSES_BELOW_OHM_M.findIndex((limit) => resistivity < limit)]!;
+}
+
+/** From here on, the class names rock that is dry and intact. */
+const RESISTIVE_FROM_OHM_M = 1000;
+
+/** A resistor in very conductive ground is not explained by what conducts, nor a conductor in very resistive by dry rock. */
+export function materialsOfBody(kind: 'conductor' | 'resistor', resistivity: number, depthM: number): string {
+  if (kind === 'resistor' && resistivity < zoneAt(depthM).conductiveBelowOhmM) {
+    return 'rock with less fluid or conductive mineral than that around it';
+  }
+  if (kind === 'conductor' && resistivity >= RESISTIVE_FROM_OHM_M) {
+    return 'rock with more fluid or conductive mineral than that around it';
+  }
+  return typicalMaterials(resistivity, depthM);
 }
 
 /** Consecutive cells of one column that are of one class of material. */

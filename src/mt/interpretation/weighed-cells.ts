@@ -42,6 +42,15 @@ export function weighedCells(inversion: Inversion): WeighedCell[] {
   return weighed(inversion, resolvedCells(inversion)).filter((cell) => middleM(cell) <= seenToM(cell.yM));
 }
 
+/** Those above the depth of investigation of their own place, which in a section may be far below the typical one. */
+export function locallySeenCells(inversion: Inversion): WeighedCell[] {
+  const box = resolvedBox(inversion);
+  const seenToM = depthAlongLine(inversion);
+  const limitAt = (yM: number) => (Number.isFinite(seenToM(yM)) ? seenToM(yM) : box.depthM);
+  const cells = weighed(inversion, cellsInBox(inversion, { ...box, depthM: Infinity }));
+  return cells.filter((cell) => middleM(cell) <= limitAt(cell.yM));
+}
+
 /** Those too that the data sense below what the survey can place. */
 export function sensedCells(inversion: Inversion): WeighedCell[] {
   return weighed(inversion, cellsInBox(inversion, { ...resolvedBox(inversion), depthM: sensedDepthM(inversion) }));

@@ -3,7 +3,7 @@ import { greatest, least } from 'd3-array';
 import * as z from 'zod';
 import { depthShownM, type ModelSection } from '../../figures/sections/model-section';
 import { isPresent } from '../../mt/numerics/arrays';
-import { lengthInWords, resistivityInWords } from '../words/quantities';
+import { allOf, lengthInWords, resistivityInWords } from '../words/quantities';
 
 /** The optional keys are not in every release's results. */
 const body = z.object({
@@ -15,6 +15,8 @@ const body = z.object({
   typicalTopM: z.number().optional(),
   typicalBottomM: z.number().optional(),
   topAtYM: z.number().optional(),
+  stations: z.array(z.string()).optional(),
+  surroundings: z.number().optional(),
   closedBelow: z.boolean(),
   yMinM: z.number(),
   yMaxM: z.number(),
@@ -31,6 +33,12 @@ type Stations = readonly { name: string; yM: number }[];
 
 const MAX_BODIES_DESCRIBED = 5;
 
+/** Of the other buried bodies, so many get a few words if they differ so many times from their surroundings. */
+const MENTIONED = { maxBodies: 3, minContrast: 25 };
+
+/** A body that lies under more stretches of the line than this has its stations counted. */
+const MAX_STRETCHES = 3;
+
 /** A top or a base is told apart from the typical one where they differ by this factor, which is some two cells. */
 const NOTABLE_RELIEF = 1.5;
 
@@ -43,17 +51,41 @@ function stationsOver({ xMinM }: Body, picture: ModelSection | undefined): Stati
 
 const nearestTo = (atM: number, stations: Stations) => least(stations, ({ yM }) => Math.abs(yM - atM));
 
-function placeInWords({ yMinM, yMaxM }: Body, stations: Stations): string {
+/** The results of earlier releases give only a body's extent. */
+function namesAbove({ stations: named, yMinM, yMaxM }: Body, stations: Stations): string[] {
+  const above = stations.filter(({ name, yM }) => named?.includes(name) ?? (yM >= yMinM && yM <= yMaxM));
+  return above.map(({ name }) => name);
+}
+
+/** The names, in groups of neighbours along the line. */
+function stretchesOf(names: readonly string[], stations: Stations): string[][] {
+  const stretches: string[][] = [[]];
+  for (const { name } of stations) {
+    if (names.includes(name)) stretches.at(-1)!.push(name);
+    else stretches.push([]);
+  }
+  return stretches.filter((stretch) => stretch.length > 0);
+}
+
+const endsInWords = (names: readonly string[]): string =>
+  names.length === 1 ? names[0]! : `${names[0]} to ${names.at(-1)}`;
+
+function placeInWords(found: Body, stations: Stations): string {
   if (stations.length === 0) return '';
-  const above = stations.filter(({ yM }) => yM >= yMinM && yM <= yMaxM).map(({ name }) => name);
+  const { yMinM, yMaxM } = found;
+  const above = namesAbove(found, stations);
   if (above.length === 0) return ` near ${nearestTo((yMinM + yMaxM) / 2, stations)!.name}`;
   if (above.length === stations.length) return ' under the whole line';
-  return above.length === 1 ? ` under ${above[0]}` : ` under ${above[0]} to ${above.at(-1)}`;
+  const stretches = stretchesOf(above, stations);
+  if (stretches.length > MAX_STRETCHES) return ` under parts of the line between ${above[0]} and ${above.at(-1)}`;
+  return ` under ${allOf(stretches.map(endsInWords))}`;
 }
 
 const depthInWords = (depthM: number): string => (depthM < 1 ? 'the surface' : lengthInWords(depthM));
 
 const typicalTopOf = ({ topM, typicalTopM = topM }: Body): number => typicalTopM;
+
+const typicalBottomOf = ({ bottomM, typicalBottomM = bottomM }: Body): number => typicalBottomM;
 
 const isBuried = (found: Body): boolean => typicalTopOf(found) >= 1;
 
@@ -87,16 +119,46 @@ function bodyInWords(found: Body, picture: ModelSection | undefined): string {
   return `${what} lies${placeInWords(found, stations)} ${depths}${supported}.`;
 }
 
+const bodiesInView = (bodies: readonly Body[], picture: ModelSection | undefined): Body[] =>
+  bodies.filter((found) => typicalTopOf(found) < depthOf(picture));
+
 /**
  * The most prominent of those that the picture reaches, from the top down. The most conductive and the most resistive of
  * the buried ones are always among them, since a survey's target is often small.
  */
-export function bodiesToDescribe(bodies: readonly Body[], picture: ModelSection | undefined): Body[] {
-  const inView = bodies.filter((found) => typicalTopOf(found) < depthOf(picture));
+function bodiesToDescribe(bodies: readonly Body[], picture: ModelSection | undefined): Body[] {
+  const inView = bodiesInView(bodies, picture);
   const buried = inView.filter(isBuried);
   const extremes = [least, greatest].map((pick) => pick(buried, ({ resistivity }) => resistivity)).filter(isPresent);
   const chosen = [...new Set([...extremes, ...inView])].slice(0, MAX_BODIES_DESCRIBED);
   return chosen.sort((a, b) => typicalTopOf(a) - typicalTopOf(b) || a.yMinM - b.yMinM);
+}
+
+const contrastOf = ({ resistivity, surroundings = resistivity }: Body): number =>
+  Math.max(resistivity / surroundings, surroundings / resistivity);
+
+/** Those that catch the eye in the picture, though they are not described. The sharpest comes first. */
+function bodiesToMention(bodies: readonly Body[], picture: ModelSection | undefined): Body[] {
+  const described = bodiesToDescribe(bodies, picture);
+  const others = bodiesInView(bodies, picture).filter((found) => isBuried(found) && !described.includes(found));
+  const sharp = others.filter((found) => contrastOf(found) >= MENTIONED.minContrast);
+  return sharp.sort((a, b) => contrastOf(b) - contrastOf(a)).slice(0, MENTIONED.maxBodies);
+}
+
+/** All that the words name. */
+export function bodiesNamed(bodies: readonly Body[], picture: ModelSection | undefined): Body[] {
+  return [...bodiesToDescribe(bodies, picture), ...bodiesToMention(bodies, picture)];
+}
+
+/** Whether the words give a body a base below that depth. */
+export function hasBaseBelow(depthM: number, bodies: readonly Body[], picture: ModelSection | undefined): boolean {
+  return bodiesToDescribe(bodies, picture).some((found) => found.closedBelow && typicalBottomOf(found) > depthM);
+}
+
+function mentionInWords(found: Body, picture: ModelSection | undefined): string {
+  const depth = lengthInWords(typicalTopOf(found));
+  const place = placeInWords(found, stationsOver(found, picture));
+  return `${found.body} (${resistivityInWords(found.resistivity)}, ${depth} down${place})`;
 }
 
 function outlinedInWords(nDescribed: number, nListed: number, nFound: number): string {
@@ -114,6 +176,10 @@ export function bodiesInWords(
   if (bodies.length === 0) return 'No body in the model stands out from the ground around it.';
   const described = bodiesToDescribe(bodies, picture);
   if (described.length === 0) return 'No body stands out within the depths that the figure shows.';
-  const later = `${hasLaterFigure ? 'A later figure' : 'Its own report'} outlines ${outlinedInWords(described.length, bodies.length, nBodies)}.`;
-  return [...described.map((one) => bodyInWords(one, picture)), later].join(' ');
+  const sentences = described.map((one) => bodyInWords(one, picture));
+  const mentions = bodiesToMention(bodies, picture).map((one) => mentionInWords(one, picture));
+  if (mentions.length > 0) sentences.push(`Also in sharp contrast: ${allOf(mentions)}.`);
+  const outlined = outlinedInWords(described.length + mentions.length, bodies.length, nBodies);
+  sentences.push(`${hasLaterFigure ? 'A later figure' : 'Its own report'} outlines ${outlined}.`);
+  return sentences.join(' ');
 }

@@ -1,10 +1,11 @@
 /** The first page's sentences on what was found. Every number in them is a step's own result. */
 import * as z from 'zod';
+import { depthShownM, type ModelSection } from '../../figures/sections/model-section';
 import { DEPTH_LIMITS } from '../../mt/interpretation/resolved-region';
 import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
 import { sentencesOf } from '../words/codes';
 import { lengthInWords, resistivityInWords } from '../words/quantities';
-import { bodiesInWords, withBodies } from './body-words';
+import { bodiesInWords, hasBaseBelow, withBodies } from './body-words';
 import { mainFigureOf, sectionIn } from './main-figure';
 import { dataOf, type ReportedStep } from './reported-step';
 import { modelStepIn, topicOf } from './topics';
@@ -33,6 +34,9 @@ const explainsData = (rms: number): boolean => isAcceptableMisfit(rms, 1);
 /** An allowance is mentioned if it takes the misfit to under this share. */
 const MENTIONED_SHARE = 0.9;
 
+/** A base is a cell's, so it may pass the depth of investigation by less than this factor and mean nothing. */
+const DEEPER_FACTOR = 1.2;
+
 function fitInWords({ rms, rmsWithAllowances = rms, targetRms = 1, subject = 'The model' }: Findings): string {
   const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit${targetRms === 1 ? '' : ` and the target was ${targetRms}`}`;
   if (explainsData(rms)) return `${subject} explains the data within their errors (${misfit}).`;
@@ -42,12 +46,13 @@ function fitInWords({ rms, rmsWithAllowances = rms, targetRms = 1, subject = 'Th
   return `${verdict}. It was not made to fit what is suspect or not two-dimensional; allowing for that, the misfit is ${rmsWithAllowances.toFixed(2)}. Take its broad pattern, which may include ground beside the line.`;
 }
 
-function depthInWords({ depthOfInvestigationM, depthLimitedBy, depthShownM = Infinity }: Findings): string {
+function depthInWords(findings: Findings): string {
+  const { depthOfInvestigationM, depthLimitedBy, depthShownM: shownM = Infinity, isDeeperInPlaces } = findings;
   if (depthOfInvestigationM === 0) return 'The data constrain no depth of the model.';
-  if (depthShownM < depthOfInvestigationM) {
-    return `The section and this summary reach ${lengthInWords(depthShownM)} below ground, and the soundings see deeper.`;
+  if (shownM < depthOfInvestigationM) {
+    return `The section and this summary reach ${lengthInWords(shownM)} below ground, and the soundings see deeper.`;
   }
-  const depth = `about ${lengthInWords(depthOfInvestigationM)} below ground`;
+  const depth = `about ${lengthInWords(depthOfInvestigationM)} below ground${isDeeperInPlaces ? ', and deeper in places' : ''}`;
   if (depthLimitedBy === 'length') return `A line of this length supports a section to ${depth}.`;
   return depthLimitedBy === 'source' ? `The transmitter's far field reaches to ${depth}.` : `The data see to ${depth}.`;
 }
@@ -77,6 +82,8 @@ interface Findings extends z.output<typeof fitted> {
   /** What has that misfit, where the model shown does not. */
   subject?: string;
   found: string;
+  /** A body is followed below the typical depth of investigation. */
+  isDeeperInPlaces?: boolean;
   /** What holds for this kind of model alone. */
   limits: string[];
 }
@@ -84,19 +91,28 @@ interface Findings extends z.output<typeof fitted> {
 export interface WordsSetting {
   /** Whether the report goes on to a figure of the bodies. */
   hasLaterFigure: boolean;
+  /** The section beside the words, where it is not on the run's own scales. */
+  section?: ModelSection;
 }
 
-function findingsOfEvaluation(steps: readonly ReportedStep[], { hasLaterFigure }: WordsSetting): Findings | undefined {
+function findingsOfEvaluation(
+  steps: readonly ReportedStep[],
+  { hasLaterFigure, section }: WordsSetting,
+): Findings | undefined {
   const step = modelStepIn(steps);
   const model = dataOf(step, modelled);
   if (!model) return undefined;
   const members = dataOf(step, ensemble);
-  const picture = sectionIn(mainFigureOf(steps));
+  const picture = section ?? sectionIn(mainFigureOf(steps));
   const isUnseen = model.depthOfInvestigationM === 0;
   const found = isUnseen ? 'No body can be made out.' : bodiesInWords(model, picture, hasLaterFigure);
-  if (!members) return { ...model, found, limits: [] };
+  const depths = {
+    depthShownM: section ? depthShownM(section) : model.depthShownM,
+    isDeeperInPlaces: hasBaseBelow(DEEPER_FACTOR * model.depthOfInvestigationM, model.bodies, picture),
+  };
+  if (!members) return { ...model, ...depths, found, limits: [] };
   const subject = "The ensemble's typical model";
-  return { ...model, rms: members.comparableRms, subject, found, limits: [spreadInWords(members)] };
+  return { ...model, ...depths, rms: members.comparableRms, subject, found, limits: [spreadInWords(members)] };
 }
 
 function findingsOfLayers(steps: readonly ReportedStep[]): Findings | undefined {

@@ -27,13 +27,17 @@ function weightOf(step: ReportedStep): number {
   return place === -1 ? TOPICS_BY_WEIGHT.length : place;
 }
 
+/** An inversion and its evaluation both warn of a misfit that is above its target, each in its own words. */
+const MISSED_TARGET = /\babove the target of\b/;
+
 /** Quality control has a warning for each kind of fault, which its summary adds up, and ends with what came of them. */
-function cautionOf({ result, provenance }: ReportedStep): string {
+function cautionOf({ result, provenance }: ReportedStep, isMisfitTold: boolean): string | undefined {
   if (isSkipped(result)) return 'It was skipped, since a step that it needs failed.';
   if (result.status === 'failed') return `It failed. ${sentencesOf(result.error ?? '')[0]}`;
   const warnings = result.warnings.map((warning) => sentencesOf(warningInWords(warning))[0]!);
   if (provenance?.agent === 'DataQCAgent') return [result.summary, ...warnings.slice(-1)].join(' ');
-  return warnings[0] ?? result.summary;
+  if (warnings.length === 0) return result.summary;
+  return warnings.find((warning) => !(isMisfitTold && MISSED_TARGET.test(warning)));
 }
 
 const shortened = (text: string): string =>
@@ -41,6 +45,16 @@ const shortened = (text: string): string =>
 
 /** A doubt about a model, or about a solver's input, belongs on the first page though it asked for no review. */
 const weighsEvenAsWarning = (step: ReportedStep): boolean => ['model', 'uncertainty', 'inputs'].includes(topicOf(step));
+
+/** A solver's own misfit and the evaluation's of its model differ by less than this share. */
+const SAME_MISFIT_SHARE = 0.02;
+
+/** Whether one step judges the model that another made. Two inversions of one run each have their own misfit. */
+function evaluates(later: ReportedStep, { result }: ReportedStep): boolean {
+  const isEvaluation = later.provenance?.agent === 'InversionEvaluationAgent';
+  const ratio = Number(later.result.data.rms) / Number(result.data.rms);
+  return isEvaluation && Math.abs(ratio - 1) < SAME_MISFIT_SHARE;
+}
 
 /** The steps that have a caution, the weightiest first. */
 export function cautionsIn(steps: readonly ReportedStep[]): { step: ReportedStep; text: string }[] {
@@ -50,7 +64,13 @@ export function cautionsIn(steps: readonly ReportedStep[]): { step: ReportedStep
   );
   // Within a topic, a later step knows more than an earlier one.
   const latestFirst = [doubtful, warned].flatMap((some) => some.toReversed().sort((a, b) => weightOf(a) - weightOf(b)));
-  return latestFirst.map((step) => ({ step, text: shortened(cautionOf(step)) }));
+  const found: { step: ReportedStep; text: string }[] = [];
+  for (const step of latestFirst) {
+    const isMisfitTold = found.some((earlier) => MISSED_TARGET.test(earlier.text) && evaluates(earlier.step, step));
+    const text = cautionOf(step, isMisfitTold);
+    if (text !== undefined) found.push({ step, text: shortened(text) });
+  }
+  return found;
 }
 
 function cautions(steps: readonly ReportedStep[], links: Links): Block[] {

@@ -3,7 +3,7 @@ import type { Figure, SvgFigure } from '../../figures/figure';
 import type { ModelSection } from '../../figures/sections/model-section';
 import type { StepFile } from '../../plan/results/provenance';
 import { drawn } from '../document';
-import { bodiesToDescribe, withBodies } from './body-words';
+import { bodiesNamed, withBodies } from './body-words';
 import { dataOf, type ReportedStep } from './reported-step';
 import { modelStepIn } from './topics';
 
@@ -53,13 +53,14 @@ export function sectionIn(main: MainFigure | undefined): ModelSection | undefine
   return isSection(figure) ? figure : undefined;
 }
 
-/** The figure, with the names of the bodies that the summary describes. */
-export function withBodyNames(main: MainFigure): Figure | SvgFigure {
-  const section = sectionIn(main);
+/** The figure, with the names of the bodies that the summary tells of. `section` is the figure on other scales. */
+export function withBodyNames(main: MainFigure, section = sectionIn(main)): Figure | SvgFigure {
   const outlined = [...main.step.figures].find(([{ name }]) => name === BODIES_FIGURE)?.[1];
   const model = dataOf(main.step, withBodies);
-  if (!section || !model || !isSection(outlined)) return main.step.figures.get(main.file)!;
-  const described = new Set(bodiesToDescribe(model.bodies, section).map(({ body }) => body));
-  const names = outlined.data.outlines.filter(({ name }) => described.has(name)).map((one) => ({ ...one, edges: [] }));
+  if (!section || !model || !isSection(outlined)) return section ?? main.step.figures.get(main.file)!;
+  const named = new Set(bodiesNamed(model.bodies, section).map(({ body }) => body));
+  const names = outlined.data.outlines
+    .filter(({ name }) => named.has(name))
+    .map((one) => ({ ...one, isNameOnly: true }));
   return { ...section, data: { ...section.data, outlines: names } };
 }

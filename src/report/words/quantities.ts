@@ -1,6 +1,6 @@
 import { significant } from '../../mt/numerics/rounding';
 
-const KILOMETRES_FROM_M = 2000;
+const KILOMETRES_FROM_M = 1000;
 
 /** To two digits, with a space at which no line breaks. */
 export function lengthInWords(lengthM: number): string {

@@ -28,7 +28,10 @@ function expectWordsToMatchCells({ page, bodies, modelOverWords }) {
 }
 
 /** An earth as a smooth inversion might give it: each cell is the mean of the ground in and around it. */
-function blurredModel({ earth, offsetsM }, { depthOfInvestigationM = 1e6, change = () => 0, ...more } = {}) {
+function blurredModel(
+  { earth, offsetsM },
+  { depthOfInvestigationM = 1e6, change = () => 0, seenToM = () => depthOfInvestigationM, ...more } = {},
+) {
   const lengthM = offsetsM.at(-1) - offsetsM[0];
   const yEdgesM = range(-6, 67).map((i) => offsetsM[0] + (i * lengthM) / 60);
   const zEdgesM = range(42).map((i) => (lengthM / 200) * (1.14 ** i - 1));
@@ -36,10 +39,10 @@ function blurredModel({ earth, offsetsM }, { depthOfInvestigationM = 1e6, change
   const log10Rho = range(zEdgesM.length - 1).flatMap((iz) =>
     range(yEdgesM.length - 1).map((iy) => {
       const points = around(yEdgesM, iy).flatMap((yM) => around(zEdgesM, iz).map((zM) => [yM, Math.abs(zM)]));
-      return mean(points, ([yM, zM]) => Math.log10(trueResistivity(earth, yM, zM))) + change();
+      return mean(points, ([yM, zM]) => Math.log10(trueResistivity(earth, yM, zM))) + change(iy, iz);
     }),
   );
-  const stations = offsetsM.map((yM, i) => ({ name: `S${i}`, xM: 0, yM, depthOfInvestigationM }));
+  const stations = offsetsM.map((yM, i) => ({ name: `S${i}`, xM: 0, yM, depthOfInvestigationM: seenToM(yM) }));
   const fit = stations.flatMap(({ name: station }) => [
     { station, frequency: 100, component: 'tm_rho', observed: 2, predicted: 2.2, error: 0.1 },
     { station, frequency: 100, component: 'tm_phase', observed: 45, predicted: 47, error: 1 },
@@ -95,6 +98,62 @@ describe('the bodies', () => {
     expect(buried.place).toMatch(/^S[89] to S1[12]$/);
   });
 
+  test('a body is not said to lie under stations where only a thin arm of it does', async () => {
+    const block = box(10_000, [5750, 9250], [1000, 3500]);
+    const arm = box(10_000, [3250, 5750], [1000, 1600]);
+    const earth = { layers: layers([0, 100]), bodies: [block, arm] };
+    const { bodies, evaluate } = await reportOn(await blurredModel(lineOver(earth, 10_000)));
+    expect(evaluate.data.bodies.find(({ kind }) => kind === 'resistor').yMinM).toBeLessThan(4000);
+    expect(bodies.find(({ kind }) => kind === 'resistor').place).toBe('S12 to S18');
+  });
+
+  describe('a small conductor', () => {
+    /** A square of cells in the middle of the line, some 2 km down. */
+    async function reportOnSpot(nCells, nDecades) {
+      const isInSpot = (iy, iz) => iy >= 35 && iy < 35 + nCells && iz >= 14 && iz < 14 + nCells;
+      const change = (iy, iz) => (isInSpot(iy, iz) ? -nDecades : 0);
+      return reportOn(await blurredModel(lineOver({ layers: layers([0, 5000]), bodies: [] }, 10_000), { change }));
+    }
+
+    test('of extreme contrast is told of, and its name does not hide it', async () => {
+      const { bodies, outputDir } = await reportOnSpot(2, 3);
+      expect(bodies).toMatchObject([{ name: 'C1', place: 'S10', resistivity: 5 }]);
+      const svg = readFileSync(path.join(outputDir, 'bodies.svg'), 'utf8');
+      const [, bodyX, nameX] = /<line x1="([\d.]+)"[^>]*><circle cx="([\d.]+)"[^>]*><text[^>]*>C1</.exec(svg);
+      expect(Math.abs(nameX - bodyX)).toBeGreaterThan(20);
+    });
+
+    test.each([
+      ['of modest contrast', 2, 1],
+      ['of one cell', 1, 3],
+    ])('%s is no body', async (_, nCells, nDecades) => {
+      expect((await reportOnSpot(nCells, nDecades)).evaluate.data.bodies).toEqual([]);
+    });
+  });
+
+  test('a body has its base where the data see deeper than along most of the line', async () => {
+    const earth = { layers: layers([0, 30]), bodies: [box(3000, [750, 2750], [400, 1300])] };
+    const seenToM = (yM) => (yM <= 3500 ? 4000 : 800);
+    const { bodies, page } = await reportOn(
+      await blurredModel(lineOver(earth, 10_000), { seenToM }),
+      {},
+      { maxDepthM: 4000 },
+    );
+    expect(page).not.toContain('no base in sight');
+    expectClose([bodies[0].baseM], [1300], 0.2);
+    expect(page).toContain('The data see to about 800 m below ground, and deeper in places.');
+  });
+
+  test.each([
+    ['resistor', 1, 15, /^rock with less fluid/],
+    ['conductor', 50_000, 2000, /^rock with more fluid/],
+    ['conductor', 1000, 5, /^graphite/],
+  ])('a %s in %d ohm·m, of %d, is given materials that suit its kind', async (kind, host, resistivity, materials) => {
+    const earth = { layers: layers([0, host]), bodies: [box(resistivity, [3000, 7000], [1200, 3500])] };
+    const { evaluate } = await reportOn(await blurredModel(lineOver(earth, 10_000)));
+    expect(evaluate.data.bodies).toMatchObject([{ kind, materials: expect.stringMatching(materials) }]);
+  });
+
   test('a uniform earth has none', async () => {
     const { page } = await reportOn(await blurredModel(lineOver({ layers: layers([0, 100]), bodies: [] }, 1000)));
     expect(page).toContain('No body in the model stands out');
@@ -126,7 +185,7 @@ describe('the depth', () => {
   ])('is no more than %s can support', async (_, model, words) => {
     const { page } = await reportOn(await blurredModel(line, model));
     expect(page).toContain(words);
-    expect(page).toContain('Below the dashed line');
+    expect(page).toContain('Below the dashed line the survey cannot resolve the ground');
   });
 
   test.each([
@@ -165,8 +224,8 @@ describe('1-D models', () => {
     const page = await firstPageOf({ occam1d });
     expect(depthsIn(page).length).toBeGreaterThan(0);
     expect(Math.max(...depthsIn(page))).toBeLessThan(1500);
-    expect(page).toContain('The section and this summary reach 1500 m');
-    expect(page).not.toMatch(/\d km/);
+    expect(page).toContain('The section and this summary reach 1.5 km');
+    expect(page.match(/[\d.]+ km/g).filter((words) => metres(words) > 1500)).toEqual([]);
   });
 
   test('of a few stations are drawn as deep as they are described', async () => {

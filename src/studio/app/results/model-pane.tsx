@@ -121,7 +121,7 @@ function Shown({ run, chosen, model, second, controls }: ShownProps) {
         {second?.isSpread && <ColourBar scale={SPREAD_SCALE} />}
         {hasFit && <ColourBar scale={MISFIT_SCALE} />}
         <span>
-          Below the dashed line the data say little.
+          Below the dashed line the survey cannot resolve the ground.
           {hasFit && ` A value on yellow is over ${BAD_RESIDUAL} errors off.`}
         </span>
       </div>
