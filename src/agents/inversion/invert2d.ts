@@ -18,6 +18,7 @@ import {
   inversionOf,
   layOutSection,
   sectionProblem,
+  shareAtBounds,
   stationsOffLevel,
   type SectionProblem,
 } from '../../mt/inversion/section/problem';
@@ -108,7 +109,7 @@ async function invert(problem: SectionProblem, inverter: Inverter, options: Inve
 }
 
 function methodOf(
-  { boundaries, robust, freeStatics, member, allowances }: Invert2DInput,
+  { boundaries, robust, freeStatics, member, allowances, shiftFactors }: Invert2DInput,
   isValidated: boolean,
 ): string {
   return [
@@ -119,6 +120,7 @@ function methodOf(
       : '',
     isValidated ? 'The smoothing is the greatest that best predicts every fourth station when that is left out.' : '',
     freeStatics ? 'Static shifts are solved for with the model.' : '',
+    shiftFactors ? 'The static shifts that the user measured are held at their values.' : '',
     member ? 'As a member of an ensemble it has random weights on the data, and a reference model of its own.' : '',
     robust ? 'Outliers have Huber weights.' : '',
     "The depth of investigation is where halving the resistivity of all that lies below would just show in the nearest stations' data (after Christiansen and Auken 2012, Geophysics 77, WB171).",
@@ -163,10 +165,8 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
     const work = { ...layout, threads, hint: SMALLER_MESH };
-    const { iterations, delivered, inversion, offLevelStations, bodyTests, nParameters } = await withSimulator(
-      work,
-      context.signal,
-      async (simulator) => {
+    const { iterations, delivered, inversion, offLevelStations, bodyTests, nParameters, atBounds } =
+      await withSimulator(work, context.signal, async (simulator) => {
         const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
         const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
         const found = await invert(problem, inverterFor(problem, simulator, options), options, context);
@@ -176,11 +176,16 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
           inverterFor: (other: SectionProblem) => inverterFor(other, simulator, options),
         };
         const bodyTests = await testBodies(finished, options, context);
-        return { ...found, bodyTests, nParameters: countParameters(problem) };
-      },
-    );
+        return {
+          ...found,
+          bodyTests,
+          nParameters: countParameters(problem),
+          atBounds: shareAtBounds(problem, found.delivered),
+        };
+      });
 
     const concerns = [...dataConcerns, ...layout.concerns];
+    warnOfLevels(context, offLevelStations);
     warnOf(context, concerns);
     const history = iterations.map(({ iteration, rms, roughness, weight }) => ({ iteration, rms, roughness, weight }));
     context.saveFigure(convergenceChart(history, targetRms));
@@ -199,13 +204,19 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const stopReason = stopReasonOf({ ...last, rms: last.rms - resamplingAdds }, targetRms);
     const converged = isAcceptableMisfit(rms - resamplingAdds, targetRms);
     if (!converged) {
+      const shortfall = {
+        nDownWeighted,
+        nAllowedFor,
+        rmsWithAllowances,
+        support: delivered.support,
+        shareAtBounds: atBounds,
+      };
       const why =
         delivered === last
-          ? whyUnfitted(stopReason, inversion, { nDownWeighted, nAllowedFor, rmsWithAllowances })
+          ? whyUnfitted(stopReason, inversion, shortfall)
           : `iteration ${delivered.iteration} was asked for.`;
       context.warn(`The misfit of ${rms.toFixed(2)} is above the target of ${targetRms}: ${why}`);
     }
-    warnOfLevels(context, offLevelStations);
     const startRms = iterations[0]!.rms;
     const nData = profile.data.length;
     const verdicts = bodyTests?.map(({ body, meaning }) => ` Test of ${body}: ${meaning}`).join('') ?? '';

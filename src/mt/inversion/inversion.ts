@@ -22,6 +22,8 @@ export interface SolvedShift {
   station: string;
   te: number | null;
   tm: number | null;
+  /** Those that the user gave. Absent if the user gave none at any station. */
+  measured?: ('te' | 'tm')[];
 }
 
 /** `component` is a mode and a quantity: `te_rho` (log10), `te_phase` (degrees), `xy_re`, `tipper_im` and so on. */

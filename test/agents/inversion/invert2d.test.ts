@@ -97,7 +97,7 @@ test('static shifts are found, and leave the model as it was', async () => {
 
   const held = await invert({ sites: shifted, freeStatics: false, robust: false });
   expect([held.status, held.stopReason]).toEqual(['needs_review', 'stalled']);
-  expect(held.warnings).toContainEqual(expect.stringMatching(/predict left-out stations no better \(.* in TE/));
+  expect(held.warnings).toContainEqual(expect.stringMatching(/left-out stations .* The misfit is .* in TE/));
 });
 
 test('outliers are listed and do not move the model, and the RMS still counts them', async () => {

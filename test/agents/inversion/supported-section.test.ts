@@ -151,7 +151,8 @@ describe('measured shifts', () => {
     const found = await invert({ ...input, shiftFactors: table('station,te,tm', (te, tm) => `${te},${tm}`) });
     expectClose(hostOf(found), 200, 0.2);
     const shifts = rowsOf(found.folder, 'shifts.csv');
-    expect(shifts[3]).toMatchObject({ te: 4, tm: 2 });
+    expect(shifts[3]).toMatchObject({ te: 4, tm: 2, measured: 'te tm' });
+    expect(shifts[4].measured).toBe('');
     expectClose([shifts[7].te, shifts[7].tm], [4, 2], 0.2);
     expect(found.nParameters).toBe(unmeasured.nParameters - 8);
   });
@@ -171,6 +172,25 @@ describe('measured shifts', () => {
     }
   });
 
+  test('that are wild take no solved shift past its limit, and none at all are refused', async () => {
+    const found = await invert({
+      sites,
+      strike: 30,
+      maxIterations: 2,
+      shiftFactors: table('station,factor', () => 1e6),
+    });
+    expect(
+      Math.max(
+        ...rowsOf(found.folder, 'shifts.csv')
+          .filter(({ measured }) => !measured)
+          .map(({ te }) => te),
+      ),
+    ).toBeLessThanOrEqual(10);
+    expect(found.warnings).toContainEqual(expect.stringMatching(/measured static shift is over 10 times at S01/));
+    const { error } = await new Invert2DAgent().execute({ sites, shiftFactors: table('station,factor', () => 2, []) });
+    expect(error).toMatch(/tem.csv: it gives no factor/);
+  });
+
   test('of a station that is not there are refused, with the line', async () => {
     const { error } = await new Invert2DAgent().execute({
       sites,
@@ -185,6 +205,19 @@ test('bounds that hold every cell leave the depth of investigation what the data
   const bounded = await invert({ sites, strike: 30, resistivityRange: [99, 101] });
   // The skin depth of the shortest period is 160 m. The misfit of so poor a model hides what the longer ones sense.
   expect(await depthOf(bounded)).toBeGreaterThan(2 * 160);
+  expect(bounded.warnings).toContainEqual(expect.stringMatching(/cells are held at the bounds of resistivityRange/));
+});
+
+test('a few short curves with large shifts and noise are not answered with a blank model', async () => {
+  const random = seeded(2);
+  const stations = (await shifted(() => [10 ** (1.6 * random() - 0.8), 1])).filter((_, i) => i % 2 === 1);
+  for (const { values, errors } of stations) {
+    values.xy = values.xy.map((z, i) => z.map((part) => part + 30 * errors.xy[i] * (random() - 0.5)));
+  }
+  const found = await invert({ sites: await saveSurvey(stations), strike: 30, modes: 'te' });
+  expect(found.rms).toBeLessThan(0.5 * found.startRms);
+  const at = stationSampler(found.evaluated);
+  expect(at('S04', 350)).toBeLessThan(0.7 * at('S10', 350));
 });
 
 test("a coast's phases pass through the preset's steps, and are fitted by the true earth and sea", async () => {

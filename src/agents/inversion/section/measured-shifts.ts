@@ -1,5 +1,6 @@
 /** The static shifts that the user measured, which the inversion holds. */
 import * as z from 'zod';
+import { FormatError } from '../../../formats/format-error';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
 import { listed } from '../../../formats/text/messages';
 import { factorAlong } from '../../../mt/distortion/strike-shifts';
@@ -33,6 +34,14 @@ export async function measuredShifts(
     context,
   );
   const given = rows.filter(({ xy, yx }) => xy !== null || yx !== null);
+  if (given.length === 0 && !options.skipAbsentStations) {
+    throw new FormatError(
+      table.name,
+      null,
+      'it gives no factor.',
+      'Add a row for each measured station, or leave shiftFactors out.',
+    );
+  }
   const shifts = given.map((row) => ({
     station: row.station,
     te: factorAlong(row, strikeDeg),

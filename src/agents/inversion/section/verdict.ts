@@ -2,7 +2,7 @@
 import { rmsByMode } from '../../../mt/comparison/common-misfit';
 import { isAcceptableMisfit } from '../../../mt/inversion/acceptable-misfit';
 import type { Inversion } from '../../../mt/inversion/inversion';
-import type { SectionIteration } from '../../../mt/inversion/section/iterate';
+import type { SectionIteration, Support } from '../../../mt/inversion/section/iterate';
 
 export const STOP_REASONS = ['target', 'outliers', 'stalled', 'iterations'] as const;
 type StopReason = (typeof STOP_REASONS)[number];
@@ -22,6 +22,23 @@ export interface Shortfall {
   nDownWeighted: number;
   nAllowedFor: number;
   rmsWithAllowances: number;
+  support?: Support;
+  /** Of the model's cells. */
+  shareAtBounds: number;
+}
+
+/** With more of the cells than this at a bound, the bounds are the likeliest cause of a poor fit. A judgement. */
+const MAX_SHARE_AT_BOUNDS = 0.2;
+
+function whyStalled({ support, shareAtBounds }: Shortfall): string {
+  if (shareAtBounds > MAX_SHARE_AT_BOUNDS) {
+    return `${Math.round(100 * shareAtBounds)} % of the cells are held at the bounds of resistivityRange, which may be too narrow.`;
+  }
+  const isRoughest = support?.weight === support?.trials[0]?.weight;
+  const limit = isRoughest
+    ? 'the model is as rough as left-out stations can vouch for'
+    : 'a rougher model would predict left-out stations hardly better';
+  return `${limit}. The data may be 3-D, the strike wrong or the errors too small.`;
 }
 
 /** For a fit that is not acceptable. */
@@ -35,8 +52,6 @@ export function whyUnfitted(reason: StopReason, inversion: Inversion, shortfall:
     const outliers = `${nDownWeighted} outliers hold it up. Look at down_weighted.csv, and mask those that are bad.`;
     return `the other data are fitted, and ${nDownWeighted > 0 ? outliers : 'those with allowances hold it up.'}${allowed}`;
   }
-  if (reason === 'stalled') {
-    return `a rougher model would predict left-out stations no better (${misfitByMode(inversion)}).${allowed} The data may be 3-D, the strike wrong or the errors too small.`;
-  }
+  if (reason === 'stalled') return `${whyStalled(shortfall)} The misfit is ${misfitByMode(inversion)}.${allowed}`;
   return 'it was still falling. Raise maxIterations and resume, and the inversion goes on from here.';
 }

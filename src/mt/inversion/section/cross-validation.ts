@@ -6,6 +6,7 @@
 import { least } from 'd3-array';
 import { groupBy, range } from '../../numerics/arrays';
 import { dot } from '../../numerics/matrix';
+import { clamp } from '../../numerics/rounding';
 import { minimum, populationDeviation, sum } from '../../numerics/statistics';
 import type { DataFit, Evaluation } from './data-fit';
 import { growUntil, KrylovSpace, type KrylovRoom } from './krylov';
@@ -18,6 +19,8 @@ export interface Trial {
   leftOutMisfit: number;
   /** The standard error of its difference from the best trial's, over the stations. */
   standardError: number;
+  /** Of the stations that were kept, with their allowances. */
+  keptRms: number;
 }
 
 export interface Validated {
@@ -49,8 +52,11 @@ const USUAL_SHIFT_LOG10 = 0.3;
 /** For Gaussian noise. */
 const SIGMA_PER_MEAN_SIZE = Math.sqrt(Math.PI / 2);
 
-/** A rougher model must predict better by more than both: a share, and a number of standard errors. Judgements. */
-const MIN_GAIN = { share: 0.01, nStandardErrors: 2 };
+/**
+ * A rougher model must predict better by so many standard errors, but by at least one share and at most another, since
+ * few stations make any gain look like chance. Judgements.
+ */
+const NEEDED_GAIN = { nStandardErrors: 2, leastShare: 0.01, greatestShare: 0.04 };
 
 /** The derivative divides by each weight, so none may be zero. */
 const LEFT_OUT_WEIGHT = 1e-6;
@@ -84,12 +90,13 @@ function scatterOf(validated: Validated): number {
 }
 
 /** `byStation` has each station's share of the misfit. */
-function trialsOf(scored: readonly { weight: number; byStation: number[] }[]): Trial[] {
+function trialsOf(scored: readonly { weight: number; byStation: number[]; keptRms: number }[]): Trial[] {
   const best = least(scored, ({ byStation }) => sum(byStation))!;
-  return scored.map(({ weight, byStation }) => {
+  return scored.map(({ weight, byStation, keptRms }) => {
     const losses = byStation.map((misfit, i) => misfit - best.byStation[i]!);
     return {
       weight,
+      keptRms,
       leftOutMisfit: sum(byStation),
       standardError: Math.sqrt(losses.length) * populationDeviation(losses),
     };
@@ -100,14 +107,15 @@ function trialsOf(scored: readonly { weight: number; byStation: number[] }[]): T
 export async function crossValidate(validated: Validated): Promise<Trial[]> {
   const { fit, room, present, weights, penalty } = validated;
   const scatter = scatterOf(validated);
-  const scored = weightsFor(scatter).map((weight) => ({ weight, byStation: [] as number[] }));
+  const scored = weightsFor(scatter).map((weight) => ({ weight, byStation: [] as number[], keptMisfit: 0 }));
   const plainDerivative = fit.derivative(weights.fitted.map(() => 1));
   const { u: data } = await plainDerivative(present.unknowns, present.residuals);
   const negatedData = data.map((value) => -value);
   const stationOf = (datum: number) => fit.data[datum]!.station;
   const foldOf = (datum: number) => stationOf(datum) % N_FOLDS;
+  const folds = groupBy(range(data.length), foldOf, stationOf);
 
-  for (const [fold, leftOut] of groupBy(range(data.length), foldOf, stationOf)) {
+  for (const [fold, leftOut] of folds) {
     const kept = weights.fitted.map((weight, i) => (foldOf(i) === fold ? LEFT_OUT_WEIGHT : weight));
     const keptData = data.map((value, i) => value * kept[i]!);
     const space = await KrylovSpace.start(room, inStandardForm(fit.derivative(kept), penalty), keptData);
@@ -116,22 +124,30 @@ export async function crossValidate(validated: Validated): Promise<Trial[]> {
       const { objective } = space.solve(leastWeight);
       return space.solve(leastWeight, nStepsBefore).objective - objective <= NEGLIGIBLE_GAIN * objective;
     });
-    for (const { weight, byStation } of scored) {
-      const unknowns = penalty.solveUpper(space.expand(space.solve(weight)));
+    for (const trial of scored) {
+      const solution = space.solve(trial.weight);
+      trial.keptMisfit += solution.misfit;
+      const unknowns = penalty.solveUpper(space.expand(solution));
       const { u: residuals } = await plainDerivative(unknowns, negatedData);
       for (const own of leftOut.values()) {
         const { shapes, levelsLog10 } = misfitOf(validated, residuals, own);
-        byStation.push((shapes + (scatter * levelsLog10) / USUAL_SHIFT_LOG10) / data.length);
+        trial.byStation.push((shapes + (scatter * levelsLog10) / USUAL_SHIFT_LOG10) / data.length);
       }
     }
   }
-  return trialsOf(scored);
+  const nKept = (folds.size - 1) * data.length;
+  return trialsOf(scored.map((trial) => ({ ...trial, keptRms: Math.sqrt(trial.keptMisfit / nKept) })));
 }
 
-/** The greatest weight that predicts as well as any, as far as the stations can tell. */
-export function supportedWeight(trials: readonly Trial[]): number {
+/**
+ * The greatest weight that predicts as well as any, as far as the stations can tell. Ground that one station alone sees
+ * is real though no other predicts it, so data that can be fitted with their allowances are.
+ */
+export function supportedWeight(trials: readonly Trial[], targetRms: number): number {
   const best = minimum(trials.map(({ leftOutMisfit }) => leftOutMisfit));
+  const { nStandardErrors, leastShare, greatestShare } = NEEDED_GAIN;
   const isAsGood = ({ leftOutMisfit, standardError }: Trial) =>
-    leftOutMisfit - best <= Math.max(MIN_GAIN.share * best, MIN_GAIN.nStandardErrors * standardError);
-  return trials.findLast(isAsGood)!.weight;
+    leftOutMisfit - best <= clamp(nStandardErrors * standardError, leastShare * best, greatestShare * best);
+  const fitting = trials.findLast(({ keptRms }) => keptRms <= targetRms);
+  return Math.min(trials.findLast(isAsGood)!.weight, fitting?.weight ?? Infinity);
 }

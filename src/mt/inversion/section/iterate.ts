@@ -132,7 +132,7 @@ async function descend(fit: DataFit, from: Evaluation, to: Float64Array, objecti
 async function supportAfter(last: SectionIteration, validated: Validated): Promise<Support> {
   if (last.support?.isFinal) return last.support;
   const trials = await crossValidate(validated);
-  const weight = supportedWeight(trials);
+  const weight = supportedWeight(trials, validated.targetRms);
   const nRounds = (last.support?.nRounds ?? 0) + 1;
   const nStepsAway = Math.round(Math.abs(Math.log(weight / last.weight!) / Math.log(WEIGHT_STEP)));
   const isSteady = last.support !== undefined && nStepsAway <= 1;

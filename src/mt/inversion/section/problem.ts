@@ -10,7 +10,7 @@ import type { Concern } from '../data/concern';
 import { resistivitiesOf, type Datum, type Profile } from '../data/profile';
 import type { FitRow, Inversion, Membership, ModelStation, SolvedShift } from '../inversion';
 import { rmsOf } from '../misfit';
-import { unbounded } from './bounds';
+import { bounded, unbounded } from './bounds';
 import { modelOf, type Parameters } from './data-fit';
 import { sectionGeometry, type GeometryOptions } from './geometry';
 import { fixedCells, givenModel, type Frame } from './given-models';
@@ -89,6 +89,8 @@ function shiftAt({ parameters: { reference, shifts } }: SectionProblem, { unknow
   return splitShift(shifts, index, unknowns[reference.length + index]!);
 }
 
+const SHIFTED_MODES = ['te', 'tm'] as const;
+
 function shiftsOf(problem: SectionProblem, iteration: SectionIteration): SolvedShift[] | undefined {
   const { solved, measured } = problem.parameters.shifts;
   if (solved.size + measured.size === 0) return undefined;
@@ -98,6 +100,7 @@ function shiftsOf(problem: SectionProblem, iteration: SectionIteration): SolvedS
     station: name,
     te: factorAt(2 * i),
     tm: factorAt(2 * i + 1),
+    ...(measured.size > 0 && { measured: SHIFTED_MODES.filter((_, mode) => measured.has(2 * i + mode)) }),
   }));
 }
 
@@ -105,6 +108,17 @@ function shiftsOf(problem: SectionProblem, iteration: SectionIteration): SolvedS
 export function stationsOffLevel(problem: SectionProblem, iteration: SectionIteration): string[] {
   const isOff = (index: number) => shiftAt(problem, iteration, index).unexplained !== 0;
   return namesOf(problem.profile.stations.filter((_, i) => isOff(2 * i) || isOff(2 * i + 1)));
+}
+
+/** A cell whose resistivity moves by less than this share of its unknown is held by a bound. */
+const HELD_SLOPE = 0.2;
+
+export function shareAtBounds({ parameters }: SectionProblem, { unknowns }: SectionIteration): number {
+  const { reference, fixed, bounds } = parameters;
+  const held = reference.filter(
+    (value, cell) => !fixed.has(cell) && bounded(value + unknowns[cell]!, bounds).slope < HELD_SLOPE,
+  );
+  return held.length / reference.length;
 }
 
 /** In the profile's order. */

@@ -48,7 +48,8 @@ export function sectionShifts(profile: Profile, areFree: boolean, measuredShifts
  * A curve is moved as far as it takes, so that one wild level cannot bend the model. Only a plausible part of that move
  * counts as its static shift. The rest is `unexplained`, and stays in the misfit.
  */
-export function splitShift({ reference }: Shifts, index: number, unknown: number) {
-  const plausible = clamp(unknown, -MAX_SOLVED_LOG10, MAX_SOLVED_LOG10);
-  return { shift: reference[index]! + plausible, unexplained: unknown - plausible };
+export function splitShift({ reference, measured }: Shifts, index: number, unknown: number) {
+  const whole = reference[index]! + unknown;
+  const shift = measured.has(index) ? whole : clamp(whole, -MAX_SOLVED_LOG10, MAX_SOLVED_LOG10);
+  return { shift, unexplained: whole - shift };
 }
