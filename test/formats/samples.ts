@@ -10,7 +10,7 @@ const xmlPeriod = (periodS, re, im) => `<Period value="${periodS}" units="secs">
 <value output="Ex" input="Hy">${re} ${im}</value>
 <value output="Ey" input="Hx">${-re} ${-im}</value>
 </Z>
-<Z.VAR><value output="Ex" input="Hy">4.0</value></Z.VAR>
+<Z.VAR><value output="Ex" input="Hy">8.0</value></Z.VAR>
 </Period>`;
 
 export const XML = `<EM_TF><Site><Id>A&amp;B</Id>
@@ -32,7 +32,7 @@ number of data point 9
  9.0 0.0
  0.0 0.0 8.0 0.0
  Residual Covariance
- 0.5 0.0
+ 1.0 0.0
  0.0 0.0 3.0 0.0`;
 
 export const ZMM = `TRANSFER FUNCTIONS

@@ -36,6 +36,7 @@ const input = z.object({
     .enum(['+', '-'])
     .default('+')
     .describe('The sign in exp(±iωt) of files that state none, or a + that their phases do not bear out.'),
+  trustPlaces: z.boolean().optional().describe('Use positions and elevations that look mistyped.'),
   ...lineInputs,
 });
 
@@ -95,7 +96,7 @@ async function load(options: Input, context: AgentContext): Promise<LoadedSurvey
 
 export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'MTLoaderAgent';
-  override readonly description = 'Reads EDI, EMTF XML, J, Z, Zonge AVG and tables into one survey.';
+  override readonly description = 'Reads EDI, EMTF XML, J, Z, Zonge AVG, ModEM data and tables into one survey.';
   override readonly fileInputs = { path: 'survey', coordinates: 'table' } as const;
   override readonly wiring = { step: 'load', produces: { survey: 'sites' } };
   readonly input = input;

@@ -22,7 +22,9 @@ const input = z.object({
     .min(-180)
     .max(180)
     .default(0)
-    .describe('Degrees east. Give it only if the files count their angles from magnetic north.'),
+    .describe(
+      'Degrees east. Give it only if the files count their angles from magnetic north. It replaces any declination that was added on loading.',
+    ),
 });
 
 const output = z.object({

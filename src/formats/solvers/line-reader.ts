@@ -30,6 +30,11 @@ export class LineReader {
     return this.linesRead >= this.lines.length;
   }
 
+  /** The number of the line that was read last. */
+  lineNumber(): number {
+    return this.lines[this.linesRead - 1]!.number;
+  }
+
   /** An error at the line that was read last. */
   error(problem: string): FormatError {
     return damagedFile(this.file, this.lines[this.linesRead - 1]?.number ?? null, problem);

@@ -1,4 +1,5 @@
 /** What files write in place of a missing value or position. These rules hold for every format. */
+import type { Geographic } from '../../mt/geometry/projection';
 import { isPresent } from '../../mt/numerics/arrays';
 import { abs2, type Complex } from '../../mt/numerics/complex';
 import { COMPONENTS, IMPEDANCE, MODES, TIPPER, type Component, type Station } from '../../mt/survey/station';
@@ -8,6 +9,9 @@ import { NO_VALUE } from '../text/numbers';
 const WINGLINK_PLACEHOLDER_DEG = 3661 / 3600;
 const PLACEHOLDER_TOLERANCE_DEG = 1e-6;
 
+/** A copied channel's tipper is exact but for the file's rounding. A measured one never comes this near. */
+const COPIED_CHANNEL_TOLERANCE = 1e-4;
+
 const isZeroOrMissing = (value: Complex | null | undefined): boolean => !value || abs2(value) === 0;
 
 /** A tipper that is zero throughout was not measured. */
@@ -15,6 +19,24 @@ function clearUnmeasuredTipper({ values }: Station): void {
   if (!values.tx.every(isZeroOrMissing) || !values.ty.every(isZeroOrMissing)) return;
   values.tx.fill(null);
   values.ty.fill(null);
+}
+
+/**
+ * A logger with no vertical coil may fill that channel with Hx or Hy. The tipper is then (1, 0) or (0, 1), and in other
+ * axes still real and of length 1. Clears such values in place, and says whether there were any.
+ */
+export function clearCopiedTipper({ values }: Station): boolean {
+  let isCopied = false;
+  for (const [index, tx] of values.tx.entries()) {
+    const ty = values.ty[index];
+    if (!tx || !ty) continue;
+    const departure = Math.hypot(Math.hypot(tx[0], ty[0]) - 1, tx[1], ty[1]);
+    if (!(departure < COPIED_CHANNEL_TOLERANCE)) continue;
+    values.tx[index] = null;
+    values.ty[index] = null;
+    isCopied = true;
+  }
+  return isCopied;
 }
 
 /** Clears the zeros at one frequency that stand for "missing". */
@@ -47,7 +69,8 @@ function clearNonNumbers({ values, errors }: Station, index: number): void {
   }
 }
 
-function hasRealPosition({ latitude, longitude }: Station): boolean {
+export function hasRealPosition<T extends Pick<Station, 'latitude' | 'longitude'>>(place: T): place is T & Geographic {
+  const { latitude, longitude } = place;
   if (latitude === null || longitude === null) return false;
   if (latitude !== longitude) return true;
   const isBlankForm = latitude === 0;

@@ -10,6 +10,17 @@ export type SensorAzimuths = Record<'hx' | 'hy' | 'ex' | 'ey', number>;
 /** Sensors this near the orthogonal axes are on them, but for rounding. */
 const ALIGNED_DEG = 0.01;
 
+/** Some converters write 0 for every sensor. That is a placeholder, and the sensors are then at right angles. */
+export function listedAzimuths(listed: Partial<SensorAzimuths>): { azimuths: SensorAzimuths; warnings: string[] } {
+  const { hx = 0, hy = hx + 90, ex = hx, ey = hx + 90 } = listed;
+  const arePlaceholders = hy === hx && ex === hx && (listed.ey ?? hx) === hx;
+  if (!arePlaceholders) return { azimuths: { hx, hy, ex, ey }, warnings: [] };
+  return {
+    azimuths: { hx, hy: hx + 90, ex: hx, ey: hx + 90 },
+    warnings: ['its sensors are all listed in one direction, so they are taken to be at right angles, along Hx.'],
+  };
+}
+
 /** Takes a field in axes along `axesDeg` to what a pair of sensors records. */
 function projectionOnto(firstDeg: number, secondDeg: number, axesDeg: number): Matrix {
   const first = (firstDeg - axesDeg) * DEG;

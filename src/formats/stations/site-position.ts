@@ -8,6 +8,8 @@ type Part = 'latitude' | 'longitude' | 'elevation';
 export interface SitePosition extends Pick<Station, Part> {
   /** Warnings about the parts that could not be read. */
   positionProblems?: string[];
+  /** Why a position that could be read asks for a review. */
+  positionDoubt?: string;
 }
 
 /** Null for one that is left blank. */

@@ -1,7 +1,9 @@
 /** What the readers build their stations with. */
 import { DEG } from '../../mt/numerics/angles';
-import { isPresent } from '../../mt/numerics/arrays';
+import { groupBy, isPresent } from '../../mt/numerics/arrays';
 import { abs, type Complex } from '../../mt/numerics/complex';
+import { maximum } from '../../mt/numerics/statistics';
+import type { Correlations } from '../../mt/survey/correlations';
 import { emptyCurves, type Component, type Station } from '../../mt/survey/station';
 import { impedanceOf } from '../../mt/tensor/impedance';
 import { damagedFile, FormatError } from '../format-error';
@@ -9,7 +11,7 @@ import { checkFrequencyCount } from '../limits';
 import type { SitePosition } from './site-position';
 
 /** A station as a reader gives it, before it joins a survey. */
-export interface StationDraft extends Station, Pick<SitePosition, 'positionProblems'> {
+export interface StationDraft extends Station, Pick<SitePosition, 'positionProblems' | 'positionDoubt'> {
   /** It is known to be in e^{+iωt} by now, so the user's `signConvention` does not apply to it. */
   isSignKnown?: boolean;
 }
@@ -18,6 +20,10 @@ export interface StationDraft extends Station, Pick<SitePosition, 'positionProbl
 export interface Reading {
   stations: StationDraft[];
   warnings: string[];
+  /** Warnings that ask for a review. */
+  doubts?: string[];
+  /** Present for a solver's file, which holds stations that may be in the files beside it too. */
+  solver?: { isResponse: boolean };
   /** Present for Zonge files, whose positions, and perhaps axes, come from a station file beside them. */
   zonge?: { givesAzimuth: boolean };
 }
@@ -32,6 +38,14 @@ export interface Sample extends ValueAndError {
   line: number;
   frequency: number;
   component: Component;
+}
+
+/** What a file has for one frequency. */
+export interface Estimate {
+  line: number;
+  frequency: number;
+  measurements: ReadonlyMap<Component, ValueAndError>;
+  correlations: Correlations | null;
 }
 
 export const NO_MEASUREMENT: ValueAndError = { value: null, error: null };
@@ -59,20 +73,49 @@ export function setMeasurement(station: Station, component: Component, index: nu
   station.errors[component][index] = measured.error;
 }
 
-/** A station from a format that lists one value a row. */
-export function stationFromSamples(file: string, id: string, samples: readonly Sample[]): Station {
-  const frequencies = [...new Set(samples.map(({ frequency }) => frequency))];
+function checkFrequency(file: string, { line, frequency }: { line: number; frequency: number }): void {
+  if (Number.isFinite(frequency) && frequency > 0) return;
+  throw damagedFile(file, line, 'the frequency or period is missing or not above zero.');
+}
+
+/** A station from a format that lists each frequency's values together. */
+export function stationFromEstimates(file: string, id: string, estimates: readonly Estimate[]): Station {
+  const frequencies = estimates.map(({ frequency }) => frequency);
   const station = blankStation(file, id, frequencies);
-  const indexOfFrequency = new Map(frequencies.map((frequency, index) => [frequency, index]));
+  for (const [index, estimate] of estimates.entries()) {
+    checkFrequency(file, estimate);
+    for (const [component, measured] of estimate.measurements) setMeasurement(station, component, index, measured);
+  }
+  const correlations = estimates.map((estimate) => estimate.correlations);
+  return correlations.some(isPresent) ? { ...station, correlations } : station;
+}
+
+/** A station from a format that lists one value a row. A component's second value at a frequency starts a second estimate. */
+export function stationFromSamples(file: string, id: string, samples: readonly Sample[]): Station {
+  const estimates: Estimate[] = [];
+  for (const [frequency, atFrequency] of groupBy(samples, (sample) => sample.frequency)) {
+    const byComponent = [...groupBy(atFrequency, ({ component }) => component).values()];
+    const nEstimates = maximum(byComponent.map((repeats) => repeats.length));
+    for (let k = 0; k < nEstimates; k++) {
+      const ofEstimate = byComponent.map((repeats) => repeats[k]).filter(isPresent);
+      const measurements = new Map(ofEstimate.map((sample) => [sample.component, sample]));
+      estimates.push({ line: ofEstimate[0]!.line, frequency, measurements, correlations: null });
+    }
+  }
+  return stationFromEstimates(file, id, estimates);
+}
+
+/**
+ * For tables and Zonge files, whose rows name their stations. A second value there more likely belongs to another
+ * station than to another estimate, so one that differs is refused.
+ */
+export function stationFromNamedRows(file: string, id: string, samples: readonly Sample[]): Station {
+  const distinct = new Map<string, Sample>();
   for (const sample of samples) {
     const { line, frequency, component, value } = sample;
-    if (!Number.isFinite(frequency) || frequency <= 0) {
-      throw damagedFile(file, line, 'the frequency or period is missing or not above zero.');
-    }
-    if (!value) continue;
-    const index = indexOfFrequency.get(frequency)!;
-    const earlier = station.values[component][index];
-    if (earlier && (earlier[0] !== value[0] || earlier[1] !== value[1])) {
+    const key = `${frequency} ${component}`;
+    const earlier = distinct.get(key)?.value;
+    if (earlier && value && (earlier[0] !== value[0] || earlier[1] !== value[1])) {
       throw new FormatError(
         file,
         line,
@@ -80,10 +123,13 @@ export function stationFromSamples(file: string, id: string, samples: readonly S
         'Keep one value for each station, frequency and component.',
       );
     }
-    setMeasurement(station, component, index, sample);
+    if (value || !distinct.has(key)) distinct.set(key, sample);
   }
-  return station;
+  return stationFromSamples(file, id, [...distinct.values()]);
 }
+
+/** The standard deviation of either part of a complex value, from the variance of the whole. */
+export const errorOfEachPart = (complexVariance: number): number => Math.sqrt(complexVariance / 2);
 
 /** Null unless both parts are there. */
 export function complexOrNull(re: number | null | undefined, im: number | null | undefined): Complex | null {

@@ -7,6 +7,7 @@ import { checkSurveySize, SURVEY_LIMITS } from '../limits';
 import { readTextFile, type SourceFile } from '../source-file';
 import { listed } from '../text/messages';
 import { findZongeStationFile, isZongeStationFile, placeZongeStations, type ZongeOptions } from './avg/station-file';
+import { isModemOutput } from './modem/reader';
 import type { Selection } from './selection';
 import { applySignConvention } from './sign-convention';
 import type { Reading, StationDraft } from './station-draft';
@@ -18,6 +19,8 @@ export interface SurveyOptions extends ZongeOptions {
   matchBy?: 'name' | 'order';
   /** The convention of files that do not show their own. */
   signConvention?: '+' | '-';
+  /** Whether to use positions and elevations that look mistyped. */
+  trustPlaces?: boolean;
   selection?: Selection;
   onProgress?: (done: number, total: number) => void;
 }
@@ -28,22 +31,34 @@ export interface Skipped {
   hint: string;
 }
 
-export interface StationsRead {
+export interface LoadedSurvey {
   stations: Station[];
   warnings: string[];
   /** Data files that could not be read. */
   skipped: Skipped[];
+  /** Whether a person should look before the survey is used. */
+  needsReview: boolean;
+}
+
+interface FileWarning {
+  file: string;
+  text: string;
 }
 
 /** What the files have given so far. */
 interface Tally {
   stations: Station[];
   skipped: Skipped[];
-  fileWarnings: { file: string; text: string }[];
+  fileWarnings: FileWarning[];
+  fileDoubts: FileWarning[];
   /** Files that are no transfer function, and were not meant as one. */
   otherFiles: SourceFile[];
+  /** Solvers' data files that were found in a folder, and not named. They count only where there is nothing else. */
+  solverFiles: { file: SourceFile; reading: Reading }[];
   /** Zonge station files that have given positions. */
   usedStationFiles: Set<SourceFile>;
+  /** Whether any file has had stations, selected or not. */
+  hasStationFile: boolean;
 }
 
 /** A file with one of these endings is meant as data, so failing to recognise it is worth a review. */
@@ -54,6 +69,8 @@ const POSSIBLE_DATA_ENDING = /\.(csv|xml)$/i;
 
 const OWN_SIGN_WARNING = 'the sign convention is taken from the file, and not from signConvention.';
 
+const UNREAD_SOLVER_FILE_WARNING = "a solver's data file is not read beside station files, unless it is named.";
+
 function isMeantAsData(file: SourceFile): boolean {
   return DATA_ENDING.test(file.name) || (file.named && !isZongeStationFile(file));
 }
@@ -61,8 +78,8 @@ function isMeantAsData(file: SourceFile): boolean {
 /** Null for a file that is no transfer function, and was not meant as one. */
 async function readIfData(file: SourceFile): Promise<Reading | null> {
   const mayBeData = isMeantAsData(file) || POSSIBLE_DATA_ENDING.test(file.name);
-  // A large file beside the data, such as a time series, is no error.
-  if (!mayBeData && file.size > SURVEY_LIMITS.fileBytes) return null;
+  // A large file beside the data, such as a time series, is no error. Nor is what a solver has written there.
+  if (!mayBeData && (file.size > SURVEY_LIMITS.fileBytes || isModemOutput(file.name))) return null;
   const source = await readTextFile(file);
   const reading = readTransferFunction(source);
   if (!reading && isMeantAsData(file)) throw unrecognisedFile(source);
@@ -80,8 +97,13 @@ function withNames(stations: readonly StationDraft[], file: string): StationDraf
 
 async function addFile(tally: Tally, file: SourceFile, allFiles: readonly SourceFile[], options: SurveyOptions) {
   let reading = await readIfData(file);
-  if (!reading) {
+  const isStrayResponse = reading?.solver?.isResponse && !file.named;
+  if (!reading || isStrayResponse) {
     tally.otherFiles.push(file);
+    return;
+  }
+  if (reading.solver && !file.named) {
+    tally.solverFiles.push({ file, reading });
     return;
   }
   if (reading.zonge) {
@@ -89,19 +111,54 @@ async function addFile(tally: Tally, file: SourceFile, allFiles: readonly Source
     reading = await placeZongeStations(reading, stationFile, options);
     if (stationFile) tally.usedStationFiles.add(stationFile);
   }
+  addStations(tally, file, reading, options);
+}
+
+function addStations(tally: Tally, file: SourceFile, reading: Reading, options: SurveyOptions): void {
+  tally.hasStationFile = true;
   const named = withNames(reading.stations, file.name);
   const selected = named.filter(({ name, id }) => options.selection?.keeps(file.name, name, id) ?? true);
   if (selected.length === 0) return;
-  for (const station of selected) tally.stations.push(applySignConvention(station, options.signConvention));
+  for (const { positionDoubt, ...station } of selected) {
+    tally.stations.push(applySignConvention(station, options.signConvention));
+    // A table of positions settles the doubt, and a station that it leaves out is named anyway.
+    if (positionDoubt && !options.coordinates) tally.fileDoubts.push({ file: file.name, text: positionDoubt });
+  }
   if (options.signConvention === '-' && selected.some(({ isSignKnown }) => isSignKnown)) {
     tally.fileWarnings.push({ file: file.name, text: OWN_SIGN_WARNING });
   }
   for (const text of reading.warnings) tally.fileWarnings.push({ file: file.name, text });
+  for (const text of new Set(reading.doubts)) tally.fileDoubts.push({ file: file.name, text });
+}
+
+/** A solver's data file repeats the stations that it was made from, so beside their files it is left unread. */
+function addSolverFile(tally: Tally, options: SurveyOptions): void {
+  const files = tally.solverFiles.map(({ file }) => file);
+  if (tally.hasStationFile) {
+    for (const { name } of files) tally.fileWarnings.push({ file: name, text: UNREAD_SOLVER_FILE_WARNING });
+    return;
+  }
+  if (files.length > 1) {
+    throw new DataError(
+      `There are ${files.length} ModEM data files, which may hold the same stations: ${listed(namesOf(files))}.`,
+      'Name the file, or the list of files, that is the survey.',
+    );
+  }
+  for (const { file, reading } of tally.solverFiles) addStations(tally, file, reading, options);
 }
 
 async function readEachFile(files: readonly SourceFile[], options: SurveyOptions): Promise<Tally> {
   const { selection, onProgress } = options;
-  const tally: Tally = { stations: [], skipped: [], fileWarnings: [], otherFiles: [], usedStationFiles: new Set() };
+  const tally: Tally = {
+    stations: [],
+    skipped: [],
+    fileWarnings: [],
+    fileDoubts: [],
+    otherFiles: [],
+    solverFiles: [],
+    hasStationFile: false,
+    usedStationFiles: new Set(),
+  };
   for (const [done, file] of files.entries()) {
     onProgress?.(done, files.length);
     if (selection?.excludesFile(file.name)) continue;
@@ -114,6 +171,7 @@ async function readEachFile(files: readonly SourceFile[], options: SurveyOptions
     }
     checkSurveySize(tally.stations.length);
   }
+  addSolverFile(tally, options);
   return tally;
 }
 
@@ -136,7 +194,7 @@ function nothingRead(skipped: readonly Skipped[], unusedNames: readonly string[]
 }
 
 /** Each different warning once, after the files that gave it. */
-function pooledWarnings({ fileWarnings }: Tally): string[] {
+function pooledWarnings(fileWarnings: readonly FileWarning[]): string[] {
   return [...groupBy(fileWarnings, ({ text }) => text)].map(([text, same]) => {
     const files = same.map(({ file }) => file);
     return `${listed(files)}: ${text}`;
@@ -144,7 +202,7 @@ function pooledWarnings({ fileWarnings }: Tally): string[] {
 }
 
 /** Reads files in the natural order of their names. A bad one is skipped with its cause; it is an error if all are. */
-export async function readStationFiles(files: readonly SourceFile[], options: SurveyOptions): Promise<StationsRead> {
+export async function readStationFiles(files: readonly SourceFile[], options: SurveyOptions): Promise<LoadedSurvey> {
   checkSurveySize(files.length);
   const ordered = files.toSorted((a, b) => naturalOrder(a.name, b.name));
   const tally = await readEachFile(ordered, options);
@@ -154,9 +212,9 @@ export async function readStationFiles(files: readonly SourceFile[], options: Su
   const filesAreAtFault = skipped.length > 0 || otherFiles.length === files.length;
   if (stations.length === 0 && filesAreAtFault) throw nothingRead(skipped, unusedNames);
 
-  const warnings = pooledWarnings(tally);
+  const warnings = pooledWarnings([...tally.fileDoubts, ...tally.fileWarnings]);
   if (unusedNames.length > 0) warnings.push(`Not transfer functions, and so not read: ${listed(unusedNames)}.`);
   const renamed = makeNamesUnique(stations).map(({ file, name }) => `${file} is ${name}`);
   if (renamed.length > 0) warnings.push(`Some stations would share a name, so ${listed(renamed)}.`);
-  return { stations, skipped, warnings };
+  return { stations, skipped, warnings, needsReview: skipped.length > 0 || tally.fileDoubts.length > 0 };
 }

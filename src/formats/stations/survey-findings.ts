@@ -1,6 +1,8 @@
 import { layoutOf } from '../../mt/geometry/layout';
 import { groupBy, isPresent } from '../../mt/numerics/arrays';
-import { COMPONENTS, hasPosition, measuredAt, namesOf, type Station, type Survey } from '../../mt/survey/station';
+import { medianOrNull } from '../../mt/numerics/statistics';
+import { COMPONENTS, hasPosition, MODES, namesOf, type Station, type Survey } from '../../mt/survey/station';
+import { FIELD_UNITS_PER_OHM, soundingCurve } from '../../mt/tensor/impedance';
 import { listed } from '../text/messages';
 import { looksConjugated } from './sign-convention';
 
@@ -29,25 +31,18 @@ function hasNoErrors(station: Station): boolean {
   return !COMPONENTS.some((component) => station.errors[component].some(isPresent));
 }
 
-function repeatsFrequency(station: Station): boolean {
-  return station.frequencies.some(
-    (frequency, i) => frequency === station.frequencies[i - 1] && measuredAt(station, i) && measuredAt(station, i - 1),
-  );
-}
+/** No ground gives curves that lie below this, and impedances in ohms give them for any ground under 6,000 ohm·m. */
+const MIN_RESISTIVITY_OHM_M = 0.01;
 
-/** A station at exactly 0 m is believed if another stands within this of sea level. A judgement. */
-const NEAR_SEA_LEVEL_M = 50;
-
-function isFarFromSeaLevel(survey: Survey): boolean {
-  const heightsM = survey.flatMap(({ elevation }) => (elevation ? [Math.abs(elevation)] : []));
-  return heightsM.length > 0 && heightsM.every((heightM) => heightM > NEAR_SEA_LEVEL_M);
+function looksLikeOhms(station: Station): boolean {
+  const resistivities = MODES.flatMap((mode) => soundingCurve(station, mode).map(({ resistivity }) => resistivity));
+  return (medianOrNull(resistivities) ?? Infinity) < MIN_RESISTIVITY_OHM_M;
 }
 
 function checksFor(survey: Survey): StationCheck[] {
   const byId = groupBy(survey, ({ id }) => id);
   const located = survey.filter(hasPosition);
   const atOnePlace = located.length > 1 && layoutOf(located).placed.length === 0;
-  const isZeroBlank = isFarFromSeaLevel(survey);
   return [
     {
       appliesTo: (station) => !hasPosition(station) && !station.grid,
@@ -61,10 +56,11 @@ function checksFor(survey: Survey): StationCheck[] {
       serious: true,
     },
     {
-      appliesTo: ({ elevation }) => isZeroBlank && elevation === 0,
+      appliesTo: looksLikeOhms,
       describe: (names) =>
-        `The elevation of ${names} is exactly 0 m, far from all the others, and looks like a blank. With topography it would dig a pit. Give the real one with the coordinates option.`,
-      serious: true,
+        `The apparent resistivity of ${names} is far below that of sea water. If the impedances are in ohms, multiply them by ${FIELD_UNITS_PER_OHM.toFixed(3)}.`,
+      // A few such stations stand out from the rest, and are for QC to judge. A whole survey does not.
+      serious: survey.filter(looksLikeOhms).length > survey.length / 2,
     },
     {
       appliesTo: looksConjugated,
@@ -75,11 +71,6 @@ function checksFor(survey: Survey): StationCheck[] {
     {
       appliesTo: (station) => byId.get(station.id)!.length > 1,
       describe: (names) => `Some files share an identifier; their stations are told apart by name: ${names}.`,
-      serious: false,
-    },
-    {
-      appliesTo: repeatsFrequency,
-      describe: (names) => `A frequency is listed twice at ${names}; both values are kept.`,
       serious: false,
     },
     {

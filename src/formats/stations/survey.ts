@@ -1,17 +1,16 @@
 import { DataError } from '../../mt/data-error';
+import { withoutRepeats } from '../../mt/survey/repeats';
 import type { Station, Survey } from '../../mt/survey/station';
 import { readTextFile, type SourceFile } from '../source-file';
 import { joinPositions } from '../tables/join-positions';
 import { readPositions } from '../tables/positions';
 import { listed } from '../text/messages';
+import { withoutMistypedPlaces } from './mistyped-places';
 import type { Selection } from './selection';
-import { readStationFiles, type StationsRead, type SurveyOptions } from './station-files';
+import { readStationFiles, type LoadedSurvey, type SurveyOptions } from './station-files';
 import { surveyFindings, type SurveyFinding } from './survey-findings';
 
-export interface LoadedSurvey extends StationsRead {
-  /** Whether a person should look before the survey is used. */
-  needsReview: boolean;
-}
+export type { LoadedSurvey };
 
 /** The serious ones go first, since a report's first page has room for one. */
 function withFindings(survey: LoadedSurvey, findings: readonly SurveyFinding[]): LoadedSurvey {
@@ -24,9 +23,9 @@ function withFindings(survey: LoadedSurvey, findings: readonly SurveyFinding[]):
   };
 }
 
-function selectFrom(stations: Survey, selection: Selection | undefined): StationsRead {
+function selectFrom(stations: Survey, selection: Selection | undefined): LoadedSurvey {
   const selected = stations.filter(({ file, name, id }) => selection?.keeps(file, name, id) ?? true);
-  return { stations: selected, skipped: [], warnings: [] };
+  return { stations: selected.map(withoutRepeats), skipped: [], warnings: [], needsReview: false };
 }
 
 /** Gives the stations the positions of the user's table. */
@@ -70,7 +69,8 @@ export async function readStations(source: Source, options: SurveyOptions = {}):
     stations = positioned.stations;
     findings.push(...positioned.findings);
   }
-  return withFindings({ ...read, stations, needsReview: read.skipped.length > 0 }, findings);
+  const checked = withoutMistypedPlaces(stations, options.trustPlaces);
+  return withFindings({ ...read, stations: checked.stations }, [...checked.findings, ...findings]);
 }
 
 /** Adds the doubts that the stations' own values raise. */

@@ -1,4 +1,5 @@
 import { range } from '../../mt/numerics/arrays';
+import { hasRepeats, withoutRepeats } from '../../mt/survey/repeats';
 import { hasData, keepFrequencies, type Station } from '../../mt/survey/station';
 import { FormatError, NOT_UTF8_HINT } from '../format-error';
 import { readSoundingTable } from '../tables/sounding-table';
@@ -9,7 +10,8 @@ import { isZongeAvg } from './avg/rows';
 import { isEdi, readEdi } from './edi/reader';
 import { isEmtfXml, readEmtfXml } from './emtf/reader';
 import { isJFile, readJFile } from './j/reader';
-import { clearPlaceholders } from './placeholders';
+import { isModemData, readModemSurvey } from './modem/reader';
+import { clearCopiedTipper, clearPlaceholders } from './placeholders';
 import type { Reading, StationDraft } from './station-draft';
 import { isZFile, readZFile } from './z/reader';
 
@@ -17,12 +19,16 @@ import { isZFile, readZFile } from './z/reader';
 const FORMATS = [
   { recognises: isEmtfXml, read: readEmtfXml },
   { recognises: isEdi, read: readEdi },
+  { recognises: isModemData, read: readModemSurvey },
   { recognises: isZFile, read: readZFile },
   { recognises: isJFile, read: readJFile },
   { recognises: isZongeAvg, read: readZongeAvg },
 ];
 
 const XML_DECLARATION = /^\s*<\?xml/;
+
+const REPEAT_WARNING = 'a frequency is listed twice, and the fuller or more precise estimate is kept.';
+const COPIED_TIPPER_WARNING = 'its Hz is a copy of a horizontal channel, so that tipper is left out.';
 
 function byFallingFrequency(station: Station): Station {
   const { frequencies } = station;
@@ -32,17 +38,23 @@ function byFallingFrequency(station: Station): Station {
 
 /** Applies the rules that every format shares, and refuses a file in which no station has a value. */
 function finishReading(file: string, reading: Reading): Reading {
-  for (const station of reading.stations) clearPlaceholders(station);
+  const warnings = [...reading.warnings];
+  for (const station of reading.stations) {
+    if (clearCopiedTipper(station)) warnings.push(COPIED_TIPPER_WARNING);
+    clearPlaceholders(station);
+  }
   const withData = reading.stations.filter(hasData);
   if (withData.length === 0) {
     const problem = 'it holds no impedance, resistivity or tipper values.';
     throw new FormatError(file, null, problem, 'Export the transfer functions again.');
   }
   const empty = reading.stations.filter((station) => !hasData(station));
-  const warnings = [...reading.warnings, ...empty.map(({ id }) => `station ${id} has no values and is left out.`)];
+  warnings.push(...empty.map(({ id }) => `station ${id} has no values and is left out.`));
   const stations: StationDraft[] = [];
   for (const { positionProblems = [], ...station } of withData) {
-    stations.push(byFallingFrequency(station));
+    const ordered = byFallingFrequency(station);
+    if (hasRepeats(ordered)) warnings.push(REPEAT_WARNING);
+    stations.push(withoutRepeats(ordered));
     warnings.push(...positionProblems);
   }
   const garbled = stations.find(({ id }) => id.includes(UNREADABLE));
@@ -74,6 +86,6 @@ export function unrecognisedFile({ name, text }: TextFile): FormatError {
     name,
     null,
     describeUnrecognised(text),
-    'Give EDI, EMTF XML, J, Z or Zonge AVG files, or a CSV table with a frequency column and columns such as rho_xy and phase_xy.',
+    'Give EDI, EMTF XML, J, Z, Zonge AVG or ModEM data files, or a CSV table with a frequency column and columns such as rho_xy and phase_xy.',
   );
 }

@@ -9,7 +9,7 @@ import { readSitePosition } from '../stations/site-position';
 import { unfoldYxPhase } from '../stations/sign-convention';
 import {
   fromResistivity,
-  stationFromSamples,
+  stationFromNamedRows,
   type Reading,
   type Sample,
   type ValueAndError,
@@ -129,7 +129,7 @@ function stationFromRows(
       samples.push({ line: row.line, frequency, component, value, error });
     }
   }
-  const station = stationFromSamples(file, id, samples);
+  const station = stationFromNamedRows(file, id, samples);
   const yxIsFromPhase = !table.has('yx.re') && !table.has('any.re');
   if (yxIsFromPhase) unfoldYxPhase(station);
 

@@ -107,7 +107,8 @@ export function regionalStation(
   masked.push(...MODES.flatMap((component) => maskStrayPhases(regional, component)));
   const measuredAxesDeg = station.measuredAxesDeg ?? station.rotation[0];
   return {
-    regional: { ...regional, regionalAxesDeg: strikeDeg, measuredAxesDeg },
+    // The fitted modes have errors of their own, to which the measured correlations do not apply.
+    regional: { ...regional, correlations: undefined, regionalAxesDeg: strikeDeg, measuredAxesDeg },
     masked: masked.sort((a, b) => b.frequency - a.frequency),
   };
 }

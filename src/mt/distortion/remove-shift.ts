@@ -31,6 +31,8 @@ function withGapsAsUnknowns(station: Station): Station {
       if (station.values[component][index]) continue;
       filled.values[component][index] = [0, 0];
       filled.errors[component][index] = impedanceScale(station, index);
+      // The stand-in's error has nothing to do with the measured ones.
+      if (filled.correlations) filled.correlations[index] = null;
     }
   }
   return filled;

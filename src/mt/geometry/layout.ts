@@ -47,7 +47,7 @@ function allAtOnePlace(points: readonly MapPoint[]): boolean {
 
 /** Several stations that all claim one place carry a placeholder, and count as unplaced. */
 export function layoutOf(survey: Survey): Layout {
-  const { placed, centre } = placeStations(survey);
+  const { placed, centre } = placeStations(survey.filter(({ isMisplaced }) => !isMisplaced));
   if (placed.length === 0 || allAtOnePlace(placed)) {
     return { placed: [], unplaced: [...survey], centre: null, azimuthDeg: 90, lengthM: 0, isProfile: false };
   }

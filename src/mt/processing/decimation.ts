@@ -1,3 +1,4 @@
+import { minIndex } from 'd3-array';
 import { least } from 'd3-array';
 import { groupBy, indicesWhere, isPresent } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
@@ -108,6 +109,18 @@ function interpolate(
   return { value, error: Math.sqrt(variance) };
 }
 
+/** Correlations change slowly with frequency, so those of the nearest one serve. */
+function nearestCorrelations(
+  { correlations, frequencies }: Station,
+  targets: readonly number[],
+): Station['correlations'] {
+  if (!correlations) return undefined;
+  return targets.map((target) => {
+    const nearest = minIndex(frequencies, (frequency) => Math.abs(Math.log(frequency / target)));
+    return correlations[nearest] ?? null;
+  });
+}
+
 function emptyResult(station: Station, frequencies: readonly number[], options: DecimationOptions): Station {
   const how = options.method === 'bin' ? 'binning' : 'picking';
   return {
@@ -116,6 +129,7 @@ function emptyResult(station: Station, frequencies: readonly number[], options: 
     rotation: frequencies.map(() => station.rotation[0] ?? 0),
     values: emptyCurves(frequencies.length),
     errors: emptyCurves(frequencies.length),
+    correlations: nearestCorrelations(station, frequencies),
     history: [...station.history, `Decimated to ${significant(options.nPerDecade)} periods a decade by ${how}.`],
   };
 }

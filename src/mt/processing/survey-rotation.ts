@@ -9,11 +9,17 @@ export interface RotatedStation extends StationPair {
   rotated: boolean;
 }
 
-/** Counts the axes of a station from true north, where its file counted them from magnetic north. */
-function withDeclination(station: Station, declinationDeg: number): Station {
-  if (declinationDeg === 0) return station;
-  const rotation = station.rotation.map((angleDeg) => angleDeg + declinationDeg);
-  return { ...editableCopy(station, `Added a declination of ${declinationDeg} degrees.`), rotation };
+/** How the history says so. */
+export const DECLINATION_NOTE = 'Added a declination';
+
+/** Counts a station's axes from true north, where its file did from magnetic north. This replaces any added before. */
+export function withDeclination(station: Station, declinationDeg: number): Station {
+  const earlierDeg = station.declinationDeg ?? 0;
+  if (declinationDeg === 0 || declinationDeg === earlierDeg) return station;
+  const rotation = station.rotation.map((angleDeg) => angleDeg - earlierDeg + declinationDeg);
+  const inPlaceOf = earlierDeg === 0 ? '' : `, in place of ${earlierDeg}`;
+  const note = `${DECLINATION_NOTE} of ${declinationDeg} degrees${inPlaceOf}.`;
+  return { ...editableCopy(station, note), rotation, declinationDeg };
 }
 
 export function rotateSurvey(survey: Survey, azimuthDeg: number, declinationDeg: number): RotatedStation[] {

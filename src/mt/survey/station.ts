@@ -1,5 +1,6 @@
 import { isPresent } from '../numerics/arrays';
 import type { Complex } from '../numerics/complex';
+import type { Correlations } from './correlations';
 
 export const IMPEDANCE = ['xx', 'xy', 'yx', 'yy'] as const;
 export const TIPPER = ['tx', 'ty'] as const;
@@ -30,11 +31,19 @@ export interface Station {
   elevation: number | null;
   /** A map position whose projection is not known. It gives the survey's shape when there is no latitude. */
   grid?: { eastingM: number; northingM: number };
+  /** For meshes, where its own elevation was a blank or mistyped: that of the ground between its neighbours. */
+  estimatedElevation?: number;
+  /** Its position looks mistyped, so maps and meshes treat it as having none. */
+  isMisplaced?: boolean;
   /** Hz, falling. */
   frequencies: number[];
   rotation: number[];
+  /** The declination that `rotation` includes, where the file counted its angles from magnetic north. */
+  declinationDeg?: number;
   values: Curves<Complex>;
   errors: Curves<number>;
+  /** By frequency, where the file has covariances. Other errors count as independent. */
+  correlations?: (Correlations | null)[];
   /** Whether the file says that a transmitter was used. */
   controlledSource?: boolean;
   /** The strike in whose axes static shift was removed. Absent if none was, or if it was in the measured axes. */
@@ -79,6 +88,10 @@ export function hasTipper(station: Station): boolean {
 export const hasData = (station: Station): boolean => hasImpedance(station) || hasTipper(station);
 export const hasPosition = (station: Station): boolean => station.latitude !== null && station.longitude !== null;
 
+/** The height at which a mesh takes the station to stand. */
+export const meshElevationM = (station: Station): number | null =>
+  station.elevation ?? station.estimatedElevation ?? null;
+
 /** Whether all four elements are present at some frequency. Without them the tensor cannot be rotated. */
 export function hasFullTensor(station: Station): boolean {
   return station.frequencies.some((_, index) => IMPEDANCE.every((component) => station.values[component][index]));
@@ -112,17 +125,20 @@ export function editableCopy(station: Station, note?: string): Station {
     ...station,
     values: curvesOf((component) => [...station.values[component]]),
     errors: curvesOf((component) => [...station.errors[component]]),
+    ...(station.correlations && { correlations: [...station.correlations] }),
     history: note ? [...station.history, note] : station.history,
   };
 }
 
 /** The station with only the frequencies at `indices`, in that order. */
 export function keepFrequencies(station: Station, indices: readonly number[]): Station {
+  const { correlations } = station;
   return {
     ...station,
     frequencies: indices.map((i) => station.frequencies[i]!),
     rotation: indices.map((i) => station.rotation[i]!),
     values: curvesOf((component) => indices.map((i) => station.values[component][i] ?? null)),
     errors: curvesOf((component) => indices.map((i) => station.errors[component][i] ?? null)),
+    ...(correlations && { correlations: indices.map((i) => correlations[i] ?? null) }),
   };
 }

@@ -2,11 +2,14 @@ import { DEG, wrapAngle } from '../numerics/angles';
 import type { Complex } from '../numerics/complex';
 import { transpose, type Matrix } from '../numerics/matrix';
 import { maximum } from '../numerics/statistics';
+import { CORRELATED_PAIRS, correlationOf } from '../survey/correlations';
 import {
+  COMPONENTS,
   editableCopy,
   hasFullTensor,
   hasImpedance,
   IMPEDANCE,
+  isTipper,
   TIPPER,
   type Component,
   type Station,
@@ -46,9 +49,52 @@ function linearCombination(
   return { value: [re, im], error: Number.isNaN(variance) ? null : Math.sqrt(variance) };
 }
 
+/** Each new element's weights, over the elements of the old impedance or tipper. */
+type Weights = Record<Component, readonly number[]>;
+
+const sourcesOf = (target: Component): readonly Component[] => (isTipper(target) ? TIPPER : IMPEDANCE);
+
+/** Z'ᵢⱼ = Σ Lᵢₖ Zₖₗ Rₗⱼ and T'ⱼ = Σ Tₗ Rₗⱼ. */
+function weightsOf([lxx, lxy, lyx, lyy]: Matrix, [rxx, rxy, ryx, ryy]: Matrix): Weights {
+  return {
+    xx: [lxx * rxx, lxx * ryx, lxy * rxx, lxy * ryx],
+    xy: [lxx * rxy, lxx * ryy, lxy * rxy, lxy * ryy],
+    yx: [lyx * rxx, lyx * ryx, lyy * rxx, lyy * ryx],
+    yy: [lyx * rxy, lyx * ryy, lyy * rxy, lyy * ryy],
+    tx: [rxx, ryx],
+    ty: [rxy, ryy],
+  };
+}
+
+/** Gives `result` the errors and correlations of C' = W C Wᵀ at one frequency, in place. */
+function propagateCovariance(station: Station, index: number, weights: Weights, result: Station): void {
+  const correlations = station.correlations?.[index];
+  if (!correlations) return;
+  const errorOf = (component: Component) => station.errors[component][index] ?? 0;
+  function covariance(a: Component, b: Component): number {
+    let total = 0;
+    for (const [k, first] of sourcesOf(a).entries()) {
+      for (const [l, second] of sourcesOf(b).entries()) {
+        const ofSources = errorOf(first) * errorOf(second) * correlationOf(correlations!, first, second);
+        total += weights[a][k]! * weights[b][l]! * ofSources;
+      }
+    }
+    return total;
+  }
+
+  for (const component of COMPONENTS) {
+    if (result.errors[component][index] === null) continue;
+    result.errors[component][index] = Math.sqrt(covariance(component, component));
+  }
+  result.correlations![index] = CORRELATED_PAIRS.map(([a, b]) => {
+    const product = (result.errors[a][index] ?? 0) * (result.errors[b][index] ?? 0);
+    return product > 0 ? covariance(a, b) / product : 0;
+  });
+}
+
 /**
- * Z → L Z R and T → T R, where `matricesAt` gives L and R for each frequency. Files carry no covariances, so errors
- * propagate as if independent: a rotation keeps their total variance, but rotating back does not separate them again.
+ * Z → L Z R and T → T R, where `matricesAt` gives L and R for each frequency. Errors without correlations propagate as
+ * if independent: a rotation keeps their total variance, but rotating back does not separate them again.
  */
 export function transformTensors(
   station: Station,
@@ -56,21 +102,14 @@ export function transformTensors(
   note?: string,
 ): Station {
   const result = editableCopy(station, note);
-  function combine(target: Component, index: number, sources: readonly Component[], weights: readonly number[]): void {
-    const { value, error } = linearCombination(station, index, sources, weights);
-    result.values[target][index] = value;
-    result.errors[target][index] = error;
-  }
-
   for (const index of station.frequencies.keys()) {
-    const [[lxx, lxy, lyx, lyy], [rxx, rxy, ryx, ryy]] = matricesAt(index);
-    // Z'ᵢⱼ = Σ Lᵢₖ Zₖₗ Rₗⱼ, over the elements xx, xy, yx, yy.
-    combine('xx', index, IMPEDANCE, [lxx * rxx, lxx * ryx, lxy * rxx, lxy * ryx]);
-    combine('xy', index, IMPEDANCE, [lxx * rxy, lxx * ryy, lxy * rxy, lxy * ryy]);
-    combine('yx', index, IMPEDANCE, [lyx * rxx, lyx * ryx, lyy * rxx, lyy * ryx]);
-    combine('yy', index, IMPEDANCE, [lyx * rxy, lyx * ryy, lyy * rxy, lyy * ryy]);
-    combine('tx', index, TIPPER, [rxx, ryx]);
-    combine('ty', index, TIPPER, [rxy, ryy]);
+    const weights = weightsOf(...matricesAt(index));
+    for (const target of COMPONENTS) {
+      const { value, error } = linearCombination(station, index, sourcesOf(target), weights[target]);
+      result.values[target][index] = value;
+      result.errors[target][index] = error;
+    }
+    propagateCovariance(station, index, weights, result);
   }
   return result;
 }

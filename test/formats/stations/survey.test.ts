@@ -32,7 +32,7 @@ function expectSample(station, { frequency, component, z, error, rho }) {
 }
 
 /** An entry of expected.json states only the facts that are established for its file. */
-function expectStation(station, { samples, latitude, longitude, ...stated }) {
+function expectStation(station, { samples, tipperSamples = [], latitude, longitude, ...stated }) {
   const facts = {
     id: station.id,
     elevation: station.elevation,
@@ -45,9 +45,12 @@ function expectStation(station, { samples, latitude, longitude, ...stated }) {
     expectClose({ latitude: station.latitude, longitude: station.longitude }, { latitude, longitude }, 0, 1e-4);
   }
   for (const sample of samples) expectSample(station, sample);
+  for (const { frequency, component, t } of tipperSamples) {
+    expectSample(station, { frequency, component: `t${component}`, z: t });
+  }
 }
 
-async function expectEstablished(root, { file, refuse, stations }) {
+async function expectEstablished(root, { file, refuse, stations, nStations }) {
   const reading = readFile(path.join(root, file));
   if (refuse) {
     const error = await reading.catch((refusal) => refusal);
@@ -58,6 +61,7 @@ async function expectEstablished(root, { file, refuse, stations }) {
   }
   const survey = await reading;
   expect(stations).not.toHaveLength(0);
+  if (nStations !== undefined) expect(survey.stations).toHaveLength(nStations);
   for (const [i, expected] of stations.entries()) expectStation(survey.stations[i], expected);
 }
 
@@ -69,6 +73,10 @@ test.each(readJson(fixture('more-quirks/expected.json')))('$file gives its estab
   expectEstablished(fixture('more-quirks'), entry),
 );
 
+test.each(readJson(fixture('silent-quirks/expected.json')))('$file gives its established values', (entry) =>
+  expectEstablished(fixture('silent-quirks'), entry),
+);
+
 describeField('real files (needs ../shared)', () => {
   // Jest wants at least one case, even where the tests are skipped.
   const entries = existsSync(field())
@@ -78,12 +86,18 @@ describeField('real files (needs ../shared)', () => {
   test.each(entries)('$file gives its established values', (entry) => expectEstablished(SHARED, entry));
 
   test('spectra give the impedances and errors that another program made of them', async () => {
-    async function comparedIn(name) {
+    async function comparedIn(name, errorFactor) {
       const { stations } = await readFile(field('dialects', name));
-      const { xx, xy, yx, yy } = stations[0].errors;
-      return { values: stations[0].values, impedanceErrors: { xx, xy, yx, yy } };
+      const errorsOf = (component) => stations[0].errors[component].map((error) => error * errorFactor);
+      return { values: stations[0].values, impedanceErrors: ['xx', 'xy', 'yx', 'yy'].map(errorsOf) };
     }
-    expectClose(await comparedIn('tf_edi_spectra_in.edi'), await comparedIn('tf_edi_spectra_out.edi'), 1e-3, 1e-6);
+    // That program wrote the variance of the complex value.
+    expectClose(
+      await comparedIn('tf_edi_spectra_in.edi', Math.SQRT2),
+      await comparedIn('tf_edi_spectra_out.edi', 1),
+      1e-3,
+      1e-6,
+    );
   });
 
   test('a frequency of 999 Hz in long-period data is a placeholder, and has no values', async () => {

@@ -27,6 +27,14 @@ function statedNumber(pattern: RegExp, text: string): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
+/** What the first line of one of our own data files says; null for any other. */
+export function statedPlacement(text: string, origin: readonly number[]): MeshPlacement | null {
+  const [latitude = 0, longitude = 0] = origin;
+  const rotationDeg = statedNumber(STATED_ROTATION, text);
+  if (rotationDeg === null) return null;
+  return { origin: { latitude, longitude }, rotationDeg, topElevationM: statedNumber(STATED_ELEVATION, text) };
+}
+
 /**
  * MTpy adds a third number to the origin: how far the mesh's top lies below sea level, or 0 if it has no topography.
  * Failing that, a sea's surface is taken for an elevation of 0.
@@ -38,11 +46,8 @@ function impliedElevationM({ origin }: ModemData, { topZM, seaZM }: Levels): num
 
 /** Our own files say where the mesh lies. In others the stations do, by having both pairs of coordinates. */
 export function modemPlacement(text: string, data: ModemData, levels: Levels): MeshPlacement | undefined {
-  const [latitude = 0, longitude = 0] = data.origin;
-  const rotationDeg = statedNumber(STATED_ROTATION, text);
-  if (rotationDeg !== null) {
-    return { origin: { latitude, longitude }, rotationDeg, topElevationM: statedNumber(STATED_ELEVATION, text) };
-  }
+  const stated = statedPlacement(text, data.origin);
+  if (stated) return stated;
   const fitted = fitMeshToStations(data.stations);
   return fitted ? { ...fitted, topElevationM: impliedElevationM(data, levels) } : undefined;
 }

@@ -12,7 +12,7 @@ import { USUAL_LABELS } from '../component-labels';
 import {
   fromResistivity,
   NO_MEASUREMENT,
-  stationFromSamples,
+  stationFromNamedRows,
   type Reading,
   type Sample,
   type ValueAndError,
@@ -109,7 +109,7 @@ function elevationFrom(keywords: Keywords, file: string): number | null {
 }
 
 function stationOf(file: string, id: string, samples: readonly Sample[], keywords: Keywords): Station {
-  const station = stationFromSamples(file, id, samples);
+  const station = stationFromNamedRows(file, id, samples);
   // `Rx.HPR` is heading, pitch and roll.
   const [heading = ''] = keywords.get('rx.hpr')?.split(',') ?? [];
   station.rotation.fill(parseScalar(heading) ?? 0);

@@ -1,24 +1,16 @@
 import { wrapAngle } from '../../../mt/numerics/angles';
 import { indicesWhere, isPresent, repeated } from '../../../mt/numerics/arrays';
 import type { Complex } from '../../../mt/numerics/complex';
-import {
-  hasFullTensor,
-  hasImpedance,
-  hasTipper,
-  IMPEDANCE,
-  TIPPER,
-  type Component,
-  type Station,
-} from '../../../mt/survey/station';
+import { hasImpedance, hasTipper, IMPEDANCE, TIPPER, type Component, type Station } from '../../../mt/survey/station';
 import { rotateTo } from '../../../mt/tensor/rotation';
-import { orthogonalised } from '../sensor-axes';
 import { unfoldYxPhase } from '../sign-convention';
 import { blankStation, complexOrNull, fromResistivity, setMeasurement } from '../station-draft';
 import { findBlock, type Block } from './blocks';
+import { arrowsShowImpedanceAxes, matchStatedResistivity } from './cross-checks';
 import { complexErrors, errorsOf, hasErrorsInDecades } from './errors';
 import { numericOption, optionsOf } from './options';
-import { MtSection, type BlockValues } from './section';
-import { hxAzimuthDeg, sensorAzimuthsOf, sensorsOf, type Sensors } from './sensors';
+import { MtSection, type BlockValues, type SectionReading } from './section';
+import { fromSensorAxes, hxAzimuthDeg, sensorsOf, type Sensors } from './sensors';
 import type { NumberStyle } from './values';
 
 /** Converters from the J format turn its missing period, −999, into this frequency. */
@@ -60,18 +52,6 @@ function hasNonZeroImpedance({ values }: Station): boolean {
   return IMPEDANCE.some((component) => values[component].some(isNonZero));
 }
 
-/** Reads the impedance, from resistivity and phase if there is no other. Gives the angles of its axes, if the file does. */
-function readImpedance(section: MtSection, station: Station): BlockValues | undefined {
-  for (const component of IMPEDANCE) readComplex(section, station, component, `Z${component.toUpperCase()}`);
-  const impedanceAngles = section.rotation(['ZXYR', 'ZYXR'], 'ZROT');
-  if (hasNonZeroImpedance(station)) return impedanceAngles;
-
-  const inDecades = hasErrorsInDecades(section);
-  for (const component of IMPEDANCE) readResistivity(section, station, component, inDecades);
-  unfoldYxPhase(station);
-  return section.rotation(['RHOXY', 'RHOYX'], 'RHOROT') ?? impedanceAngles;
-}
-
 /** The rows at the placeholder frequency. They have no impedance, but converters may leave stray tipper values there. */
 function placeholderRows({ frequencies, values }: Station): number[] {
   if (frequencies.some((frequency) => frequency !== PLACEHOLDER_HZ && frequency > MAX_LONG_PERIOD_HZ)) return [];
@@ -84,6 +64,23 @@ function anglesOr(given: BlockValues | undefined, fallbackDeg: number[]): number
   const firstGiven = given?.find(isPresent);
   if (!given || firstGiven === undefined) return fallbackDeg;
   return given.map((angleDeg) => angleDeg ?? firstGiven);
+}
+
+/** Reads the impedance and its axes, from resistivity and phase if there is no other. Without angles it is along Hx. */
+function readImpedance(section: MtSection, station: Station, sensors: Sensors): void {
+  for (const component of IMPEDANCE) readComplex(section, station, component, `Z${component.toUpperCase()}`);
+  const impedanceAngles = section.rotation(['ZXYR', 'ZYXR'], 'ZROT');
+  const alongHx = repeated(hxAzimuthDeg(sensors), station.frequencies.length);
+  if (hasNonZeroImpedance(station)) {
+    station.rotation = anglesOr(impedanceAngles, alongHx);
+    matchStatedResistivity(section, station);
+    return;
+  }
+
+  const inDecades = hasErrorsInDecades(section);
+  for (const component of IMPEDANCE) readResistivity(section, station, component, inDecades);
+  unfoldYxPhase(station);
+  station.rotation = anglesOr(section.rotation(['RHOXY', 'RHOYX'], 'RHOROT') ?? impedanceAngles, alongHx);
 }
 
 /** A station has one set of axes, so a tipper in axes of its own is turned into the impedance's. */
@@ -102,16 +99,21 @@ function alignTipper(station: Station, tipperRotation: number[]): void {
   station.history.push("Turned the tipper from its own axes into the impedance's.");
 }
 
+/** The tipper's axes, which are the impedance's unless the file gives others. */
+function tipperAxes(section: MtSection, station: Station): number[] {
+  const statedDeg = anglesOr(section.rotation(['TXR', 'TYR'], 'TROT'), station.rotation);
+  const claimsNorth = statedDeg.every((angleDeg) => angleDeg === 0);
+  if (!claimsNorth || !arrowsShowImpedanceAxes(section, station)) return statedDeg;
+  section.warnings.add('>TROT is 0, but >INDANGR shows that the tipper is in the axes of >ZROT, and so it is read.');
+  return station.rotation;
+}
+
 /** `ROT=NONE` says that the data are in the directions of the sensors, which need not be at right angles. */
 function withoutSkew(station: Station, section: MtSection, sensors: Sensors): Station {
-  if (!hasFullTensor(station) || section.statedAxes(['ZXYR', 'ZYXR']) !== 'NONE') return station;
+  if (section.statedAxes(['ZXYR', 'ZYXR']) !== 'NONE') return station;
   // A block of other angles shows that the data have been turned since, whatever ROT says.
   const isAsMeasured = station.rotation.every((angleDeg) => wrapAngle(angleDeg - hxAzimuthDeg(sensors)) === 0);
-  const azimuths = isAsMeasured ? sensorAzimuthsOf(sensors) : null;
-  if (!azimuths) return station;
-  if (!('doubt' in azimuths)) return orthogonalised(station, azimuths);
-  section.warnings.add(`${azimuths.doubt}, so its sensors are taken to be at right angles, along Hx.`);
-  return station;
+  return isAsMeasured ? fromSensorAxes(station, sensors, section.warnings) : station;
 }
 
 /** A station from impedance blocks, or from resistivity and phase where it has none. Missing frequencies are NaN. */
@@ -120,7 +122,7 @@ export function stationFromImpedances(
   blocks: readonly Block[],
   measurements: readonly Block[],
   style: NumberStyle,
-): { station: Station; warnings: string[] } {
+): SectionReading {
   const section = new MtSection(blocks, style);
   const frequencies = section.frequencies.map((frequency) => frequency ?? NaN);
   const station = blankStation(style.file, id, frequencies);
@@ -132,7 +134,7 @@ export function stationFromImpedances(
     warnings.push(`NFREQ is ${statedCount}, but the blocks hold ${frequencies.length} values each; all are used.`);
   }
 
-  const impedanceAngles = readImpedance(section, station);
+  readImpedance(section, station, sensors);
   for (const component of TIPPER) readComplex(section, station, component, component.toUpperCase());
   const placeholders = placeholderRows(station);
   for (const i of placeholders) {
@@ -143,9 +145,7 @@ export function stationFromImpedances(
     warnings.push(`${PLACEHOLDER_HZ} Hz stands for a missing frequency, so those rows have no values.`);
   }
 
-  // With no angles of their own the data are in the sensors' axes, and a tipper is in the impedance's.
-  const tipperAngles = section.rotation(['TXR', 'TYR'], 'TROT');
-  station.rotation = anglesOr(impedanceAngles, repeated(hxAzimuthDeg(sensors), frequencies.length));
-  alignTipper(station, anglesOr(tipperAngles, station.rotation));
-  return { station: withoutSkew(station, section, sensors), warnings: [...warnings, ...section.warnings] };
+  alignTipper(station, tipperAxes(section, station));
+  const orthogonal = withoutSkew(station, section, sensors);
+  return { station: orthogonal, warnings: [...warnings, ...section.warnings], doubts: [...section.doubts] };
 }

@@ -2,18 +2,23 @@ import { indicesWhere } from '../../../mt/numerics/arrays';
 import { keepFrequencies, type Station } from '../../../mt/survey/station';
 import { damagedFile } from '../../format-error';
 import { quoteShort } from '../../text/messages';
-import { numberWords, usesDecimalComma } from '../../text/numbers';
+import { isBlank, numberWords, usesDecimalComma } from '../../text/numbers';
 import { splitBefore, type Line, type TextFile } from '../../text/text';
 import { withStatedSign } from '../sign-convention';
 import type { Reading } from '../station-draft';
 import { findBlock, splitBlocks, type Block } from './blocks';
+import { fromTrueNorth } from './declination';
 import { stationFromImpedances } from './impedance';
 import { numericOption, optionsOf, type Options } from './options';
 import { ediPosition } from './position';
+import { offsetFromReference, sensorsOf } from './sensors';
 import { stationFromSpectra } from './spectra';
 import { blockData, type NumberStyle } from './values';
 
 const DATA_KEYWORD = /^(FREQ|SPECTRA$|Z[XY]|T[XY]|RHO[XY]|PHS[XY])/;
+
+const MEAN_SECTION_ID = /(^|[\W_])(avg|average|mean)$/i;
+const SENSOR_KEYS = ['HX', 'HY', 'EX', 'EY'];
 
 /** Everything from one >HEAD to the next. A file is usually one, but several may have been joined. */
 interface EdiDocument {
@@ -83,10 +88,26 @@ function dataSections({ blocks }: EdiDocument): (readonly Block[])[] {
   return [blocks];
 }
 
+/** Programs write `None` for a name that was never set. */
+function nameIn(options: Options, key: string): string {
+  const name = options.get(key)?.value ?? '';
+  return isBlank(name) ? '' : name;
+}
+
+const sectionIdOf = (section: readonly Block[]): string => nameIn(optionsOf(section[0]), 'SECTID');
+
+/** The section that says it is the mean, where all the others are estimates from the same sensors. */
+function meanOfSections(sections: readonly (readonly Block[])[]): readonly Block[] | undefined {
+  const means = sections.filter((section) => MEAN_SECTION_ID.test(sectionIdOf(section)));
+  const sensorIds = sections.map((section) => SENSOR_KEYS.map((key) => nameIn(optionsOf(section[0]), key)).join());
+  const isOneSite = sections.length > 1 && new Set(sensorIds).size === 1;
+  return isOneSite && means.length === 1 ? means[0] : undefined;
+}
+
 /** DATAID names the whole document, so where that has several sections, their own SECTID comes first. */
 function stationId(document: EdiDocument, section: readonly Block[], isOnlySection: boolean): string {
-  const sectionId = optionsOf(section[0]).get('SECTID')?.value ?? '';
-  const dataId = document.head.get('DATAID')?.value ?? '';
+  const sectionId = sectionIdOf(section);
+  const dataId = nameIn(document.head, 'DATAID');
   return isOnlySection ? dataId || sectionId : sectionId || dataId;
 }
 
@@ -103,18 +124,22 @@ function headerOf({ head, notes, measurements }: EdiDocument): Station['header']
 function readSection(document: EdiDocument, section: readonly Block[], isOnlySection: boolean): Reading {
   const { blocks, head, measurements, style } = document;
   const id = stationId(document, section, isOnlySection);
-  const read =
+  const asWritten =
     section[0]!.keyword === '=SPECTRASECT'
-      ? { station: stationFromSpectra(id, section, measurements, style), warnings: [] }
+      ? stationFromSpectra(id, section, measurements, style)
       : stationFromImpedances(id, section, measurements, style);
+  const read = fromTrueNorth(asWritten, head, document.notes);
 
   const withFrequency = indicesWhere(read.station.frequencies, (frequency) => !Number.isNaN(frequency));
+  const definitions = optionsOf(findBlock(blocks, '=DEFINEMEAS'));
+  const offsetM = offsetFromReference(sensorsOf(measurements, optionsOf(section[0])));
   // Several sections lie at offsets of their own from the document's reference point, which is not their position.
-  const position = isOnlySection ? ediPosition(head, optionsOf(findBlock(blocks, '=DEFINEMEAS')), style.file) : {};
+  const position = isOnlySection ? ediPosition(head, definitions, offsetM, style.file) : {};
   const station = { ...keepFrequencies(read.station, withFrequency), ...position, header: headerOf(document) };
   return {
     stations: [withStatedSign(station, statedConvention(document))],
     warnings: read.warnings,
+    doubts: read.doubts,
   };
 }
 
@@ -128,18 +153,22 @@ function splitDocuments(blocks: readonly Block[]): (readonly Block[])[] {
 /** Reads EDI with impedances, with resistivity and phase, or with spectra. */
 export function readEdi(source: TextFile): Reading {
   const blocks = splitBlocks(source);
-  const reading: Reading = { stations: [], warnings: [] };
+  const reading: Reading & { doubts: string[] } = { stations: [], warnings: [], doubts: [] };
   if (!findBlock(blocks, 'END')) {
     checkLastNumber(source, blocks);
     reading.warnings.push('there is no >END, so the file may have been cut short.');
   }
   for (const documentBlocks of splitDocuments(blocks)) {
     const document = toDocument(documentBlocks, source.name);
-    const sections = dataSections(document);
+    const allSections = dataSections(document);
+    const mean = meanOfSections(allSections);
+    if (mean) reading.warnings.push('the section that is the mean is read, and not the partial estimates beside it.');
+    const sections = mean ? [mean] : allSections;
     for (const section of sections) {
-      const { stations, warnings } = readSection(document, section, sections.length === 1);
+      const { stations, warnings, doubts = [] } = readSection(document, section, sections.length === 1);
       reading.stations.push(...stations);
       reading.warnings.push(...warnings);
+      reading.doubts.push(...doubts);
     }
   }
   return reading;

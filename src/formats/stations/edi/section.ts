@@ -1,4 +1,5 @@
 import { groupBy, isPresent } from '../../../mt/numerics/arrays';
+import type { Station } from '../../../mt/survey/station';
 import { damagedFile, FormatError } from '../../format-error';
 import { parseScalar } from '../../text/numbers';
 import type { Block } from './blocks';
@@ -8,6 +9,13 @@ import { blockValues, type NumberStyle } from './values';
 /** One value for each frequency; null is missing. */
 export type BlockValues = (number | null)[];
 
+/** What one section of data gives. The `doubts` are warnings that ask for a review. */
+export interface SectionReading {
+  station: Station;
+  warnings: string[];
+  doubts: string[];
+}
+
 /** `TXR.EXP` and `TXR` are one block, as are `ZXY.VAR` and `ZXYVAR`. */
 const canonicalKeyword = (keyword: string): string => keyword.replace(/\.EXP$/, '').replace(/\.(?=VAR|ERR)/, '');
 
@@ -15,6 +23,8 @@ const canonicalKeyword = (keyword: string): string => keyword.replace(/\.EXP$/, 
 export class MtSection {
   readonly frequencies: BlockValues;
   readonly warnings = new Set<string>();
+  /** Warnings that ask for a review. */
+  readonly doubts = new Set<string>();
   private readonly blocksByKeyword: Map<string, Block[]>;
 
   constructor(
@@ -42,6 +52,17 @@ export class MtSection {
     const values = blockValues(block, this.style, { count, because: `>FREQ holds ${count}`, mayBePadded });
     if (values.length > count) this.warnings.add('its blocks of errors are padded, and the extra values are left out.');
     return values.slice(0, count);
+  }
+
+  /** For blocks that serve only as a check: one that cannot be read costs the check, and not the sounding. */
+  ifSound(read: () => BlockValues | undefined): BlockValues | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+      this.warnings.add(`${error.problem} That block is passed over.`);
+      return undefined;
+    }
   }
 
   /** The standard deviations that a block of variances gives. */

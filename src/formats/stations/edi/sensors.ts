@@ -1,7 +1,8 @@
 /** The sensors' directions, from >HMEAS and >EMEAS. Many files hold only placeholders there. */
 import { DEG, wrapAngle } from '../../../mt/numerics/angles';
+import { hasFullTensor, type Station } from '../../../mt/survey/station';
 import { parseScalar } from '../../text/numbers';
-import type { SensorAzimuths } from '../sensor-axes';
+import { orthogonalised, type SensorAzimuths } from '../sensor-axes';
 import type { Block } from './blocks';
 import { channelTypeOf, optionsOf, type Options } from './options';
 
@@ -29,6 +30,10 @@ export function sensorsOf(measurements: readonly Block[], sectionOptions: Option
 
 export const hxAzimuthDeg = (sensors: Sensors): number => numberIn(sensors.hx, 'AZM') ?? 0;
 
+/** How far the sensors are from the document's reference point. A dipole's ends are offset anyway, so Hx tells. */
+export const offsetFromReference = ({ hx }: Sensors): number =>
+  Math.hypot(numberIn(hx, 'X') ?? 0, numberIn(hx, 'Y') ?? 0);
+
 const degreesApart = (firstDeg: number, secondDeg: number): number => Math.abs(wrapAngle(firstDeg - secondDeg));
 
 function azimuthOfEnds(dipole: Options | undefined): number | null {
@@ -49,7 +54,7 @@ const disagree = (statedDeg: number | null, fromEndsDeg: number | null): boolean
   statedDeg !== null && fromEndsDeg !== null && degreesApart(statedDeg, fromEndsDeg) > AGREEMENT_DEG;
 
 /** All four directions; or why those that are given cannot be believed; or null if there are only placeholders. */
-export function sensorAzimuthsOf(sensors: Sensors): SensorAzimuths | { doubt: string } | null {
+function sensorAzimuthsOf(sensors: Sensors): SensorAzimuths | { doubt: string } | null {
   const hx = hxAzimuthDeg(sensors);
   const [, statedHy] = statedAzimuths(sensors.hx, sensors.hy);
   const hy = statedHy ?? hx + 90;
@@ -67,4 +72,13 @@ export function sensorAzimuthsOf(sensors: Sensors): SensorAzimuths | { doubt: st
   if (ex === 0 && ey === 90 && hx !== 0) return { doubt: 'its dipoles are listed along x and y, but Hx is not' };
   const isNearItsAxis = [ex, ey - 90, hy - 90].every((angleDeg) => degreesApart(angleDeg, hx) < MAX_SKEW_DEG);
   return isNearItsAxis ? { hx, hy, ex, ey } : { doubt: `a sensor is listed ${MAX_SKEW_DEG}° or more off its axis` };
+}
+
+/** Data as the sensors recorded them, in orthogonal axes along Hx. */
+export function fromSensorAxes(station: Station, sensors: Sensors, warnings: Set<string>): Station {
+  const azimuths = hasFullTensor(station) ? sensorAzimuthsOf(sensors) : null;
+  if (!azimuths) return station;
+  if (!('doubt' in azimuths)) return orthogonalised(station, azimuths);
+  warnings.add(`${azimuths.doubt}, so its sensors are taken to be at right angles, along Hx.`);
+  return station;
 }

@@ -1,11 +1,14 @@
-import { indicesWhere, repeated } from '../../../mt/numerics/arrays';
+import { indicesWhere } from '../../../mt/numerics/arrays';
 import { add, conj, div, mul, negate, sub, type Complex } from '../../../mt/numerics/complex';
-import type { Station } from '../../../mt/survey/station';
+import { regressionCorrelations, type PairPowers } from '../../../mt/survey/correlations';
+import type { Component } from '../../../mt/survey/station';
 import { damagedFile, FormatError } from '../../format-error';
 import { numbersIn, parseScalar } from '../../text/numbers';
-import { blankStation, setMeasurement, type ValueAndError } from '../station-draft';
+import { errorOfEachPart, stationFromEstimates, type Estimate, type ValueAndError } from '../station-draft';
 import type { Block } from './blocks';
-import { channelTypeOf, numericOption, optionsOf } from './options';
+import { channelTypeOf, numericOption, optionsOf, type Options } from './options';
+import type { SectionReading } from './section';
+import { fromSensorAxes, hxAzimuthDeg, type Sensors } from './sensors';
 import { blockData, blockValues, type NumberStyle } from './values';
 
 /** Each output channel, and the elements that are its response to Hx and to Hy. */
@@ -31,14 +34,20 @@ interface Channels {
   magnetic: Pair<number>;
   /** The rows of the remote Hx and Hy, if there are any. */
   remote: Pair<number> | null;
+  sensors: Sensors;
 }
 
-function channelTypes(heading: Block, measurements: readonly Block[], { file, decimalComma }: NumberStyle): string[] {
+/** Each channel's definition, in the order of the spectra's rows. */
+function listedChannels(
+  heading: Block,
+  measurements: readonly Block[],
+  { file, decimalComma }: NumberStyle,
+): Options[] {
   const defined = measurements.map(optionsOf).map((options) => ({
     id: parseScalar(options.get('ID')?.value ?? ''),
-    type: channelTypeOf(options),
+    options,
   }));
-  const types: string[] = [];
+  const listed: Options[] = [];
   for (const line of blockData(heading).lines) {
     for (const id of numbersIn(line, file, 'the channel list', decimalComma)) {
       const channel = defined.find((candidate) => candidate.id === id);
@@ -46,19 +55,22 @@ function channelTypes(heading: Block, measurements: readonly Block[], { file, de
         const hint = 'Add its definition, or export the file as impedances.';
         throw new FormatError(file, line.number, `channel ${id} has no >HMEAS or >EMEAS line.`, hint);
       }
-      types.push(channel.type);
+      listed.push(channel.options);
     }
   }
-  return types;
+  return listed;
 }
 
 /** The first Hx and Hy are the local field. The next two horizontal magnetic channels are the remote reference. */
 function readChannels(heading: Block, measurements: readonly Block[], style: NumberStyle): Channels {
-  const types = channelTypes(heading, measurements, style);
+  const listed = listedChannels(heading, measurements, style);
+  const types = listed.map(channelTypeOf);
   const magnetic = [types.indexOf('HX'), types.indexOf('HY')] as const;
   if (magnetic.includes(-1)) throw damagedFile(style.file, heading.line, '>=SPECTRASECT lists no HX and HY channels.');
   const others = indicesWhere(types, (type, row) => HORIZONTAL_MAGNETIC.test(type) && !magnetic.includes(row));
-  return { types, magnetic, remote: others.length >= 2 ? [others[0]!, others[1]!] : null };
+  const sensorOf = (type: string) => listed[types.indexOf(type)];
+  const sensors = { hx: sensorOf('HX'), hy: sensorOf('HY'), ex: sensorOf('EX'), ey: sensorOf('EY') };
+  return { types, magnetic, remote: others.length >= 2 ? [others[0]!, others[1]!] : null, sensors };
 }
 
 /** A block's n × n numbers hold the real parts on and below the diagonal, and the imaginary parts above it. */
@@ -75,9 +87,9 @@ function readCrossPowers(block: Block, n: number, style: NumberStyle): CrossPowe
 /** a₀ b₀ + a₁ b₁ */
 const sumOfProducts = (a: Pair<Complex>, b: Pair<Complex>): Complex => add(mul(a[0], b[0]), mul(a[1], b[1]));
 
-/** The power of the signal u₀ c₀ + u₁ c₁ made from two channels c: Σ uᵢ ⟨cᵢ cⱼ*⟩ uⱼ*. */
-function powerOf(u: Pair<Complex>, channels: Pair<number>, cross: CrossPower): number {
-  const term = (i: 0 | 1, j: 0 | 1) => mul(mul(u[i], cross(channels[i], channels[j])), conj(u[j]))[0];
+/** The real cross power of the signals u₀ c₀ + u₁ c₁ and v₀ c₀ + v₁ c₁ made from two channels c: Re Σ uᵢ ⟨cᵢ cⱼ*⟩ vⱼ*. */
+function sharedPower(u: Pair<Complex>, v: Pair<Complex>, channels: Pair<number>, cross: CrossPower): number {
+  const term = (i: 0 | 1, j: 0 | 1) => mul(mul(u[i], cross(channels[i], channels[j])), conj(v[j]))[0];
   const firstRow = term(0, 0) + term(0, 1);
   const secondRow = term(1, 0) + term(1, 1);
   return firstRow + secondRow;
@@ -96,63 +108,73 @@ function inverseColumns(cross: CrossPower, [hx, hy]: Pair<number>, [rx, ry]: Pai
   ];
 }
 
-/**
- * One output's transfer function t = ⟨o R*⟩⟨H R*⟩⁻¹ (Gamble, Goubau and Clarke 1979, Geophysics 44, 53), and its
- * variances: the residual power times the inverse signal power, over the number of averages.
- */
-function transferFunction(
-  cross: CrossPower,
-  output: number,
-  channels: Channels,
-  nAverages: number,
-): Pair<ValueAndError> {
-  const { magnetic } = channels;
-  const reference = channels.remote ?? magnetic;
-  const [firstColumn, secondColumn] = inverseColumns(cross, magnetic, reference);
-  const withReference: Pair<Complex> = [cross(output, reference[0]), cross(output, reference[1])];
-  const t: Pair<Complex> = [sumOfProducts(withReference, firstColumn), sumOfProducts(withReference, secondColumn)];
-
-  // ⟨|o − t H|²⟩ = ⟨o o*⟩ − 2 Re t ⟨H o*⟩ + ⟨|t H|²⟩
-  const [outputPower] = cross(output, output);
-  const [sharedPower] = sumOfProducts(t, [cross(magnetic[0], output), cross(magnetic[1], output)]);
-  const residualPower = outputPower - 2 * sharedPower + powerOf(t, magnetic, cross);
-
-  function errorFrom(column: Pair<Complex>): number {
-    const inverseSignalPower = powerOf([conj(column[0]), conj(column[1])], reference, cross);
-    return Math.sqrt(Math.abs(residualPower * inverseSignalPower) / nAverages);
-  }
-  return [
-    { value: t[0], error: errorFrom(firstColumn) },
-    { value: t[1], error: errorFrom(secondColumn) },
-  ];
+/** An output channel's row in the spectra, and its response to Hx and Hy. */
+interface Response {
+  row: number;
+  t: Pair<Complex>;
 }
 
-/** Fills in one frequency of the station from its >SPECTRA block. */
-function readSpectra(block: Block, channels: Channels, style: NumberStyle, station: Station, index: number): void {
+/** t = ⟨o R*⟩⟨H R*⟩⁻¹ (Gamble, Goubau and Clarke 1979, Geophysics 44, 53). */
+function responseOf(cross: CrossPower, row: number, { magnetic, remote }: Channels): Response {
+  const reference = remote ?? magnetic;
+  const [firstColumn, secondColumn] = inverseColumns(cross, magnetic, reference);
+  const withReference: Pair<Complex> = [cross(row, reference[0]), cross(row, reference[1])];
+  return { row, t: [sumOfProducts(withReference, firstColumn), sumOfProducts(withReference, secondColumn)] };
+}
+
+/** Re ⟨(a − t H)(b − u H)*⟩, for two outputs a and b with the responses t and u. */
+function residualPower(cross: CrossPower, a: Response, b: Response, magnetic: Pair<number>): number {
+  const predictedWith = ({ t }: Response, row: number) =>
+    sumOfProducts(t, [cross(magnetic[0], row), cross(magnetic[1], row)])[0];
+  const [outputPower] = cross(a.row, b.row);
+  return outputPower - predictedWith(a, b.row) - predictedWith(b, a.row) + sharedPower(a.t, b.t, magnetic, cross);
+}
+
+/** ⟨R H*⟩⁻¹ ⟨R R*⟩ ⟨H R*⟩⁻¹ */
+function inverseSignalPowers(cross: CrossPower, { magnetic, remote }: Channels): PairPowers {
+  const reference = remote ?? magnetic;
+  const conjugated = ([first, second]: Pair<Complex>): Pair<Complex> => [conj(first), conj(second)];
+  const [firstColumn, secondColumn] = inverseColumns(cross, magnetic, reference);
+  const x = conjugated(firstColumn);
+  const y = conjugated(secondColumn);
+  const power = (u: Pair<Complex>, v: Pair<Complex>) => sharedPower(u, v, reference, cross);
+  return { xx: power(x, x), yy: power(y, y), xy: power(x, y) };
+}
+
+/** One >SPECTRA block. A complex variance is the residual power times the inverse signal power, over the averages. */
+function readEstimate(block: Block, channels: Channels, style: NumberStyle): Estimate {
   const options = optionsOf(block);
   const frequency = numericOption(options, 'FREQ', style.file) ?? 0;
   if (frequency <= 0) throw damagedFile(style.file, block.line, '>SPECTRA has no FREQ above zero.');
-  station.frequencies[index] = frequency;
-  station.rotation[index] = numericOption(options, 'ROTSPEC', style.file) ?? 0;
-
+  const nAverages = numericOption(options, 'AVGT', style.file) ?? NaN;
   const cross = readCrossPowers(block, channels.types.length, style);
+  const inverseSignal = inverseSignalPowers(cross, channels);
+  const residual = (a: Response, b: Response) => residualPower(cross, a, b, channels.magnetic);
+
+  const responses = new Map<string, Response>();
+  const measurements = new Map<Component, ValueAndError>();
   for (const { type, components } of OUTPUTS) {
-    const output = channels.types.indexOf(type);
-    if (output < 0) continue;
-    const nAverages = numericOption(options, 'AVGT', style.file) ?? NaN;
-    const [toHx, toHy] = transferFunction(cross, output, channels, nAverages);
-    setMeasurement(station, components[0], index, toHx);
-    setMeasurement(station, components[1], index, toHy);
+    const row = channels.types.indexOf(type);
+    if (row < 0) continue;
+    const response = responseOf(cross, row, channels);
+    const errorWith = (power: number) => errorOfEachPart(Math.abs(residual(response, response) * power) / nAverages);
+    responses.set(type, response);
+    measurements.set(components[0], { value: response.t[0], error: errorWith(inverseSignal.xx) });
+    measurements.set(components[1], { value: response.t[1], error: errorWith(inverseSignal.yy) });
   }
+  const ex = responses.get('EX');
+  const ey = responses.get('EY');
+  const electric = ex && ey ? { xx: residual(ex, ex), yy: residual(ey, ey), xy: residual(ex, ey) } : null;
+  return { line: block.line, frequency, measurements, correlations: regressionCorrelations(electric, inverseSignal) };
 }
 
-/** A station from a `>=SPECTRASECT`. */
+/** A station from a `>=SPECTRASECT`. Spectra without `ROTSPEC` are in the directions of the sensors. */
 export function stationFromSpectra(
   id: string,
   section: readonly Block[],
   measurements: readonly Block[],
   style: NumberStyle,
-): Station {
+): SectionReading {
   const heading = section[0]!;
   const channels = readChannels(heading, measurements, style);
   const spectra = section.filter((block) => block.keyword === 'SPECTRA');
@@ -164,8 +186,14 @@ export function stationFromSpectra(
       `NFREQ is ${statedCount}, but ${spectra.length} >SPECTRA blocks follow.`,
     );
   }
-  const station = blankStation(style.file, id, repeated(NaN, spectra.length));
-  for (const [index, block] of spectra.entries()) readSpectra(block, channels, style, station, index);
+  const estimates = spectra.map((block) => readEstimate(block, channels, style));
+  const station = stationFromEstimates(style.file, id, estimates);
+  const anglesDeg = spectra.map((block) => numericOption(optionsOf(block), 'ROTSPEC', style.file));
+  station.rotation = anglesDeg.map((angleDeg) => angleDeg ?? hxAzimuthDeg(channels.sensors));
   station.history.push(`Computed from spectra, with ${channels.remote ? 'the remote' : 'a local'} reference.`);
-  return station;
+
+  const warnings = new Set<string>();
+  const isAsMeasured = anglesDeg.every((angleDeg) => angleDeg === null);
+  const orthogonal = isAsMeasured ? fromSensorAxes(station, channels.sensors, warnings) : station;
+  return { station: orthogonal, warnings: [...warnings], doubts: [] };
 }

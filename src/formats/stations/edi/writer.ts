@@ -2,6 +2,7 @@ import { hasTipper, IMPEDANCE, isTipper, TIPPER, type Component, type Station } 
 import { toDms } from '../../text/angles';
 import { oneLine } from '../../text/messages';
 import { joinLines, plainDecimal, scientific, wrapValues } from '../../text/output';
+import { AXES_KEYS, AXES_NOTE } from './declination';
 
 /** Written for a missing value, and declared in >HEAD. */
 const EMPTY = 1e32;
@@ -60,12 +61,19 @@ function measurementLines(station: Station): string[] {
   return channelIdLines(tidied).length >= nNeeded ? tidied : USUAL_MEASUREMENTS;
 }
 
+/** The original's options that still hold. Once a declination has been added, the angles count from true north. */
+function keptOptions({ header, declinationDeg }: Station): [string, string][] {
+  const kept = (header?.options ?? []).filter(([key]) => !REWRITTEN_OPTION.test(key));
+  if (declinationDeg === undefined) return kept;
+  const others = kept.filter(([key]) => !AXES_KEYS.includes(key));
+  return [...others, ['COORDINATE_SYSTEM', 'geographic']];
+}
+
 function headBlock(station: Station): string[] {
-  const keptOptions = (station.header?.options ?? []).filter(([key]) => !REWRITTEN_OPTION.test(key));
   return [
     '>HEAD',
     `  DATAID=${quoted(station.id)}`,
-    ...keptOptions.map(optionLine),
+    ...keptOptions(station).map(optionLine),
     ...positionLines(station, ''),
     '  UNITS=M',
     '  STDVERS="SEG 1.0"',
@@ -74,8 +82,10 @@ function headBlock(station: Station): string[] {
 }
 
 /** The original's notes, then what was done to the data, then the sign convention that now holds. */
-function infoBlock({ header, history }: Station): string[] {
-  const original = (header?.notes ?? []).filter((note) => !/sign[ _]?convention/i.test(note));
+function infoBlock({ header, history, declinationDeg }: Station): string[] {
+  const isOutdated = (note: string) =>
+    /sign[ _]?convention/i.test(note) || (declinationDeg !== undefined && AXES_NOTE.test(note));
+  const original = (header?.notes ?? []).filter((note) => !isOutdated(note));
   const notes = [...original, ...history.map((step) => `mtflow - ${step}`), 'SIGNCONVENTION=exp(+iwt)'];
   return ['>INFO', ...notes.map((note) => `  ${freeText(note)}`)];
 }

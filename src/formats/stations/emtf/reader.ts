@@ -1,17 +1,25 @@
+import { isPresent } from '../../../mt/numerics/arrays';
 import { scale } from '../../../mt/numerics/complex';
-import type { Component, Station } from '../../../mt/survey/station';
-import { FIELD_UNITS_PER_OHM } from '../../../mt/tensor/impedance';
+import { regressionCorrelations, type PairPowers } from '../../../mt/survey/correlations';
+import { isTipper, type Component, type Station } from '../../../mt/survey/station';
 import { damagedFile, FormatError } from '../../format-error';
 import { parseCoordinate, type Axis } from '../../text/angles';
 import { counted, quoteShort } from '../../text/messages';
 import { numbersIn, parseScalar, usesDecimalComma } from '../../text/numbers';
 import type { TextFile } from '../../text/text';
-import { elevationInMetres, FIELD_UNITS_PER_V_M_T } from '../../units';
+import { elevationInMetres, IMPEDANCE_UNITS_HINT, impedanceUnitFactor } from '../../units';
 import { USUAL_LABELS } from '../component-labels';
-import { orthogonalised, type SensorAzimuths } from '../sensor-axes';
+import { listedAzimuths, orthogonalised, type SensorAzimuths } from '../sensor-axes';
 import { parseElevation, readSitePosition } from '../site-position';
 import { withStatedSign } from '../sign-convention';
-import { complexOrNull, stationFromSamples, type Reading, type Sample } from '../station-draft';
+import {
+  complexOrNull,
+  errorOfEachPart,
+  stationFromEstimates,
+  type Estimate,
+  type Reading,
+  type ValueAndError,
+} from '../station-draft';
 import {
   attributeOf,
   childAt,
@@ -25,6 +33,9 @@ import {
 
 /** By a value's output and input channels, or else by its name. */
 const COMPONENT_OF_LABEL = new Map<string, Component>([...USUAL_LABELS, ['tx', 'tx'], ['ty', 'ty']]);
+
+/** A variance and the covariances that it was made from agree to within this, after rounding. */
+const VARIANCE_TOLERANCE = 0.01;
 
 /** A `<Period>`, and where it is. */
 interface Period {
@@ -57,12 +68,11 @@ function periodsOf(root: XmlElement | undefined, { name: file, text }: TextFile)
 }
 
 function fieldUnitFactor(units: string, { file, line }: Period): number {
-  const bare = units.toLowerCase().replace(/[[\]\s()]/g, '');
-  if (bare === '' || bare === 'mv/km/nt') return 1;
-  if (bare === 'v/m/t') return FIELD_UNITS_PER_V_M_T;
-  if (bare === 'ohm' || bare === 'ohms' || bare === 'v/m/a/m') return FIELD_UNITS_PER_OHM;
+  const isUnstated = /^[[\]\s]*$/.test(units);
+  const factor = isUnstated ? 1 : impedanceUnitFactor(units);
+  if (factor !== null) return factor;
   const problem = `the impedance's unit ${quoteShort(units)} is not known.`;
-  throw new FormatError(file, line, problem, 'Use [mV/km]/[nT], [V/m]/[T] or Ohm.');
+  throw new FormatError(file, line, problem, IMPEDANCE_UNITS_HINT);
 }
 
 /** The `<value>`s under one tag of a period. Each must be `count` numbers. */
@@ -91,21 +101,64 @@ function frequencyOfPeriod({ element }: Period): number {
   return inHertz ? value : 1 / value;
 }
 
+/** The real part of one element of a period's covariance matrix, such as `z.residcov`. NaN if it is not there. */
+function covarianceOf({ element }: Period, tag: string, output: string, input: string): number {
+  const isWanted = (value: XmlElement) =>
+    attributeOf(value, 'output').toLowerCase() === output && attributeOf(value, 'input').toLowerCase() === input;
+  const [realPart = ''] = contentOf(childrenOf(childAt(element, tag), 'value').find(isWanted)).split(/\s+/);
+  return parseScalar(realPart) ?? NaN;
+}
+
+/** Of the electric (`e`) or the magnetic (`h`) pair of channels. */
+function powersOf(period: Period, tag: string, field: 'e' | 'h'): PairPowers {
+  const x = `${field}x`;
+  const y = `${field}y`;
+  return {
+    xx: covarianceOf(period, tag, x, x),
+    yy: covarianceOf(period, tag, y, y),
+    xy: covarianceOf(period, tag, x, y),
+  };
+}
+
+/**
+ * The format's variance is that of the complex value, which is N S. Early files converted from Z files have half of it,
+ * the variance of each part, and their own N and S show that.
+ */
+function errorOf(period: Period, tag: 'z' | 't', component: Component, variance: number | null | undefined): number {
+  const output = isTipper(component) ? 'hz' : `e${component[0]}`;
+  const input = `h${component[1]}`;
+  const residual = covarianceOf(period, `${tag}.residcov`, output, output);
+  const complexVariance = residual * covarianceOf(period, `${tag}.invsigcov`, input, input);
+  if (!isPresent(variance)) return errorOfEachPart(complexVariance);
+  const isOfEachPart = Math.abs((2 * variance) / complexVariance - 1) < VARIANCE_TOLERANCE;
+  return isOfEachPart ? Math.sqrt(variance) : errorOfEachPart(variance);
+}
+
 /** A period's impedance (`z`) or tipper (`t`), multiplied by `factor`. */
-function readSamples(period: Period, tag: 'z' | 't', factor: number): Sample[] {
-  const frequency = frequencyOfPeriod(period);
+function readMeasurements(period: Period, tag: 'z' | 't', factor: number): [Component, ValueAndError][] {
   const variances = new Map(readValues(period, `${tag}.var`, 1));
   return readValues(period, tag, 2).map(([component, [re, im]]) => {
     const value = complexOrNull(re, im);
-    const variance = variances.get(component)?.[0] ?? NaN;
-    return {
-      line: period.line,
-      frequency,
-      component,
-      value: value && scale(value, factor),
-      error: Math.sqrt(variance) * factor,
-    };
+    const error = errorOf(period, tag, component, variances.get(component)?.[0]);
+    return [component, { value: value && scale(value, factor), error: error * factor }];
   });
+}
+
+function readEstimate(period: Period, usualUnits: string): Estimate {
+  const units = attributeOf(childAt(period.element, 'z'), 'units') || usualUnits;
+  const listed = [
+    ...readMeasurements(period, 'z', fieldUnitFactor(units, period)),
+    ...readMeasurements(period, 't', 1),
+  ];
+  const measurements = new Map(listed);
+  if (measurements.size < listed.length)
+    throw damagedFile(period.file, period.line, 'this period has an element twice.');
+  const correlations = regressionCorrelations(
+    powersOf(period, 'z.residcov', 'e'),
+    powersOf(period, 'z.invsigcov', 'h'),
+    powersOf(period, 't.invsigcov', 'h'),
+  );
+  return { line: period.line, frequency: frequencyOfPeriod(period), measurements, correlations };
 }
 
 /** The impedance's units as the file declares them once, for the periods that state none. */
@@ -115,24 +168,26 @@ function declaredUnits(root: XmlElement | undefined): string {
   return attributeOf(impedance, 'units');
 }
 
-function sensorAzimuths(root: XmlElement | undefined): SensorAzimuths {
+function sensorAzimuths(root: XmlElement | undefined): Partial<SensorAzimuths> {
   const sensors = ['inputchannels', 'outputchannels']
     .map((group) => childAt(root, 'sitelayout', group) ?? childAt(root, group))
     .flatMap((group) => [...childrenOf(group, 'magnetic'), ...childrenOf(group, 'electric')]);
-  function azimuthOf(name: string): number | null | undefined {
+  function azimuthOf(name: string): number | undefined {
     const sensor = sensors.find((candidate) => attributeOf(candidate, 'name').toLowerCase() === name);
-    return parseScalar(attributeOf(sensor, 'orientation'));
+    return parseScalar(attributeOf(sensor, 'orientation')) ?? undefined;
   }
-  const hx = azimuthOf('hx') ?? 0;
-  return { hx, hy: azimuthOf('hy') ?? hx + 90, ex: azimuthOf('ex') ?? hx, ey: azimuthOf('ey') ?? hx + 90 };
+  return { hx: azimuthOf('hx'), hy: azimuthOf('hy'), ex: azimuthOf('ex'), ey: azimuthOf('ey') };
 }
 
 /** `orthogonal` data state their angle; `sitelayout` data are in the directions of the sensors. */
-function withAxes(station: Station, root: XmlElement | undefined): Station {
+function withAxes(station: Station, root: XmlElement | undefined): { station: Station; warnings: string[] } {
   const orientation = childAt(root, 'site', 'orientation');
-  if (!/orthogonal/i.test(contentOf(orientation))) return orthogonalised(station, sensorAzimuths(root));
+  if (!/orthogonal/i.test(contentOf(orientation))) {
+    const { azimuths, warnings } = listedAzimuths(sensorAzimuths(root));
+    return { station: orthogonalised(station, azimuths), warnings };
+  }
   const angleDeg = parseScalar(attributeOf(orientation, 'angle_to_geographic_north')) ?? 0;
-  return { ...station, rotation: station.frequencies.map(() => angleDeg) };
+  return { station: { ...station, rotation: station.frequencies.map(() => angleDeg) }, warnings: [] };
 }
 
 function withPosition(station: Station, root: XmlElement | undefined): Station {
@@ -152,14 +207,10 @@ function withPosition(station: Station, root: XmlElement | undefined): Station {
 export function readEmtfXml(source: TextFile): Reading {
   const root = readRoot(source);
   const usualUnits = declaredUnits(root);
-  const samples = periodsOf(root, source).flatMap((period) => {
-    const units = attributeOf(childAt(period.element, 'z'), 'units') || usualUnits;
-    const impedances = readSamples(period, 'z', fieldUnitFactor(units, period));
-    return [...impedances, ...readSamples(period, 't', 1)];
-  });
+  const estimates = periodsOf(root, source).map((period) => readEstimate(period, usualUnits));
   const id = unescapeXml(contentOf(childAt(root, 'site', 'id')));
-  const measured = stationFromSamples(source.name, id, samples);
-  const station = withAxes(withPosition(measured, root), root);
+  const measured = stationFromEstimates(source.name, id, estimates);
+  const { station, warnings } = withAxes(withPosition(measured, root), root);
   const convention = contentOf(childAt(root, 'processinginfo', 'signconvention'));
-  return { stations: [withStatedSign(station, convention)], warnings: [] };
+  return { stations: [withStatedSign(station, convention)], warnings };
 }

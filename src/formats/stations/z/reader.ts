@@ -1,14 +1,20 @@
-import { least, sum } from 'd3-array';
-import { groupBy, isPresent } from '../../../mt/numerics/arrays';
+import { isPresent } from '../../../mt/numerics/arrays';
 import type { Complex } from '../../../mt/numerics/complex';
+import { regressionCorrelations, type PairPowers } from '../../../mt/survey/correlations';
 import type { Component } from '../../../mt/survey/station';
 import { damagedFile } from '../../format-error';
 import { parseCoordinate } from '../../text/angles';
 import { numbersIn, parseScalar, usesDecimalComma } from '../../text/numbers';
 import { linesOf, splitBefore, type Line, type TextFile } from '../../text/text';
-import { orthogonalised, type SensorAzimuths } from '../sensor-axes';
+import { listedAzimuths, orthogonalised, type SensorAzimuths } from '../sensor-axes';
 import { readSitePosition } from '../site-position';
-import { stationFromSamples, type Reading, type Sample } from '../station-draft';
+import {
+  errorOfEachPart,
+  stationFromEstimates,
+  type Estimate,
+  type Reading,
+  type ValueAndError,
+} from '../station-draft';
 
 /** The two elements that each output channel gives: its response to Hx, and to Hy. */
 const COMPONENTS_OF_OUTPUT: Record<string, readonly Component[] | undefined> = {
@@ -62,8 +68,15 @@ export const isZFile = (text: string): boolean => CHANNEL_COUNT.test(text) && /^
 /** How many numbers the lower triangle of a complex n × n matrix has. */
 const triangleSize = (n: number): number => n * (n + 1);
 
-/** The real part of element (i, i) of such a triangle, stored by rows. */
-const diagonalOf = (triangle: readonly number[], i: number): number => triangle[triangleSize(i) + 2 * i]!;
+/** The real part of element (i, j) of such a triangle, stored by rows. */
+const realPartOf = (triangle: readonly number[], i: number, j: number): number =>
+  triangle[triangleSize(Math.max(i, j)) + 2 * Math.min(i, j)]!;
+
+/** Null unless both channels are there. */
+function powersOf(triangle: readonly number[], x: number, y: number): PairPowers | null {
+  if (x < 0 || y < 0) return null;
+  return { xx: realPartOf(triangle, x, x), yy: realPartOf(triangle, y, y), xy: realPartOf(triangle, x, y) };
+}
 
 /** The numbers between the heading of `MATRICES[k]` and the next one. */
 function readMatrix(period: readonly Line[], k: number, size: number, file: string): number[] {
@@ -79,15 +92,15 @@ function readMatrix(period: readonly Line[], k: number, size: number, file: stri
   return numbers.map((value) => value ?? NaN);
 }
 
-/** One period: the transfer functions, then S and N as lower triangles. The variance of element ij is Nᵢᵢ Sⱼⱼ. */
-function readPeriod(period: readonly Line[], outputs: readonly string[], file: string): Sample[] {
+/** One period: the transfer functions, then S and N as lower triangles. The complex variance of element ij is Nᵢᵢ Sⱼⱼ. */
+function readPeriod(period: readonly Line[], outputs: readonly string[], file: string): Estimate {
   const { number: line, text } = period[0]!;
   const periodS = parseScalar(/:\s*(\S+)/.exec(text)?.[1] ?? '') ?? NaN;
   const functions = readMatrix(period, 0, 2 * INPUT_CHANNELS * outputs.length, file);
   const inverseSignal = readMatrix(period, 1, triangleSize(INPUT_CHANNELS), file);
   const residual = readMatrix(period, 2, triangleSize(outputs.length), file);
 
-  const samples: Sample[] = [];
+  const measurements = new Map<Component, ValueAndError>();
   for (const [output, type] of outputs.entries()) {
     // Only the first channel of a type is this station's.
     if (outputs.indexOf(type) !== output) continue;
@@ -95,11 +108,13 @@ function readPeriod(period: readonly Line[], outputs: readonly string[], file: s
     for (const [input, component] of components.entries()) {
       const realAt = 2 * (INPUT_CHANNELS * output + input);
       const value: Complex = [functions[realAt]!, functions[realAt + 1]!];
-      const error = Math.sqrt(diagonalOf(residual, output) * diagonalOf(inverseSignal, input));
-      samples.push({ line, frequency: 1 / periodS, component, value, error });
+      const error = errorOfEachPart(realPartOf(residual, output, output) * realPartOf(inverseSignal, input, input));
+      measurements.set(component, { value, error });
     }
   }
-  return samples;
+  const electric = powersOf(residual, outputs.indexOf('ex'), outputs.indexOf('ey'));
+  const correlations = regressionCorrelations(electric, powersOf(inverseSignal, 0, 1));
+  return { line, frequency: 1 / periodS, measurements, correlations };
 }
 
 /** The station's name is on the line above its coordinates. */
@@ -144,17 +159,9 @@ function readChannels(header: readonly Line[], declinationDeg: number, file: str
   return channels;
 }
 
-function sensorAzimuths(channels: readonly Channel[]): SensorAzimuths {
+function sensorAzimuths(channels: readonly Channel[]): Partial<SensorAzimuths> {
   const azimuthOf = (type: string) => channels.find((channel) => channel.type === type)?.azimuthDeg;
-  const hx = azimuthOf('hx')!;
-  return { hx, hy: azimuthOf('hy')!, ex: azimuthOf('ex') ?? hx, ey: azimuthOf('ey') ?? hx + 90 };
-}
-
-/** Two decimation levels may share a period. Both estimates are of the same time series, so the better is kept. */
-function oneEstimateEach(byPeriod: readonly Sample[][]): Sample[][] {
-  const totalVariance = (samples: Sample[]) => sum(samples, ({ error }) => (error ?? 0) ** 2) || Infinity;
-  const byFrequency = groupBy(byPeriod, (samples) => samples[0]?.frequency);
-  return [...byFrequency.values()].map((estimates) => least(estimates, totalVariance)!);
+  return { hx: azimuthOf('hx'), hy: azimuthOf('hy'), ex: azimuthOf('ex'), ey: azimuthOf('ey') };
 }
 
 /** Reads EMTF's .zmm, .zrr and .zss (Eisel and Egbert 2001). */
@@ -173,16 +180,14 @@ export function readZFile({ name: file, text }: TextFile): Reading {
   }
 
   const outputs = channels.slice(INPUT_CHANNELS).map(({ type }) => type);
-  const estimates = oneEstimateEach(periods.map((period) => readPeriod(period, outputs, file)));
-  const measured = stationFromSamples(file, site.id, estimates.flat());
+  const estimates = periods.map((period) => readPeriod(period, outputs, file));
+  const measured = stationFromEstimates(file, site.id, estimates);
   const position = readSitePosition({
     latitude: () => parseCoordinate(site.latitude, 'latitude', file, site.line),
     longitude: () => parseCoordinate(site.longitude, 'longitude', file, site.line),
     elevation: () => null,
   });
-  const shared = 'two decimation levels share a period, and the estimate with the smaller errors is kept.';
-  return {
-    stations: [{ ...orthogonalised(measured, sensorAzimuths(channels)), ...position }],
-    warnings: estimates.length < periods.length ? [shared] : [],
-  };
+  const { azimuths, warnings } = listedAzimuths(sensorAzimuths(channels));
+  const declinationDeg = site.declinationDeg || undefined;
+  return { stations: [{ ...orthogonalised(measured, azimuths), ...position, declinationDeg }], warnings };
 }

@@ -3,7 +3,8 @@ import { layoutOf, type PlacedStation } from '../../geometry/layout';
 import { localProjection, type Geographic } from '../../geometry/projection';
 import { abs, type Complex } from '../../numerics/complex';
 import { commonFrequencies, frequencyIndex } from '../../survey/frequencies';
-import { isTipper, measuredAt, type Component, type Station, type Survey } from '../../survey/station';
+import { withoutRepeats } from '../../survey/repeats';
+import { isTipper, measuredAt, meshElevationM, type Component, type Station, type Survey } from '../../survey/station';
 import { impedanceScale } from '../../tensor/magnitude';
 import { alignTo } from '../../tensor/rotation';
 import { toMeshAxes } from '../placement';
@@ -80,8 +81,8 @@ function tensorData(station: Station, common: readonly number[], options: ArrayO
 }
 
 function gridPosition(point: PlacedStation, rotationDeg: number): SurveyedStation {
-  const { name, latitude, longitude, elevation } = point.station as Station & Geographic;
-  return { name, latitude, longitude, ...toMeshAxes(point, rotationDeg), elevationM: elevation };
+  const { name, latitude, longitude } = point.station as Station & Geographic;
+  return { name, latitude, longitude, ...toMeshAxes(point, rotationDeg), elevationM: meshElevationM(point.station) };
 }
 
 /** Puts positions and tensors into the mesh's frame. Both turn by one angle, and the tensors by the map's convergence too. */
@@ -97,7 +98,7 @@ export function buildArray(survey: Survey, options: ArrayOptions): { array: Arra
   const frequencies = commonFrequencies(survey).map(({ frequency }) => frequency);
   const sites = placed.map((point) => {
     const position = gridPosition(point, options.rotationDeg);
-    const alignment = alignTo(point.station, options.rotationDeg + projection.convergenceDeg(position));
+    const alignment = alignTo(withoutRepeats(point.station), options.rotationDeg + projection.convergenceDeg(position));
     return { ...alignment, position, data: tensorData(alignment.station, frequencies, options) };
   });
 

@@ -6,7 +6,8 @@ import { differences } from '../../numerics/cells';
 import { roundToTenth } from '../../numerics/rounding';
 import { median } from '../../numerics/statistics';
 import { commonFrequencies, frequencyIndex } from '../../survey/frequencies';
-import { namesOf, type Station, type Survey } from '../../survey/station';
+import { withoutRepeats } from '../../survey/repeats';
+import { meshElevationM, namesOf, type Station, type Survey } from '../../survey/station';
 import { inFirstQuadrant, soundingCurve, type SoundingPoint } from '../../tensor/impedance';
 import { strayPhases } from '../../tensor/quadrant';
 import { alignTo, type Alignment } from '../../tensor/rotation';
@@ -114,7 +115,7 @@ function tipperMeasurements(station: Station, errorFloor: number): Measurement[]
 }
 
 function projectStation(point: PlacedStation, strikeDeg: number, options: ProfileOptions): ProjectedStation {
-  const { station, misalignmentDeg } = alignTo(point.station, strikeDeg);
+  const { station, misalignmentDeg } = alignTo(withoutRepeats(point.station), strikeDeg);
   const modes = PROFILE_MODES.filter((mode) => options.modes.includes(mode));
   const measurements = modes.flatMap((mode) =>
     mode === 'tipper'
@@ -124,7 +125,7 @@ function projectStation(point: PlacedStation, strikeDeg: number, options: Profil
   return {
     name: station.name,
     offsetM: roundToTenth(offsetAlongM(point, strikeDeg + 90)),
-    elevationM: station.elevation,
+    elevationM: meshElevationM(station),
     station,
     misalignmentDeg,
     measurements,
@@ -146,12 +147,13 @@ function profileFrequencies(stations: readonly ProjectedStation[]): number[] {
   return [...merged].sort((a, b) => b - a);
 }
 
-/** One station's data, by falling frequency. Where a file lists a frequency twice, the later value is used. */
+/** One station's data, by falling frequency. Of two that round to one of the survey's, the first is used, as in 3-D. */
 function stationData(measurements: readonly Measurement[], station: number, frequencies: readonly number[]): Datum[] {
   const unique = new Map<string, Datum>();
   for (const { frequencyHz, type, value, error } of measurements) {
     const frequency = frequencyIndex(frequencies, frequencyHz);
-    unique.set(`${frequency} ${type}`, { station, frequency, type, value, error });
+    const key = `${frequency} ${type}`;
+    if (!unique.has(key)) unique.set(key, { station, frequency, type, value, error });
   }
   return [...unique.values()].sort((a, b) => a.frequency - b.frequency);
 }

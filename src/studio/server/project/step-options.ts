@@ -15,7 +15,10 @@ import { stepOf } from './plan-file';
 
 type Patterns = string | number | (string | number)[];
 
-export interface LoadOptions extends Pick<SurveyOptions, 'matchBy' | 'utmZone' | 'zongeZUp' | 'signConvention'> {
+export interface LoadOptions extends Pick<
+  SurveyOptions,
+  'matchBy' | 'utmZone' | 'zongeZUp' | 'signConvention' | 'trustPlaces'
+> {
   include?: Patterns;
   exclude?: Patterns;
   coordinates?: string;

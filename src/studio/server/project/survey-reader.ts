@@ -69,8 +69,8 @@ export class SurveyReader {
 }
 
 async function readAll(files: Files, [coordinates]: Files, options: LoadOptions): Promise<Omit<Reading, 'key'>> {
-  const { include, exclude, matchBy, utmZone, zongeZUp, signConvention } = options;
-  const conventions = { utmZone, zongeZUp, signConvention };
+  const { include, exclude, matchBy, utmZone, zongeZUp, signConvention, trustPlaces } = options;
+  const conventions = { utmZone, zongeZUp, signConvention, trustPlaces };
   const selection = selectStations(include, exclude);
   const { stations, skipped, warnings } = await readFieldFiles(files, {
     ...conventions,
