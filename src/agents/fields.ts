@@ -37,6 +37,8 @@ export const figurePaths = z.array(z.string()).optional();
 
 export const count = z.int().nonnegative();
 
+const commaSeparated = z.string().meta({ commaSeparated: true });
+
 function splitAtCommas(value: string | string[]): string[] {
   return typeof value === 'string' ? value.split(',').map((word) => word.trim()) : value;
 }
@@ -44,13 +46,13 @@ function splitAtCommas(value: string | string[]): string[] {
 /** A list, which may also be written `a,b`. */
 export function listOf<const Choice extends string>(choices: readonly [Choice, ...Choice[]]) {
   const list = z.array(z.enum(choices));
-  return z.union([list, z.string()]).transform(splitAtCommas).pipe(list.min(1));
+  return z.union([list, commaSeparated]).transform(splitAtCommas).pipe(list.min(1));
 }
 
 /** A list of any words, which may also be written `a,b`. */
 export function listMatching(word: z.ZodString) {
   return z
-    .union([z.array(z.string()), z.string()])
+    .union([z.array(word), commaSeparated])
     .transform(splitAtCommas)
     .pipe(z.array(word).min(1));
 }

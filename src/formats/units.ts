@@ -1,7 +1,7 @@
 import { isPresent } from '../mt/numerics/arrays';
 import { FIELD_UNITS_PER_OHM } from '../mt/tensor/impedance';
 
-const METRES_PER_FOOT = 0.3048;
+export const METRES_PER_FOOT = 0.3048;
 
 /** Multiply an impedance in (V/m)/T by this to get mV/km/nT. */
 export const FIELD_UNITS_PER_V_M_T = 1e-3;

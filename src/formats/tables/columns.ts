@@ -1,42 +1,102 @@
-/** The columns that several kinds of table have. A pattern is matched against a heading's letters and digits alone. */
+/** The columns that several kinds of table have. */
 import { namesOf, type Station, type Survey } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { stationFinder } from '../stations/station-names';
 import { parseCoordinate, type Axis } from '../text/angles';
 import { listed, quoteShort } from '../text/messages';
-import { elevationInMetres } from '../units';
 import { escapeFormula } from './formulas';
+import type { Column } from './headings';
+import { ELEVATION, FREQUENCY, LATITUDE, LONGITUDE, PERIOD } from './measures';
 import type { Row, Table } from './table';
 
-export const STATION_HEADING = /^(?:(?:stations?|sites?|stn|sta|point)(?:name|id|no|number|code)?|name|id|dot|code)$/;
-export const FREQUENCY_HEADING = /^(?:f|freq|frequency|hz)(?:k?hz)?$/;
-export const PERIOD_HEADING = /^(?:t|per|period)(?:s|secs?|seconds|ms)?$/;
-export const LATITUDE_HEADING = /^lat(?:itude)?(?:deg|dd|wgs84)?$/;
-export const LONGITUDE_HEADING = /^(?:lon|long|longitude|lng)(?:deg|dd|wgs84)?$/;
-export const ELEVATION_HEADING = /^(?:elev|elevation|alt|altitude|height|h|z)(?:m|ft)?$/;
+export const STATION: Column = {
+  name: /^(?:(?:stations?|sites?|stn|sta|point)(?:name|id|no|number|code)?|name|id|dot|code)$/,
+};
 
-/** A row's frequency in Hz, from a frequency or a period column and the unit in its heading. */
+export const FREQUENCY_COLUMNS = {
+  frequency: { name: /^(?:f|freq|frequency|hz)$/, measure: FREQUENCY },
+  period: { name: /^(?:t|per|period)$/, measure: PERIOD },
+} satisfies Record<string, Column>;
+
+/** A hemisphere may be in the cell, in the heading, or in a column of its own. */
+export const COORDINATE_COLUMNS = {
+  latitude: {
+    name: /^lat(?:itude)?$/,
+    measure: LATITUDE,
+    resembles: { pattern: /latitud|^lat(?!e)/, callIt: 'latitude' },
+  },
+  longitude: {
+    name: /^(?:lon|long|longitude|lng)$/,
+    measure: LONGITUDE,
+    resembles: { pattern: /longitud/, callIt: 'longitude' },
+  },
+  latitudeSide: { name: /^(?:ns|hemi|hemisphere|lat(?:itude)?(?:ns|hem[a-z]*|dir[a-z]*|ref))$/ },
+  longitudeSide: { name: /^(?:ew|lon(?:g|gitude)?(?:ew|hem[a-z]*|dir[a-z]*|ref))$/ },
+} satisfies Record<string, Column>;
+type CoordinateColumn = keyof typeof COORDINATE_COLUMNS;
+
+export const LIKE_ELEVATION = { pattern: /elev|altitud|height|^(?:alt(?!er)|rl|collar(?:rl|z))/, callIt: 'elevation' };
+
+export const STATION_ELEVATION: Column = {
+  name: /^(?:elev|elevation|alt|altitude|height|rl|h|z)$/,
+  measure: ELEVATION,
+  resembles: LIKE_ELEVATION,
+};
+
+/** A row's frequency in Hz, from a frequency or a period column. */
 export function frequencyOf(table: Table<'frequency' | 'period'>, row: Row<'frequency' | 'period'>): number | null {
-  if (table.has('frequency')) {
-    const frequency = row.number('frequency');
-    if (frequency === null) return null;
-    return table.heading('frequency').includes('khz') ? frequency * 1000 : frequency;
-  }
-  const period = row.number('period');
-  if (period === null) return null;
+  if (table.has('frequency')) return row.number('frequency');
+  const periodS = row.number('period');
   // A period of zero is passed on as a frequency of zero, which the callers refuse.
-  if (period === 0) return 0;
-  const inMilliseconds = /(?:\b|_)ms\b/.test(table.heading('period'));
-  return inMilliseconds ? 1000 / period : 1 / period;
+  return periodS && 1 / periodS;
 }
 
-/** A row's elevation in metres. */
-export function elevationOf(table: Table<'elevation'>, row: Row<'elevation'>): number | null {
-  return elevationInMetres(row.number('elevation'), /ft|feet/.test(table.heading('elevation')));
+const SIGNS_OF_SIDES: Record<Axis, Record<string, number | undefined>> = {
+  latitude: { n: 1, north: 1, s: -1, south: -1 },
+  longitude: { e: 1, east: 1, w: -1, west: -1 },
+};
+
+/** −1 where the heading or a column of its own says south or west; undefined where neither names a side. */
+function statedSign(table: Table<CoordinateColumn>, row: Row<CoordinateColumn>, axis: Axis, file: string) {
+  const side = row.text(`${axis}Side`);
+  const inHeading = table.unit(axis).unit?.factor;
+  if (side === '') return inHeading;
+  const sign = SIGNS_OF_SIDES[axis][side.toLowerCase()];
+  if (sign !== undefined && sign === (inHeading ?? sign)) return sign;
+  const problem = `${quoteShort(side)} is not the hemisphere of the column ${quoteShort(table.heading(axis))}.`;
+  throw new FormatError(file, row.line, problem, 'Write N or S for a latitude, and E or W for a longitude.');
 }
 
-export function coordinateOf(row: Row<Axis>, axis: Axis, file: string): number | null {
-  return parseCoordinate(row.text(axis), axis, file, row.line);
+/** In degrees north or east. */
+export function coordinateOf(
+  table: Table<CoordinateColumn>,
+  row: Row<CoordinateColumn>,
+  axis: Axis,
+  file: string,
+): number | null {
+  const text = row.text(axis);
+  const degrees = parseCoordinate(text, axis, file, row.line);
+  if (degrees === null) return null;
+  const place = `${quoteShort(text)} in column ${quoteShort(table.heading(axis))}`;
+  if (table.heading(axis).includes('dms') && /^[-+]?\d+[.,]\d+$/.test(text)) {
+    const hint = 'Part degrees, minutes and seconds with colons, or give decimal degrees and say so in the heading.';
+    throw new FormatError(
+      file,
+      row.line,
+      `${place} could be decimal degrees, or minutes and seconds run together.`,
+      hint,
+    );
+  }
+  const hasLetter = /^[nsew]|[nsew]$/i.test(text);
+  if (statedSign(table, row, axis, file) !== -1 || hasLetter) return degrees;
+  if (!text.startsWith('-')) return -degrees;
+  const hint = 'Give the hemisphere once: by a sign, or by name.';
+  throw new FormatError(
+    file,
+    row.line,
+    `${place} is negative and also counted south or west, so it could be either.`,
+    hint,
+  );
 }
 
 /**

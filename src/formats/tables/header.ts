@@ -2,9 +2,9 @@ import { greatest } from 'd3-array';
 import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
+import { namesColumn, normalHeading, parseHeading, type Column } from './headings';
 
-/** For each column that a reader wants, the headings that mean it, as matched against `normalHeading`. */
-export type Columns<K extends string> = Record<K, RegExp>;
+export type Columns<K extends string> = Record<K, Column>;
 
 /** Whether a header has enough of the wanted columns to be the table that a reader is after. */
 export type HeaderTest<K extends string> = (has: (column: K) => boolean) => boolean;
@@ -27,13 +27,7 @@ const DELIMITERS = [',', ';', '\t', '|', ' '];
 const MAX_TITLE_LINES = 60;
 const MAX_TITLE_CHARACTERS = 100_000;
 
-/** Lower-case letters and digits, without the unit in brackets. A component in brackets, as in `rho(xy)`, is kept. */
-export function normalHeading(heading: string): string {
-  return heading
-    .toLowerCase()
-    .replace(/\((z?[xy][xy]|t[xy])\)/g, '$1')
-    .replace(/\([^)]*\)|\[[^\]]*\]|[^a-z0-9]/g, '');
-}
+const STARTS_AS_NUMBER = /^\s*[-+]?\.?\d/;
 
 /** A unit in brackets stays with its heading, whatever blanks or delimiters it holds or follows. */
 function splitHeadings(line: string, delimiter: string): string[] {
@@ -48,10 +42,11 @@ function splitHeadings(line: string, delimiter: string): string[] {
 
 function readAsHeader<K extends string>(text: string, line: number, delimiter: string, columns: Columns<K>): Header<K> {
   const headings = splitHeadings(text, delimiter);
-  const names = headings.map(normalHeading);
+  // A line of numbers, as in most files that are no table, names nothing.
+  const parsed = headings.map((heading) => (STARTS_AS_NUMBER.test(heading) ? null : parseHeading(heading)));
   const positions = new Map<K, number>();
   for (const column of Object.keys(columns) as K[]) {
-    const position = names.findIndex((name) => columns[column].test(name));
+    const position = parsed.findIndex((heading) => heading && namesColumn(heading, columns[column]));
     if (position >= 0) positions.set(column, position);
   }
   return { line, delimiter, headings, positions };

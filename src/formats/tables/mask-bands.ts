@@ -3,17 +3,16 @@ import { significant } from '../../mt/numerics/rounding';
 import type { Band } from '../../mt/quality/user-masks';
 import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
-import { FREQUENCY_HEADING, PERIOD_HEADING } from './columns';
-import { normalHeading } from './header';
+import { FREQUENCY_COLUMNS } from './columns';
+import { FREQUENCY, PERIOD } from './measures';
 import type { Row, Table } from './table';
 
 export const BAND_COLUMNS = {
-  frequency: FREQUENCY_HEADING,
-  period: PERIOD_HEADING,
-  frequencyMin: /^(?:(?:f|freq|frequency)min|min(?:f|freq|frequency))(?:k?hz)?$/,
-  frequencyMax: /^(?:(?:f|freq|frequency)max|max(?:f|freq|frequency))(?:k?hz)?$/,
-  periodMin: /^(?:(?:t|per|period)min|min(?:t|per|period))(?:s|secs?|seconds|ms)?$/,
-  periodMax: /^(?:(?:t|per|period)max|max(?:t|per|period))(?:s|secs?|seconds|ms)?$/,
+  ...FREQUENCY_COLUMNS,
+  frequencyMin: { name: /^(?:(?:f|freq|frequency)min|min(?:f|freq|frequency))$/, measure: FREQUENCY },
+  frequencyMax: { name: /^(?:(?:f|freq|frequency)max|max(?:f|freq|frequency))$/, measure: FREQUENCY },
+  periodMin: { name: /^(?:(?:t|per|period)min|min(?:t|per|period))$/, measure: PERIOD },
+  periodMax: { name: /^(?:(?:t|per|period)max|max(?:t|per|period))$/, measure: PERIOD },
 };
 export type BandColumn = keyof typeof BAND_COLUMNS;
 
@@ -26,39 +25,12 @@ const COARSE_DIGITS = [1, 2];
 /** A dash is how people mark a cell as empty on purpose. */
 export const isBlank = (cell: string): boolean => cell === '' || cell === '-';
 
-/** Headings are read in any letter case, which cannot tell mHz from MHz, so neither is here. */
-const FREQUENCY_UNITS = [
-  { pattern: /^(?:hz|hertz|cps|1\/s)$/, factor: 1 },
-  { pattern: /^(?:khz|kilohertz)$/, factor: 1000 },
-];
-const PERIOD_UNITS = [
-  { pattern: /^(?:s|secs?|seconds?)$/, factor: 1 },
-  { pattern: /^(?:ms|msecs?|milliseconds?)$/, factor: 0.001 },
-];
-
-/** The units that a heading gives: at the end of its name, in brackets, or both. */
-function unitsIn(heading: string): string[] {
-  const suffix = /(?:k?hz|ms|secs?|seconds)$/.exec(normalHeading(heading)) ?? [];
-  const bracketed = heading.match(/(?<=[([])[^()[\]]+(?=[)\]])/g) ?? [];
-  return [...suffix, ...bracketed.map((unit) => unit.replace(/^\s*in\s|[\s.]/g, ''))];
-}
-
-/** What turns a column's numbers into Hz or seconds. */
-function unitFactor(column: BandColumn, heading: string, file: string, line: number): number {
-  const known = column.startsWith('frequency') ? FREQUENCY_UNITS : PERIOD_UNITS;
-  const factors = unitsIn(heading).map((unit) => known.find(({ pattern }) => pattern.test(unit))?.factor);
-  const [factor = 1] = factors;
-  if (factors.every((other) => other === factor)) return factor;
-  const hint = 'Give frequencies in Hz or kHz, and periods in s or ms.';
-  throw new FormatError(file, line, `the unit of the column ${quoteShort(heading)} is not known.`, hint);
-}
-
 /** A cell in Hz or seconds; null if it is blank. */
 function quantityOf(table: Table<BandColumn>, row: Row<BandColumn>, column: BandColumn, file: string): number | null {
   if (isBlank(row.text(column))) return null;
   const heading = table.heading(column);
   const value = row.number(column);
-  if (value !== null && value >= 0) return value * unitFactor(column, heading, file, row.line);
+  if (value !== null && value >= 0) return value;
   throw new FormatError(
     file,
     row.line,

@@ -2,7 +2,7 @@
 import type { MaskRule } from '../../mt/quality/user-masks';
 import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
-import { normalHeading } from './header';
+import { normalHeading } from './headings';
 import { isBlank } from './mask-bands';
 import type { Row } from './table';
 

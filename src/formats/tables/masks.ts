@@ -5,17 +5,17 @@ import { COMPONENTS, namesOf, type Component, type Station, type Survey } from '
 import { FormatError } from '../format-error';
 import { listed, quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { finderFor, STATION_HEADING, type OnAbsent } from './columns';
+import { finderFor, STATION, type OnAbsent } from './columns';
 import { BAND_COLUMNS, maskedBand, type BandColumn } from './mask-bands';
 import { checkUnreadCells } from './mask-unread-cells';
 import { readTable, type Row } from './table';
 
 const COLUMNS = {
-  station: STATION_HEADING,
-  component: /^(?:comp|component)s?$/,
-  action: /^action$/,
-  keep: /^keep$/,
-  reason: /^reason$/,
+  station: STATION,
+  component: { name: /^(?:comp|component)s?$/ },
+  action: { name: /^action$/ },
+  keep: { name: /^keep$/ },
+  reason: { name: /^reason$/ },
   ...BAND_COLUMNS,
 };
 type Column = 'station' | 'component' | 'action' | 'keep' | 'reason' | BandColumn;

@@ -4,37 +4,54 @@ import type { Borehole, Horizon, Interval, Level, Site } from '../../mt/views/ov
 import { FormatError } from '../format-error';
 import { listed, quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { elevationInMetres } from '../units';
-import { coordinateOf, LATITUDE_HEADING, LONGITUDE_HEADING } from './columns';
+import { COORDINATE_COLUMNS, coordinateOf, LIKE_ELEVATION } from './columns';
+import { AZIMUTH, DEPTH, DIP, ELEVATION, LENGTH, RESISTIVITY } from './measures';
 import { readTable, type Row, type Table } from './table';
 
 const SITE_COLUMNS = {
-  latitude: LATITUDE_HEADING,
-  longitude: LONGITUDE_HEADING,
-  easting: /^(?:utm|grid|collar)?(?:e|east|easting|x)m?$/,
-  northing: /^(?:utm|grid|collar)?(?:n|north|northing|y)m?$/,
+  ...COORDINATE_COLUMNS,
+  easting: { name: /^(?:utm|grid|collar)?(?:e|east|easting|x)$/, measure: LENGTH },
+  northing: { name: /^(?:utm|grid|collar)?(?:n|north|northing|y)$/, measure: LENGTH },
   // Not a chainage: that counts from a line's start, and the section's axis from its middle.
-  distance: /^distance(?:k?m|ft)?$/,
-  station: /^(?:station|site|stn)(?:name|id)?$/,
-  elevation: /^(?:collar)?(?:elev|elevation|rl|z)(?:k?m|ft)?$/,
+  distance: { name: /^distance$/, measure: LENGTH },
+  station: { name: /^(?:station|site|stn)(?:name|id)?$/ },
+  elevation: {
+    name: /^(?:collar)?(?:elev|elevation|alt|altitude|rl|z)$/,
+    measure: ELEVATION,
+    resembles: LIKE_ELEVATION,
+  },
 };
 
 const BOREHOLE_COLUMNS = {
   ...SITE_COLUMNS,
-  name: /^(?:(?:borehole|drillhole|hole|well|bh)(?:name|id|no)?|name|id)$/,
-  from: /^(?:depth)?(?:from|top)(?:depth)?(?:k?m|ft)?$/,
-  to: /^(?:(?:depth)?(?:to|bottom|base)(?:depth)?|(?:total|max)?depth|length)(?:k?m|ft)?$/,
-  unit: /^(?:unit|lith|lithology|rock|rocktype|formation|geology|label)$/,
-  resistivity: /^(?:resistivity|res|rho)(?:ohmm)?$/,
-  azimuth: /^(?:azimuth|azi|az|bearing)(?:deg)?$/,
-  dip: /^dip(?:deg)?$/,
-  inclination: /^(?:inclination|incl?)(?:deg)?$/,
+  name: { name: /^(?:(?:borehole|drillhole|hole|well|bh)(?:name|id|no)?|name|id)$/ },
+  from: {
+    name: /^(?:depth)?(?:from|top)(?:depth)?$/,
+    measure: DEPTH,
+    resembles: { pattern: /from|^top(?!o)|(?:start|upper)depth|depthstart/, callIt: 'from' },
+  },
+  to: { name: /^(?:depth)?(?:to|bottom|base)(?:depth)?$/, measure: DEPTH },
+  // These stand in for a base. Beside one, they are the whole hole's depth or the interval's length.
+  depth: { name: /^(?:(?:total|max)?depth|length)$/, measure: DEPTH },
+  unit: { name: /^(?:unit|lith|lithology|rock|rocktype|formation|geology|label)$/ },
+  resistivity: {
+    name: /^(?:resistivity|res|rho)$/,
+    measure: RESISTIVITY,
+    resembles: { pattern: /resistiv|^rho(?!b)|ohm|conductiv/, callIt: 'resistivity' },
+  },
+  azimuth: { name: /^(?:hole|collar)?(?:azimuth|azim|azi|az|bearing|trend)$/, measure: AZIMUTH },
+  dip: {
+    name: /^(?:hole|collar)?(?:dip|plunge)(?:angle)?$/,
+    measure: DIP,
+    resembles: { pattern: /dip|plunge|inclin.|tilt|angle|deviation|zenith/, callIt: 'dip' },
+  },
+  inclination: { name: /^(?:inclination|incl?)$/, measure: DIP },
 };
 
 const HORIZON_COLUMNS = {
   ...SITE_COLUMNS,
-  name: /^(?:(?:horizon|surface|contact)(?:name|id)?|name)$/,
-  depth: /^depth(?:k?m|ft)?$/,
+  name: { name: /^(?:(?:horizon|surface|contact)(?:name|id)?|name)$/ },
+  depth: { name: /^depth$/, measure: DEPTH, resembles: { pattern: /depth|^tvd/, callIt: 'depth' } },
 };
 
 type SiteColumn = keyof typeof SITE_COLUMNS;
@@ -48,13 +65,6 @@ function hasSite(has: (column: SiteColumn) => boolean): boolean {
   );
 }
 
-/** A length, by the unit in its heading. */
-function metresIn<K extends string>(table: Table<K>, row: Row<K>, column: K): number | null {
-  const heading = table.heading(column);
-  const value = elevationInMetres(row.number(column), /ft|feet/.test(heading));
-  return value !== null && heading.includes('km') ? 1000 * value : value;
-}
-
 interface Source<K extends string> {
   file: string;
   table: Table<K>;
@@ -64,13 +74,13 @@ interface Source<K extends string> {
 
 /** Null for a row that gives no place. */
 function siteOf({ file, table, stations }: Source<SiteColumn>, row: Row<SiteColumn>): Site | null {
-  const latitude = coordinateOf(row, 'latitude', file);
-  const longitude = coordinateOf(row, 'longitude', file);
+  const latitude = coordinateOf(table, row, 'latitude', file);
+  const longitude = coordinateOf(table, row, 'longitude', file);
   if (latitude !== null && longitude !== null) return { geographic: { latitude, longitude } };
-  const eastM = metresIn(table, row, 'easting');
-  const northM = metresIn(table, row, 'northing');
+  const eastM = row.number('easting');
+  const northM = row.number('northing');
   if (eastM !== null && northM !== null) return { coordinates: { eastM, northM } };
-  const yM = metresIn(table, row, 'distance');
+  const yM = row.number('distance');
   if (yM !== null) return { yM };
   const name = row.text('station');
   if (name === '') return null;
@@ -104,8 +114,8 @@ function rowsByName<K extends string>({ file, table }: Source<K | 'name'>): [str
 function intervalsOf({ file, table }: Source<BoreholeColumn>, rows: readonly Row<BoreholeColumn>[]): Interval[] {
   const intervals: Interval[] = [];
   for (const row of rows) {
-    const fromM = metresIn(table, row, 'from') ?? intervals.at(-1)?.toM ?? 0;
-    const toM = metresIn(table, row, 'to');
+    const fromM = row.number('from') ?? intervals.at(-1)?.toM ?? 0;
+    const toM = row.number(table.has('to') ? 'to' : 'depth');
     if (toM === null || fromM < 0 || toM <= fromM) {
       const hint = 'Give both as positive depths along the hole, with the base the greater.';
       throw new FormatError(file, row.line, "this interval's base is not below its top.", hint);
@@ -176,7 +186,7 @@ function agreed<T>(
 /** A row is one interval of a hole. Its place, collar and direction need be on only one of its rows. */
 export function readBoreholes(text: TextFile, stations: readonly string[]): Borehole[] {
   const file = text.name;
-  const table = readTable(text, BOREHOLE_COLUMNS, (has) => has('name') && has('to') && hasSite(has));
+  const table = readTable(text, BOREHOLE_COLUMNS, (has) => has('name') && (has('to') || has('depth')) && hasSite(has));
   if (!table) {
     const hint = `Name the columns borehole, from and to, and give its place as ${PLACES}.`;
     throw new FormatError(file, null, 'no header row names boreholes, their places and their depths.', hint);
@@ -191,18 +201,18 @@ export function readBoreholes(text: TextFile, stations: readonly string[]): Bore
     return {
       name,
       site,
-      collarElevationM: agreed(file, rows, 'collar elevation', (row) => metresIn(table, row, 'elevation')),
+      collarElevationM: agreed(file, rows, 'collar elevation', (row) => row.number('elevation')),
       direction: direction === 'upright' ? null : direction,
       intervals,
     };
   });
 }
 
-function levelOf({ file, table }: Source<'depth' | 'elevation'>, row: Row<'depth' | 'elevation'>): Level {
+function levelOf({ file }: Source<'depth' | 'elevation'>, row: Row<'depth' | 'elevation'>): Level {
   // Beside a depth, an elevation is often the ground's.
-  const depthM = metresIn(table, row, 'depth');
+  const depthM = row.number('depth');
   if (depthM !== null && depthM >= 0) return { depthM };
-  const elevationM = metresIn(table, row, 'elevation');
+  const elevationM = row.number('elevation');
   if (depthM === null && elevationM !== null) return { elevationM };
   const hint = 'Give a positive depth below the ground, or else an elevation.';
   throw new FormatError(file, row.line, depthM === null ? 'this row has no depth.' : 'a depth is below zero.', hint);

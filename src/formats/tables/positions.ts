@@ -6,15 +6,9 @@ import { FormatError } from '../format-error';
 import { checkPositionRows } from '../limits';
 import { listed } from '../text/messages';
 import type { TextFile } from '../text/text';
-import {
-  coordinateOf,
-  ELEVATION_HEADING,
-  elevationOf,
-  LATITUDE_HEADING,
-  LONGITUDE_HEADING,
-  STATION_HEADING,
-} from './columns';
-import { readTable, type Row } from './table';
+import { COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
+import { LENGTH } from './measures';
+import { readTable, type Row, type Table } from './table';
 
 type Place = Pick<Station, 'latitude' | 'longitude' | 'grid'>;
 
@@ -26,13 +20,12 @@ export interface Position extends Place {
 }
 
 const COLUMNS = {
-  station: STATION_HEADING,
-  latitude: LATITUDE_HEADING,
-  longitude: LONGITUDE_HEADING,
-  elevation: ELEVATION_HEADING,
-  easting: /^(?:utm|grid)?(?:e|east|easting|x)m?$/,
-  northing: /^(?:utm|grid)?(?:n|north|northing|y)m?$/,
-  zone: /^(?:utm)?zone$|^epsg(?:code)?$/,
+  station: STATION,
+  ...COORDINATE_COLUMNS,
+  elevation: STATION_ELEVATION,
+  easting: { name: /^(?:utm|grid)?(?:e|east|easting|x)$/, measure: LENGTH },
+  northing: { name: /^(?:utm|grid)?(?:n|north|northing|y)$/, measure: LENGTH },
+  zone: { name: /^(?:utm)?zone$|^epsg(?:code)?$/ },
 };
 type Column = keyof typeof COLUMNS;
 
@@ -45,9 +38,9 @@ const NOWHERE: Place = { latitude: null, longitude: null };
 
 const isEasting = (metres: number): boolean => metres > MIN_EASTING_M && metres < MAX_EASTING_M;
 
-function placeFromDegrees(row: Row<Column>, file: string): Place {
-  const latitude = coordinateOf(row, 'latitude', file);
-  const longitude = coordinateOf(row, 'longitude', file);
+function placeFromDegrees(table: Table<Column>, row: Row<Column>, file: string): Place {
+  const latitude = coordinateOf(table, row, 'latitude', file);
+  const longitude = coordinateOf(table, row, 'longitude', file);
   if (latitude === null || longitude === null) return NOWHERE;
   // 0°, 0° is what a blank form saves.
   if (latitude === 0 && longitude === 0) return NOWHERE;
@@ -135,8 +128,8 @@ export function readPositions(
   }
   const inDegrees = table.has('latitude') && table.has('longitude');
   const { positions, warnings } = readEachRow(table.rows, (row) => {
-    const elevation = elevationOf(table, row);
-    const place = inDegrees ? placeFromDegrees(row, file) : placeFromMetres(row, file, utmZone);
+    const elevation = row.number('elevation');
+    const place = inDegrees ? placeFromDegrees(table, row, file) : placeFromMetres(row, file, utmZone);
     return { elevation, ...place };
   });
 

@@ -2,17 +2,28 @@ import type { ShiftFactors } from '../../mt/distortion/static-shift';
 import type { Station, Survey } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import type { TextFile } from '../text/text';
-import { STATION_HEADING, stationLookup, type OnAbsent } from './columns';
+import { STATION, stationLookup, type OnAbsent } from './columns';
+import type { Column } from './headings';
+import { AZIMUTH, FACTOR } from './measures';
 import { readTable } from './table';
 
+const factorColumn = (mode: string): Column => ({
+  name: new RegExp(`^(?:factor|shift)?${mode}$|^${mode}(?:factor|shift)$`),
+  measure: FACTOR,
+});
+
 const COLUMNS = {
-  station: STATION_HEADING,
-  xy: /^(?:factor|shift)?xy$/,
-  yx: /^(?:factor|shift)?yx$/,
-  te: /^(?:factor|shift)?te$/,
-  tm: /^(?:factor|shift)?tm$/,
-  both: /^factor$/,
-  axes: /^axes(?:deg)?$/,
+  station: STATION,
+  xy: { ...factorColumn('xy'), resembles: { pattern: /xy/, callIt: 'xy' } },
+  yx: { ...factorColumn('yx'), resembles: { pattern: /yx/, callIt: 'yx' } },
+  te: factorColumn('te'),
+  tm: factorColumn('tm'),
+  both: { name: /^factor$/, measure: FACTOR },
+  axes: {
+    name: /^axes$/,
+    measure: AZIMUTH,
+    resembles: { pattern: /ax[ei]s|azim|^z?rot|angle|strike/, callIt: 'axes' },
+  },
 };
 
 /**
@@ -42,7 +53,7 @@ export function readShiftFactors(
     const xy = row.number(isByMode ? 'te' : 'xy') ?? row.number('both');
     const yx = row.number(isByMode ? 'tm' : 'yx') ?? row.number('both');
     if ([xy, yx].some((factor) => factor !== null && factor <= 0)) {
-      const hint = 'Give the factor by which the resistivity is too high, not its logarithm.';
+      const hint = 'Give the factor by which the resistivity is too high. For logarithms, head the column xy (log10).';
       throw new FormatError(file, row.line, 'a factor must be above zero.', hint);
     }
     if (factors.has(station)) {

@@ -1,19 +1,22 @@
 /** The headings that a table of soundings may have. */
 import { COMPONENTS, type Component } from '../../mt/survey/station';
-import {
-  ELEVATION_HEADING,
-  FREQUENCY_HEADING,
-  LATITUDE_HEADING,
-  LONGITUDE_HEADING,
-  PERIOD_HEADING,
-  STATION_HEADING,
-} from './columns';
+import { COORDINATE_COLUMNS, FREQUENCY_COLUMNS, STATION, STATION_ELEVATION } from './columns';
 import type { Columns } from './header';
+import type { Column } from './headings';
+import {
+  ANGLE,
+  AZIMUTH,
+  IMPEDANCE,
+  IMPEDANCE_ERROR,
+  RESISTIVITY,
+  RESISTIVITY_ERROR,
+  VARIANCE,
+  type Measure,
+} from './measures';
 
 const ERROR = '(?:err|error|std|sd|sigma)';
 const RHO = '(?:rho|rhoa|res|appres|resistivity|apparentresistivity)';
 const PHASE = '(?:ph|phs|pha|phi|phase)';
-const UNIT = '(?:ohmm?|deg|m?rad|pct|percent)';
 
 /** Each quantity's heading, with `@` where the component may stand. */
 const QUANTITY_PATTERNS = {
@@ -28,6 +31,17 @@ const QUANTITY_PATTERNS = {
 };
 export type Quantity = keyof typeof QUANTITY_PATTERNS;
 
+const MEASURES: Record<Quantity, Measure> = {
+  re: IMPEDANCE,
+  im: IMPEDANCE,
+  error: IMPEDANCE_ERROR,
+  variance: VARIANCE,
+  rho: RESISTIVITY,
+  phase: ANGLE,
+  rhoError: RESISTIVITY_ERROR,
+  phaseError: ANGLE,
+};
+
 /** `any` stands for columns that name no component: then a `component` column does, or it is xy. */
 const GROUP_PATTERNS = { xx: 'z?xx', xy: 'z?xy', yx: 'z?yx', yy: 'z?yy', tx: 'tz?x', ty: 'tz?y', any: 'z?' };
 
@@ -36,14 +50,16 @@ export type ColumnGroup = keyof typeof GROUP_PATTERNS;
 const GROUPS = Object.keys(GROUP_PATTERNS) as ColumnGroup[];
 
 const ROW_COLUMNS = {
-  station: STATION_HEADING,
-  frequency: FREQUENCY_HEADING,
-  period: PERIOD_HEADING,
-  latitude: LATITUDE_HEADING,
-  longitude: LONGITUDE_HEADING,
-  elevation: ELEVATION_HEADING,
-  component: /^(?:comp|component|cmp)$/,
-  rotation: /^(?:rot|zrot|rotation|azimuth)(?:deg)?$/,
+  station: STATION,
+  ...FREQUENCY_COLUMNS,
+  ...COORDINATE_COLUMNS,
+  elevation: STATION_ELEVATION,
+  component: { name: /^(?:comp|component|cmp)$/ },
+  rotation: {
+    name: /^(?:rot|zrot|rotation|azimuth)(?:angle)?$/,
+    measure: AZIMUTH,
+    resembles: { pattern: /^z?rot|rotat|azim/, callIt: 'rotation' },
+  },
 };
 
 type ValueColumn = `${ColumnGroup}.${Quantity}`;
@@ -51,11 +67,14 @@ export type SoundingColumn = keyof typeof ROW_COLUMNS | ValueColumn;
 
 /** One column for each quantity of each group, such as `xy.rho`. */
 function valueColumns(): Columns<ValueColumn> {
-  const columns: Record<string, RegExp> = {};
+  const columns: Record<string, Column> = {};
   for (const group of GROUPS) {
     for (const [quantity, pattern] of Object.entries(QUANTITY_PATTERNS)) {
       const heading = pattern.replaceAll('@', GROUP_PATTERNS[group]);
-      columns[`${group}.${quantity}`] = new RegExp(`^(?:${heading})${UNIT}?$`);
+      columns[`${group}.${quantity}`] = {
+        name: new RegExp(`^(?:${heading})$`),
+        measure: MEASURES[quantity as Quantity],
+      };
     }
   }
   return columns as Columns<ValueColumn>;

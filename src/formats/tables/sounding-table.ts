@@ -1,8 +1,5 @@
-import { DEG } from '../../mt/numerics/angles';
 import { groupBy } from '../../mt/numerics/arrays';
-import { scale } from '../../mt/numerics/complex';
 import { COMPONENTS, isTipper, type Component, type Station } from '../../mt/survey/station';
-import { FIELD_UNITS_PER_OHM } from '../../mt/tensor/impedance';
 import { FormatError } from '../format-error';
 import { checkFrequencyCount, checkSurveySize } from '../limits';
 import { readSitePosition } from '../stations/site-position';
@@ -16,7 +13,8 @@ import {
 } from '../stations/station-draft';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { coordinateOf, elevationOf, frequencyOf } from './columns';
+import { coordinateOf, frequencyOf } from './columns';
+import { converted, type StatedUnit } from './headings';
 import {
   componentNamed,
   groupsWithValues,
@@ -36,48 +34,63 @@ const OTHER_TEXTS_IN_A_COLUMN = 10;
 /** One row's cells in one group of columns. */
 interface GroupCells {
   number(quantity: Quantity): number | null;
-  heading(quantity: Quantity): string;
+  written(quantity: Quantity): number | null;
+  unit(quantity: Quantity): StatedUnit;
 }
 
 function cellsOf(table: SoundingTable, row: SoundingRow, group: ColumnGroup): GroupCells {
   return {
     number: (quantity) => row.number(`${group}.${quantity}`),
-    heading: (quantity) => table.heading(`${group}.${quantity}`),
+    written: (quantity) => row.written(`${group}.${quantity}`),
+    unit: (quantity) => table.unit(`${group}.${quantity}`),
   };
 }
 
-const isPercent = (heading: string): boolean => /%|pct|percent/.test(heading);
-
-/** Null unless the row has both parts. */
+/** Null unless the row has both parts. A column without a unit has that of the parts, and a tipper has none. */
 function fromComplexCells(cells: GroupCells, component: Component): ValueAndError | null {
-  const re = cells.number('re');
-  const im = cells.number('im');
+  const sharedFactor = () => (cells.unit('re').unit ?? cells.unit('im').unit)?.factor ?? 1;
+  function inFieldUnits(quantity: Quantity, power = 1): number | null {
+    const written = cells.written(quantity);
+    if (written === null || isTipper(component)) return written;
+    return cells.unit(quantity).unit ? cells.number(quantity) : written * sharedFactor() ** power;
+  }
+  const re = inFieldUnits('re');
+  const im = inFieldUnits('im');
   if (re === null || im === null) return null;
-  const inOhms = !isTipper(component) && /ohm|ω/.test(cells.heading('re'));
-  const toFieldUnits = inOhms ? FIELD_UNITS_PER_OHM : 1;
-  let error = cells.number('error') ?? Math.sqrt(cells.number('variance') ?? NaN);
-  if (isPercent(cells.heading('error'))) error *= Math.hypot(re, im) / 100;
-  return { value: scale([re, im], toFieldUnits), error: error * toFieldUnits };
+  const isRelative = cells.written('error') !== null && cells.unit('error').unit?.isRelative;
+  const error = isRelative ? cells.number('error')! * Math.hypot(re, im) : inFieldUnits('error');
+  return { value: [re, im], error: error ?? Math.sqrt(inFieldUnits('variance', 2) ?? NaN) };
 }
 
-/** An angle in degrees. A phase error whose heading has no unit is in the phase's. */
-function angleDeg(cells: GroupCells, quantity: 'phase' | 'phaseError'): number | null {
-  const angle = cells.number(quantity);
-  if (angle === null) return null;
-  const unit = /m?rad|deg/.exec(cells.heading(quantity) + cells.heading('phase'))?.[0];
-  if (unit === 'mrad') return angle * (0.001 / DEG);
-  if (unit === 'rad') return angle * (1 / DEG);
-  return angle;
+/** In ohm·m. The error of a logarithm is a fraction of the resistivity. */
+function resistivityError(cells: GroupCells, resistivity: number): number | null {
+  const written = cells.written('rhoError');
+  if (written === null) return null;
+  const { unit, logBase } = cells.unit('rhoError');
+  if (logBase !== undefined) return written * Math.log(logBase) * resistivity;
+  return cells.number('rhoError')! * (unit?.isRelative ? resistivity : 1);
+}
+
+/** A phase error whose heading has no unit is in the phase's. */
+function phaseErrorDeg(cells: GroupCells): number | null {
+  const written = cells.written('phaseError');
+  if (written === null) return null;
+  return cells.unit('phaseError').unit ? cells.number('phaseError') : converted(written, cells.unit('phase'));
 }
 
 function fromResistivityCells(cells: GroupCells, frequency: number): ValueAndError {
-  let resistivity = cells.number('rho');
-  if (resistivity !== null && cells.heading('rho').includes('log')) resistivity = 10 ** resistivity;
-  let resistivityError = cells.number('rhoError') ?? 0;
-  if (isPercent(cells.heading('rhoError'))) resistivityError *= (resistivity ?? 0) / 100;
-  const phaseDeg = angleDeg(cells, 'phase');
-  const errors = { resistivity: resistivityError, phaseDeg: angleDeg(cells, 'phaseError') };
-  return fromResistivity(frequency, resistivity, phaseDeg, errors);
+  const resistivity = cells.number('rho');
+  const errors = { resistivity: resistivityError(cells, resistivity ?? 0), phaseDeg: phaseErrorDeg(cells) };
+  return fromResistivity(frequency, resistivity, cells.number('phase'), errors);
+}
+
+/** Beside the logarithm of a resistivity, an error with no unit could be the logarithm's or the resistivity's. */
+function checkErrorUnit(table: SoundingTable, group: ColumnGroup, file: string): void {
+  if (table.has(`${group}.re`) || !table.has(`${group}.rhoError`)) return;
+  const { unit, logBase } = table.unit(`${group}.rhoError`);
+  if (unit || logBase || !table.unit(`${group}.rho`).logBase) return;
+  const problem = `column ${quoteShort(table.heading(`${group}.rhoError`))} has no unit, beside a logarithm.`;
+  throw new FormatError(file, null, problem, 'Add (log10), (ohm m) or (%) to its heading.');
 }
 
 /** Refuses a real part without an imaginary one, or a resistivity without a phase, and the other way round. */
@@ -140,9 +153,9 @@ function stationFromRows(
     ...station,
     rotation: station.frequencies.map((frequency) => rotationAt.get(frequency) ?? first.number('rotation') ?? 0),
     ...readSitePosition({
-      latitude: () => coordinateOf(placed, 'latitude', file),
-      longitude: () => coordinateOf(placed, 'longitude', file),
-      elevation: () => elevationOf(table, placed),
+      latitude: () => coordinateOf(table, placed, 'latitude', file),
+      longitude: () => coordinateOf(table, placed, 'longitude', file),
+      elevation: () => placed.number('elevation'),
     }),
   };
 }
@@ -171,7 +184,10 @@ export function readSoundingTable(source: TextFile): Reading | null {
   );
   if (!table) return null;
   const groups = groupsWithValues((column) => table.has(column));
-  for (const group of groups) checkPartners(table, group, file);
+  for (const group of groups) {
+    checkPartners(table, group, file);
+    checkErrorUnit(table, group, file);
+  }
 
   const stations = [...rowsByStation(table.rows)].map(([id, rows]) =>
     stationFromRows(table, groups, rows, { file, id }),

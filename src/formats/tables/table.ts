@@ -3,13 +3,18 @@ import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { agreedMark, isAmbiguous, parseCell, provenMark, type DecimalMark, type KnownMarks } from './cell-numbers';
-import { findHeader, normalHeading, type Columns, type Header, type HeaderTest } from './header';
+import { checkNothingPassedOver, findColumns, isRowOfUnits, withUnits, type FoundColumn } from './column-units';
+import { findHeader, type Columns, type Header, type HeaderTest } from './header';
+import { converted, normalHeading, type StatedUnit } from './headings';
 
 export interface Row<K extends string> {
   line: number;
   /** Empty where the table has no such column. */
   text(column: K): string;
+  /** In mtflow's own unit: metres, degrees, Hz, seconds, ohm·m or mV/km/nT. */
   number(column: K): number | null;
+  /** In the column's unit, for a number whose meaning depends on other columns. */
+  written(column: K): number | null;
   /** The cells of the columns that the reader did not ask for. */
   otherCells(): { heading: string; text: string }[];
 }
@@ -17,8 +22,10 @@ export interface Row<K extends string> {
 export interface Table<K extends string> {
   rows: Row<K>[];
   has(column: K): boolean;
-  /** The heading as it is written, in lower case, for its unit. */
+  /** The heading as it is written, in lower case, for messages. */
   heading(column: K): string;
+  /** Throws if the heading gives one that is not known. */
+  unit(column: K): StatedUnit;
 }
 
 /** One line of a table, or several where a quoted cell holds a line end. */
@@ -27,9 +34,8 @@ interface CsvRecord {
   line: number;
 }
 
-/** A cell of a row of units. It may be empty or a dash. */
-const UNIT =
-  /^[([]?(?:|-|k?hz|m?s|sec|m|ft|feet|deg(?:rees)?|[°\ufffd]|m?rad|%|(?:ohm|ω)[ .·*-]?m?|mv\/km\/nt)[)\]]?$/i;
+/** Two columns of one quantity, perhaps in two units, agree to within this after rounding. */
+const SAME_VALUE_TOLERANCE = 0.01;
 
 /** The first cell of a row that a spreadsheet has added up. */
 const SUMMARY_LABEL = /^(?:(?:grand |sub)?totals?|sum|average|mean):?$/i;
@@ -76,14 +82,6 @@ function dataRecords(records: readonly CsvRecord[], { headings, positions }: Hea
   });
 }
 
-function isRowOfUnits({ cells }: CsvRecord, headings: readonly string[]): boolean {
-  return cells.length === headings.length && cells.every((cell) => UNIT.test(cell));
-}
-
-function withUnits(headings: readonly string[], units: readonly string[]): string[] {
-  return headings.map((heading, i) => (/[^-]/.test(units[i]!) ? `${heading} (${units[i]})` : heading));
-}
-
 /** What each wanted column, and the table as a whole, proves about the decimal mark. */
 function decimalMarks<K extends string>(
   records: readonly CsvRecord[],
@@ -114,30 +112,51 @@ function toRow<K extends string>(
   file: string,
   { cells, line }: CsvRecord,
   { headings, positions }: Header<K>,
+  found: ReadonlyMap<K, FoundColumn[]>,
   marksOf: (column: K) => KnownMarks,
 ): Row<K> {
-  function text(column: K): string {
-    const position = positions.get(column);
-    if (position === undefined) return '';
-    // A leading apostrophe is how spreadsheets, and mtflow's own tables, mark a cell as text.
-    return (cells[position] ?? '').replace(/^'/, '');
+  // A leading apostrophe is how spreadsheets, and mtflow's own tables, mark a cell as text.
+  const cellAt = (position: number) => (cells[position] ?? '').replace(/^'/, '');
+  const text = (column: K) => cellAt(positions.get(column) ?? -1);
+
+  function writtenIn({ position, heading }: FoundColumn, column: K): number | null {
+    const cell = cellAt(position);
+    const badCell = (problem: string, hint: string) =>
+      new FormatError(file, line, `${quoteShort(cell)} in column ${quoteShort(heading)} ${problem}`, hint);
+    const marks = marksOf(column);
+    if (isAmbiguous(cell, marks)) {
+      throw badCell(
+        'could be a decimal or thousands.',
+        'Save the table with decimal points and no thousands separators.',
+      );
+    }
+    const value = parseCell(cell, marks);
+    if (value === undefined) throw badCell('is not a number.', 'Correct it, or leave the cell empty.');
+    return value;
   }
 
-  function badCell(column: K, problem: string, hint: string): FormatError {
-    const heading = headings[positions.get(column)!]!;
-    return new FormatError(file, line, `${quoteShort(text(column))} in column ${quoteShort(heading)} ${problem}`, hint);
+  function numberIn(place: FoundColumn, column: K): number | null {
+    const value = writtenIn(place, column);
+    return value === null ? null : converted(value, place.unit());
   }
 
   function number(column: K): number | null {
-    const cell = text(column);
-    const marks = marksOf(column);
-    if (isAmbiguous(cell, marks)) {
-      const hint = 'Save the table with decimal points and no thousands separators.';
-      throw badCell(column, 'could be a decimal or thousands.', hint);
+    const [first, ...others] = found.get(column) ?? [];
+    if (!first) return null;
+    let value = numberIn(first, column);
+    for (const other of others) {
+      const second = numberIn(other, column);
+      value ??= second;
+      if (second === null || Math.abs(second - value!) <= SAME_VALUE_TOLERANCE * Math.abs(second)) continue;
+      const problem = `the columns ${quoteShort(first.heading)} and ${quoteShort(other.heading)} mean the same, and disagree.`;
+      throw new FormatError(file, line, problem, 'Remove one, or call it note.');
     }
-    const value = parseCell(cell, marks);
-    if (value === undefined) throw badCell(column, 'is not a number.', 'Correct it, or leave the cell empty.');
     return value;
+  }
+
+  function written(column: K): number | null {
+    const [first] = found.get(column) ?? [];
+    return first ? writtenIn(first, column) : null;
   }
 
   function otherCells() {
@@ -146,7 +165,7 @@ function toRow<K extends string>(
     return all.filter((_, position) => !wanted.includes(position));
   }
 
-  return { line, text, number, otherCells };
+  return { line, text, number, written, otherCells };
 }
 
 /**
@@ -164,15 +183,24 @@ export function readTable<K extends string>(
   if (!header) return null;
   let records = dataRecords(readRecords(source, header, checkLine), header);
   const first = records[0];
-  if (first && isRowOfUnits(first, header.headings)) {
+  if (first && isRowOfUnits(first.cells, header, columns)) {
     header.headings = withUnits(header.headings, first.cells);
     records = records.slice(1);
   }
   for (const record of records) checkCellCount(source.name, record, header);
 
+  checkNothingPassedOver(
+    source.name,
+    header,
+    columns,
+    records.map(({ cells }) => cells),
+  );
+
+  const found = findColumns(source.name, header, columns);
   const marksOf = decimalMarks(records, header);
   return {
-    rows: records.map((record) => toRow(source.name, record, header, marksOf)),
+    rows: records.map((record) => toRow(source.name, record, header, found, marksOf)),
+    unit: (column) => found.get(column)?.[0]!.unit() ?? {},
     has: (column) => header.positions.has(column),
     heading(column) {
       const position = header.positions.get(column);

@@ -7,6 +7,7 @@ import { resolvePlan, type Catalogue } from './catalogue';
 import { checkReferences } from './check-references';
 import { configure, staticInput } from './configure';
 import { takesAnyKey, keysOf, type AgentDescription } from './description';
+import { withItemsApart } from './lists';
 import { referencesIn } from './references';
 import { namesOf, type Plan, type Step } from './schema';
 import { checkKeys, parseOrExplain } from './validation';
@@ -29,7 +30,7 @@ export function checkValues(values: Record<string, unknown>, agent: AgentDescrip
     if (JSON.stringify(schema).includes('"$ref"')) continue;
     const field = z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
     const hint = schema.description ? `${key}: ${schema.description} ${whereListed}` : whereListed;
-    parseOrExplain(z.object({ [key]: field }), { [key]: value }, { name: subject, hint });
+    parseOrExplain(z.object({ [key]: field }), { [key]: withItemsApart(value, schema) }, { name: subject, hint });
   }
 }
 

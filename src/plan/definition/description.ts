@@ -1,3 +1,4 @@
+import { asListIfNeeded } from './lists';
 import type { Step } from './schema';
 
 export interface JsonSchema {
@@ -12,6 +13,8 @@ export interface JsonSchema {
   enum?: unknown[];
   const?: unknown;
   default?: unknown;
+  /** Marks text that stands for a list, as in `te,tm`. */
+  commaSeparated?: boolean;
 }
 
 /**
@@ -61,6 +64,7 @@ function allowsNull(schema: JsonSchema | undefined): boolean {
 /**
  * An agent's whole input: its defaults, then the mapping's value, then what was set for the step. A step without a
  * mapping gets those keys of the config that its agent knows. Null leaves a key unset, unless the agent takes null.
+ * A single value serves for a list.
  */
 export function assembleInput(
   step: Pick<Step, 'options' | 'set' | 'input' | 'inputFn'>,
@@ -76,7 +80,8 @@ export function assembleInput(
   const takesEveryKey = hasMapping || takesAnyKey(schema);
   const given = Object.entries(mapped).filter(([key]) => takesEveryKey || keysOf(schema).includes(key));
   const merged = { ...step.options, ...Object.fromEntries(given.filter(isSet)), ...step.set };
-  return Object.fromEntries(Object.entries(merged).filter(isSet));
+  const set = Object.entries(merged).filter(isSet);
+  return Object.fromEntries(set.map(([key, value]) => [key, asListIfNeeded(value, schema.properties?.[key])]));
 }
 
 const MEGABYTE = 2 ** 20;

@@ -105,7 +105,6 @@ test.each([
   ['upper', '100'],
   ['f2', '100'],
   ['limit (Hz)', '100'],
-  ['fmin', '10'],
   ['status', 'Keep'],
   ['use', 'yes'],
   ['mask', 'no'],
@@ -114,6 +113,10 @@ test.each([
   ['elements', 'Zxx Zyy'],
 ])('refuses to pass over the column %s when it holds %s', (heading, cell) => {
   expect(() => read(`station,frequency_min,${heading}\nA01,1,${cell}`)).toThrow(`the column '${heading}' is not known`);
+});
+
+test('refuses two columns of one limit that disagree', () => {
+  expect(() => read('station,frequency_min,fmin\nA01,1,10')).toThrow("'frequency_min' and 'fmin' mean the same");
 });
 
 test.each(['frequency_max (mHz)', 'period_min (min)', 'period [µs]', 'period (Hz)', 'frequency_khz (Hz)'])(
