@@ -3,7 +3,7 @@ import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
 import { DEG } from '../numerics/angles';
 import { midpoints } from '../numerics/cells';
-import { usedTransmitter, type Station, type Survey } from '../survey/station';
+import { meshElevationM, usedTransmitter, type Station, type Survey } from '../survey/station';
 import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
 import type { FitRow, Inversion } from './inversion';
 import { flooredError, type Occam1DResult } from './occam1d';
@@ -96,9 +96,10 @@ export function stitch(
       log10Rho: topsM.flatMap((_, layer) => columns.map(({ resistivities }) => Math.log10(resistivities[layer]!))),
     },
     stations: columns.map(({ station, curve, yM }) => {
-      const { name, elevation, latitude, longitude, grid } = station;
+      const { name, latitude, longitude, grid, isMisplaced } = station;
+      const place = isMisplaced ? { latitude: null, longitude: null } : { latitude, longitude, grid };
       const reach = usedTransmitter(station) && { depthOfInvestigationM: transmitterDepthM(curve) };
-      return { name, xM: 0, yM, elevationM: elevation, place: { latitude, longitude, grid }, ...reach };
+      return { name, xM: 0, yM, elevationM: meshElevationM(station), place, ...reach };
     }),
     fit: columns.flatMap((sounding) => fitRows(sounding, mode, errorFloor)),
     history: [],

@@ -1,7 +1,9 @@
 import { readFieldFiles } from '../../../src/formats/stations/survey';
 import { layoutOf } from '../../../src/mt/geometry/layout';
 import { buildArray } from '../../../src/mt/inversion/data/array-data';
+import { stitch } from '../../../src/mt/inversion/stitch';
 import { curvesOf } from '../../../src/mt/survey/station';
+import { modelSurvey } from '../../../src/mt/views/model-survey';
 import { between, fc } from '../../support/arbitraries';
 import { expectClose } from '../../support/data';
 import { surveyAt } from '../../support/half-space';
@@ -32,6 +34,13 @@ describe('a mistyped position', () => {
       const { stations } = await load(withChanged(line, 0, ({ latitude }) => ({ latitude: -latitude })));
       expect(layoutOf(stations).unplaced.map(({ name }) => name)).toEqual(['S0']);
     }
+  });
+
+  test('is not handed on by 1-D models', async () => {
+    const { stations } = await load(withChanged(LINE, 3, () => ({ latitude: 30 })));
+    const soundings = stations.map((station) => ({ station, curve: [], predicted: [], resistivities: [100, 100] }));
+    const { section } = stitch(soundings, [0, 100], 'det', 0.05);
+    expectClose(layoutOf(modelSurvey(section)).lengthM, 7000, 1e-4);
   });
 
   test('is used again when it is trusted', async () => {
