@@ -1,9 +1,9 @@
 import { wrapAngle } from '../numerics/angles';
-import { negate } from '../numerics/complex';
-import { editableCopy, hasFullTensor, MODES, type Mode, type Station } from '../survey/station';
+import { IDENTITY, type Matrix } from '../numerics/matrix';
+import { hasFullTensor, MODES, type Mode, type Station } from '../survey/station';
 import { soundingCurve, type Response } from '../tensor/impedance';
 import { waysOutOfQuadrant } from '../tensor/quadrant';
-import { ROW_OF } from './flag';
+import { transformTensors } from '../tensor/rotation';
 
 /** When a curve counts as negated. All are judgements. */
 const REVERSAL = {
@@ -45,9 +45,7 @@ const DIPOLE_OF = { xy: 'Ex', yx: 'Ey' } as const;
 export function flipDipoles(station: Station, modes: readonly Mode[]): Station {
   if (modes.length === 0) return station;
   const dipoles = modes.map((mode) => DIPOLE_OF[mode]);
-  const flipped = editableCopy(station, `Reversed the polarity of ${dipoles.join(' and ')}.`);
-  for (const component of modes.flatMap((mode) => ROW_OF[mode])) {
-    flipped.values[component] = station.values[component].map((value) => value && negate(value));
-  }
-  return flipped;
+  const signOf = (mode: Mode) => (modes.includes(mode) ? -1 : 1);
+  const signs: Matrix = [signOf('xy'), 0, 0, signOf('yx')];
+  return transformTensors(station, () => [signs, IDENTITY], `Reversed the polarity of ${dipoles.join(' and ')}.`);
 }

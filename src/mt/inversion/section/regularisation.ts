@@ -26,7 +26,7 @@ const SHARP_GRADIENT = 0.2;
  * The weight of a squared log10 shift. It falls beyond a size (Cauchy), so that one wild curve does not bend the model.
  * Where all shifts are large none is wild, and the size grows with their spread, or they would soak up the geology.
  */
-const SHIFT = { weight: 2, leastSize: 0.5, sizePerSpread: 5 };
+const SHIFT = { weight: 3, leastSize: 0.5, sizePerSpread: 5 };
 
 /** The data hardly tell a shift of all stations from a change of scale, so unless some are measured their mean is held this many times harder. */
 const MEAN_SHIFT_STIFFNESS = 30;
