@@ -37,12 +37,15 @@ const MENTIONED_SHARE = 0.9;
 /** A base is a cell's, so it may pass the depth of investigation by less than this factor and mean nothing. */
 const DEEPER_FACTOR = 1.2;
 
-function fitInWords({ rms, rmsWithAllowances = rms, targetRms = 1, subject = 'The model' }: Findings): string {
+const hasAllowances = ({ rms, rmsWithAllowances = rms }: Findings): boolean =>
+  rmsWithAllowances < MENTIONED_SHARE * rms;
+
+function fitInWords(findings: Findings): string {
+  const { rms, rmsWithAllowances = rms, targetRms = 1, subject = 'The model' } = findings;
   const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit${targetRms === 1 ? '' : ` and the target was ${targetRms}`}`;
   if (explainsData(rms)) return `${subject} explains the data within their errors (${misfit}).`;
   const verdict = `${subject} does not explain the data within their errors (${misfit})`;
-  if (rmsWithAllowances >= MENTIONED_SHARE * rms)
-    return `${verdict}, so take only its broad pattern, and that with care.`;
+  if (!hasAllowances(findings)) return `${verdict}, so take only its broad pattern, and that with care.`;
   return `${verdict}. It was not made to fit what is suspect or not two-dimensional; allowing for that, the misfit is ${rmsWithAllowances.toFixed(2)}. Take its broad pattern, which may include ground beside the line.`;
 }
 
@@ -54,7 +57,10 @@ function depthInWords(findings: Findings): string {
   }
   const depth = `about ${lengthInWords(depthOfInvestigationM)} below ground${isDeeperInPlaces ? ', and deeper in places' : ''}`;
   if (depthLimitedBy === 'length') return `A line of this length supports a section to ${depth}.`;
-  return depthLimitedBy === 'source' ? `The transmitter's far field reaches to ${depth}.` : `The data see to ${depth}.`;
+  if (depthLimitedBy === 'source') return `The transmitter's far field reaches to ${depth}.`;
+  return hasAllowances(findings)
+    ? `What is two-dimensional in the data reaches to ${depth}.`
+    : `The data see to ${depth}.`;
 }
 
 function spreadInWords({ nMembers, spreadLog10 }: z.output<typeof ensemble>): string {
