@@ -11,6 +11,7 @@ import { parse } from 'yaml';
 import { agentCodeHashes } from './code-hashes.mjs';
 import { copyFonts } from './fonts.mjs';
 import { compileAssembly } from './kernels.mjs';
+import { copyProj } from './proj.mjs';
 import { slimProtos } from './slim-protos.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -215,5 +216,6 @@ await Promise.all([
   library().then(catalogue),
   workflows(),
   studio(),
+  copyProj('dist/proj'),
   compileAssembly('src/kernels/assembly/index.ts', 'dist/kernels.wasm'),
 ]);

@@ -107,6 +107,18 @@ function addSurveyCommands(add: AddCommand): void {
     .option(...JSON_FLAG)
     .option(...STRICT_FLAG);
 
+  add(
+    'show <path>',
+    "draw an Occam2D or ModEM model that was made elsewhere; give its file, or its run's folder",
+    () => import('./commands/start/show'),
+  )
+    .option('--out <dir>', 'where the files go (default: mtflow-out/show)')
+    .option('--data <file>', 'the observed data in that folder, if it holds several')
+    .option('--set <key=value>', 'set an input, as in evaluate.depthsM=500,2000 (repeatable)', repeated)
+    .option(...PNG_FLAG)
+    .option(...JSON_FLAG)
+    .option(...STRICT_FLAG);
+
   add('report <folder>', 'write the report of a run that has ended, or failed', () => import('./commands/start/report'))
     .option('--out <dir>', 'where the files go', 'mtflow-out/report')
     .option('--set <key=value>', 'set an input of the report, as in report.formats=pdf (repeatable)', repeated)

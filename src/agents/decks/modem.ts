@@ -17,11 +17,11 @@ import { isPresent } from '../../mt/numerics/arrays';
 import { cellAt } from '../../mt/numerics/cells';
 import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
-import { IMPEDANCE, isTipper, MODES, TIPPER, type Component } from '../../mt/survey/station';
-import { count, crs, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
+import { IMPEDANCE, isTipper, MODES, TIPPER, type Component, type Survey } from '../../mt/survey/station';
+import { count, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { readElevations } from '../gis/elevation-file';
+import { gridFields, readElevations } from '../gis/elevation-file';
 import { modem } from '../inversion/solvers/modem';
 import { anySerious, checkReadBack, deckOutput, elevationsByName, saveDeck, warnOf } from './deck';
 
@@ -41,10 +41,8 @@ const input = z.object({
   topography: z
     .union([z.boolean(), z.string().min(1)])
     .default(false)
-    .describe("true follows the stations' elevations. Or name an elevation grid in metres: GeoTIFF or ESRI ASCII."),
-  topographyCrs: crs.describe(
-    "The grid's coordinate system, in place of what its files say: an EPSG code or a UTM zone.",
-  ),
+    .describe("true follows the stations' elevations. Or name an elevation grid: GeoTIFF or ESRI ASCII."),
+  ...gridFields,
   sea: z
     .union([z.boolean(), water])
     .optional()
@@ -102,10 +100,12 @@ function seaOf({ sea = true }: Input): Sea | null {
   return sea === true ? water.parse({}) : sea;
 }
 
-async function topographyOf({ topography, topographyCrs, sea }: Input, context: AgentContext) {
-  if (typeof topography === 'string') return readElevations(context, topographyCrs);
-  if (topographyCrs !== undefined) {
-    throw new DataError('topographyCrs is set, and topography names no grid.', 'Name one, or leave topographyCrs out.');
+async function topographyOf(options: Input, survey: Survey, context: AgentContext) {
+  const { topography, sea } = options;
+  if (typeof topography === 'string') return readElevations(context, survey, options);
+  const gridKey = Object.keys(gridFields).find((key) => options[key as keyof typeof gridFields] !== undefined);
+  if (gridKey) {
+    throw new DataError(`${gridKey} is set, and topography names no grid.`, `Name one, or leave ${gridKey} out.`);
   }
   if (sea && !topography) throw new DataError('A sea needs a floor, and topography is off.', 'Set topography too.');
   return topography;
@@ -157,7 +157,7 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Input, context: AgentContext) {
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
     const rotationDeg = Number((options.strike ?? 0).toFixed(2));
-    const ground = { topography: await topographyOf(options, context), sea: seaOf(options) };
+    const ground = { topography: await topographyOf(options, survey, context), sea: seaOf(options) };
     const design = designArray(survey, { ...options, ...ground, rotationDeg, components: componentsOf(options) });
     const { array, mesh, terrain, placement, cellM, startingResistivity, concerns } = design;
     const { nx, ny, nz } = checkedShape(mesh);

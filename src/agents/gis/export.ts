@@ -125,7 +125,7 @@ export class GISExportAgent extends BaseAgent<typeof input, typeof output> {
       context.warn(`Not on the maps, for want of a position: ${listed(namesOf(layout.unplaced))}.`);
     }
 
-    const system = layout.centre && mapSystemFor(context, layout.centre, options.crs);
+    const system = layout.centre && (await mapSystemFor(context, layout.centre, options.crs));
     const rows = stationRows(layout, kept, system, options);
     const points = rows.map(({ station, X, Y, attributes }) => ({ X, Y, Z: station.elevation, ...attributes }));
     const files = savePoints(context, 'stations', points, system);

@@ -5,10 +5,7 @@ import type { Geographic } from '../../mt/geometry/projection';
 import { epsgOfZone, utmZoneOf } from '../../mt/geometry/utm';
 import { rounded } from '../../mt/numerics/rounding';
 import type { AgentContext } from '../framework/context';
-import { registeredSystem, systemNamed, type RegisteredSystem } from './coordinate-systems';
-
-/** Places are often mapped a little outside the area that their system was made for. */
-const AREA_MARGIN_DEG = 1;
+import { placeInWords, registeredSystem, systemNamed, type RegisteredSystem } from './coordinate-systems';
 
 /** A place that is projected and brought back must be within this, about 0.1 m. */
 const ROUND_TRIP_DEG = 1e-6;
@@ -23,13 +20,6 @@ export function roundedCoordinates(
   return [rounded(x, decimalsOf(system)), rounded(y, decimalsOf(system))];
 }
 
-function isInArea({ area: [north, west, south, east] }: RegisteredSystem, { latitude, longitude }: Geographic) {
-  const widthDeg = east > west ? east - west : east - west + 360;
-  const eastOfMarginDeg = (longitude - west + AREA_MARGIN_DEG + 720) % 360;
-  const isInLatitude = latitude >= south - AREA_MARGIN_DEG && latitude <= north + AREA_MARGIN_DEG;
-  return isInLatitude && eastOfMarginDeg <= widthDeg + 2 * AREA_MARGIN_DEG;
-}
-
 function canHold(system: RegisteredSystem, centre: Geographic): boolean {
   const coordinates = system.project(centre);
   if (!coordinates.every(Number.isFinite)) return false;
@@ -37,20 +27,27 @@ function canHold(system: RegisteredSystem, centre: Geographic): boolean {
 }
 
 /** The system that `crs` names, or else the UTM zone of the survey's centre. */
-export function mapSystemFor(context: AgentContext, centre: Geographic, crs?: string | number): RegisteredSystem {
-  if (crs === undefined) return registeredSystem(epsgOfZone(utmZoneOf(centre)));
-  const system = systemNamed(crs, 'crs');
-  const place = `latitude ${centre.latitude.toFixed(2)}, longitude ${centre.longitude.toFixed(2)}`;
+export async function mapSystemFor(
+  context: AgentContext,
+  centre: Geographic,
+  crs?: string | number,
+): Promise<RegisteredSystem> {
+  if (crs === undefined) return registeredSystem(epsgOfZone(utmZoneOf(centre)), centre);
+  const system = await systemNamed(crs, 'crs', centre);
+  const place = placeInWords(centre);
   const hint = "Give another code, or leave crs out for the survey's UTM zone.";
-  if (system.datumTie === 'unknown') {
-    throw new DataError(`mtflow knows no shift from WGS84 to the datum of ${system.name}.`, hint);
+  if (system.vertical) {
+    throw new DataError(
+      `${system.name} has heights of its own, and mtflow writes the stations' own.`,
+      'Give the code of its horizontal part.',
+    );
   }
   if (!canHold(system, centre)) throw new DataError(`${system.name} cannot hold a survey at ${place}.`, hint);
 
-  if (!isInArea(system, centre)) context.warn(`The survey, at ${place}, lies outside the area of ${system.name}.`);
-  if (system.datumTie === 'shifted') {
+  if (!system.isInArea) context.warn(`The survey, at ${place}, lies outside the area of ${system.name}.`);
+  if (system.isShifted) {
     context.warn(
-      `${system.name} is reached from WGS84 by one shift for the whole datum, which may be some metres off. For better, export in UTM and convert with the national grid of shifts.`,
+      `${system.name} is reached from WGS84 by one shift for the whole survey, which may be some metres off. For better, export in UTM and convert with the national grid of shifts.`,
     );
   }
   if (system.isGeographic || system.metresPerUnit !== 1) {

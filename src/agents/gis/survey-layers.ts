@@ -2,7 +2,7 @@
 import { rgb } from 'd3-color';
 import { colouring, COLOURS } from '../../figures/drawing/colours';
 import { ELLIPSE_COLOURINGS } from '../../figures/tensors/ellipse-colours';
-import { positionOf, type Feature } from '../../formats/gis/features';
+import { linesGeometry, polygonGeometry, positionOf, type Feature } from '../../formats/gis/features';
 import type { KmlFolder } from '../../formats/gis/kmz';
 import type { Geographic } from '../../mt/geometry/projection';
 import { arrowLines, ellipseOutline } from '../../mt/mapping/symbols';
@@ -90,7 +90,7 @@ export function ellipseFolders(
     const features = stations.flatMap((station, i): Feature[] => {
       const tensor = nearestInPeriod(tensors[i]!, periodS, choice.periodTolerance);
       if (!tensor) return [];
-      const outline = ellipseOutline(station, tensor, ELLIPSE_SPACINGS * spacingM).map(positionOf);
+      const outline = ellipseOutline(station, tensor, ELLIPSE_SPACINGS * spacingM);
       const properties = {
         station: station.name,
         period_s: periodS,
@@ -103,7 +103,7 @@ export function ellipseFolders(
         ellipticity: short(tensor.ellipticity),
         colour: rgb(colourOf(tensor.skewDeg)).formatHex(),
       };
-      return [{ geometry: { type: 'Polygon', coordinates: [outline] }, properties }];
+      return [{ geometry: polygonGeometry(outline), properties }];
     });
     return { name: `Phase tensors at ${periodS} s`, description: meaning, isVisible: index === 0, features };
   });
@@ -126,7 +126,7 @@ export function arrowFolders(
       if (!pair) return [];
       return (['real', 'imaginary'] as const).map((part): Feature => {
         const arrow = pair[part];
-        const lines = arrowLines(station, arrow, unitM).map((line) => line.map(positionOf));
+        const lines = arrowLines(station, arrow, unitM);
         const properties = {
           station: station.name,
           period_s: periodS,
@@ -140,7 +140,7 @@ export function arrowFolders(
           unit_length_m: unitM,
           colour: ARROW_COLOURS[isDoubtful(arrow) ? 'doubtful' : part],
         };
-        return { geometry: { type: 'MultiLineString', coordinates: lines }, properties };
+        return { geometry: linesGeometry(lines), properties };
       });
     });
     return { name: `Induction arrows at ${periodS} s`, description, isVisible: index === 0, features };

@@ -6,6 +6,7 @@ import { onAxesOf } from '../../mt/comparison/common-axes';
 import { compareModels } from '../../mt/interpretation/model-comparison';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { rmsOf } from '../../mt/inversion/misfit';
+import { PlanError } from '../../plan/plan-error';
 import { alignmentNotes, modesNote, strikeDoubt } from '../comparison/differences';
 import { fitByMode, fitRows } from '../comparison/fits';
 import { commonScale } from '../comparison/side-by-side';
@@ -28,6 +29,14 @@ const output = z.object({
   secondRms: z.number(),
   figurePaths,
 });
+
+function checkFitted({ fit }: Inversion, which: string): void {
+  if (fit.length > 0) return;
+  throw new PlanError(
+    `The ${which} model came without its response, or without its observed data, so the two cannot be compared.`,
+    "Put the run's data and response beside it. mtflow show draws a model alone.",
+  );
+}
 
 function subjectOf(onDifferentAxes: boolean, ofDifferentModes: boolean): string {
   if (onDifferentAxes) return 'The models, which are on different axes,';
@@ -71,6 +80,8 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
   async run(options: z.output<typeof input>, context: AgentContext) {
     const first = await inversionFrom(context, options.first, 'firstPath');
     const second = await inversionFrom(context, options.second, 'secondPath');
+    checkFitted(first, 'first');
+    checkFitted(second, 'second');
     const comparison = compareModels(first, second);
     const { difference, rmsLog10, correlation } = comparison;
     const doubt = strikeDoubt(first, second, comparison);

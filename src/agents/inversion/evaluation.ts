@@ -14,7 +14,7 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { bodyCount, saveBodies, USUAL_CONTRAST } from './findings';
 import { saveFitFigures } from './fit-figures';
-import { inversionFrom, runFolder } from './given-inversion';
+import { inversionFrom, runFiles, runFolder } from './given-inversion';
 import { saveModelFigures } from './model-figures';
 import { mapPeriodFields } from '../map-fields';
 import { colouredLook, modelFigureFields } from './model-look';
@@ -24,6 +24,7 @@ import { bodyRow, saveStations } from './model-tables';
 const input = z.object({
   inversion: inversion.optional(),
   path: runFolder,
+  ...runFiles,
   targetRms: z
     .number()
     .positive()
@@ -37,10 +38,10 @@ const misfit = { rms: z.number(), nData: count };
 
 const output = z.object({
   inversion,
-  rms: z.number(),
-  rmsWithAllowances: z.number().describe('The same, with whatever the solver allowed for added to the errors.'),
+  rms: z.number().nullable().describe('Null for a model that came without its response.'),
+  rmsWithAllowances: z.number().nullable().describe('The same, with whatever the solver allowed for added to the errors.'),
   targetRms: z.number(),
-  dataUsed,
+  dataUsed: dataUsed.optional(),
   rmsByStation: z.array(z.object({ station: z.string(), ...misfit })),
   rmsByPeriod: z.array(z.object({ periodS: z.number(), ...misfit })),
   rmsByComponent: z.array(z.object({ component: z.string(), ...misfit })),
@@ -66,6 +67,20 @@ const NOTHING_SEEN =
 
 const SKIN_DEPTH_RULE =
   'The depth of investigation is 1.5 skin depths (Spies 1989, Geophysics 54, 872): a rule of thumb, not a sensitivity test.';
+
+const NO_RESPONSE = 'The model came without its response, or without its observed data, so its fit is not known.';
+
+function citeRules(context: AgentContext, run: Inversion): void {
+  if (run.stations.length === 0) return;
+  const hasFit = run.fit.length > 0;
+  const hasOwnDepths = hasFit && run.stations.some((station) => station.depthOfInvestigationM !== undefined);
+  const rules = [
+    hasFit ? 'Residuals are observed less predicted, over the error.' : '',
+    hasOwnDepths ? '' : SKIN_DEPTH_RULE,
+    DEPTH_LIMIT_RULES[depthLimitOf(run)],
+  ];
+  context.cite(rules.filter(Boolean).join(' '));
+}
 
 function saveFitTables(context: AgentContext, { fit }: Inversion, misfits: MisfitBreakdown): void {
   context.saveTable('rms_by_component', ['component', 'rms', 'nData'], misfits.rmsByComponent, 'Misfit by component.');
@@ -103,38 +118,47 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const run = await inversionFrom(context, options.inversion, 'path');
+    const run = await inversionFrom(context, options.inversion, 'path', options);
+    const hasFit = run.fit.length > 0;
     const targetRms = options.targetRms ?? run.targetRms ?? run.member?.targetRms ?? FIT_WITHIN_ERRORS;
     const misfits = misfitBreakdown(run.fit);
     const rms = misfits.rms.toFixed(2);
 
-    const caption = `The resistivity model, which fits the data to a root-mean-square (RMS) misfit of ${rms}; 1 is a fit within their errors.`;
+    const caption = hasFit
+      ? `The resistivity model, which fits the data to a root-mean-square (RMS) misfit of ${rms}; 1 is a fit within their errors.`
+      : 'The resistivity model.';
     await saveModelFigures(context, run, { name: 'model', caption }, options);
     const { bodies, nBodies } = saveBodies(context, run, USUAL_CONTRAST, undefined, colouredLook(run, options));
-    saveFitFigures(context, run, misfits, { ...options, targetRms });
-    saveFitTables(context, run, misfits);
+    if (hasFit) {
+      saveFitFigures(context, run, misfits, { ...options, targetRms });
+      saveFitTables(context, run, misfits);
+    } else {
+      context.warn(NO_RESPONSE);
+    }
     const files = [
       context.writeFile('model.csv', writeModelCsv(run)),
       context.writeFile('model.vtk', writeModelVtk(run.model)),
     ];
     saveStations(context, run);
-    const hasOwnDepths = run.stations.some((station) => station.depthOfInvestigationM !== undefined);
     const depthLimitedBy = depthLimitOf(run);
-    const depthRules = [hasOwnDepths ? '' : SKIN_DEPTH_RULE, DEPTH_LIMIT_RULES[depthLimitedBy]].filter(Boolean);
-    context.cite(['Residuals are observed less predicted, over the error.', ...depthRules].join(' '));
+    citeRules(context, run);
 
     const depthOfInvestigationM = resolvedBox(run).depthM;
-    const doubts = doubtsAboutFit(run, misfits, targetRms);
+    const doubts = hasFit ? doubtsAboutFit(run, misfits, targetRms) : [];
     if (depthOfInvestigationM === 0) doubts.unshift(NOTHING_SEEN);
     const inversion = options.inversion ?? (await context.save('inversion', run));
+    const fits = hasFit ? `fits ${run.fit.length} data to RMS ${rms}` : 'has no response to judge it by';
+    const reach = `is ${run.stations.length > 0 ? 'seen' : 'shown'} to about ${significant(depthOfInvestigationM, 2)} m below the ground`;
+    const fit = hasFit
+      ? { rmsWithAllowances: allowedRmsOf(run.fit), dataUsed: dataUsedBy(run) }
+      : { rms: null, rmsWithAllowances: null };
     return {
-      summary: `The model fits ${run.fit.length} data to RMS ${rms}, is seen to about ${significant(depthOfInvestigationM, 2)} m below the ground, and has ${counted(nBodies, 'distinct body', 'distinct bodies')}.`,
+      summary: `The model ${fits}, ${reach}, and has ${counted(nBodies, 'distinct body', 'distinct bodies')}.`,
       data: {
         inversion,
         ...misfits,
-        rmsWithAllowances: allowedRmsOf(run.fit),
+        ...fit,
         targetRms,
-        dataUsed: dataUsedBy(run),
         depthOfInvestigationM,
         depthLimitedBy,
         bodies,

@@ -1,6 +1,6 @@
 /** The finished inversion that an agent is given: an earlier step's, or a run's that was made elsewhere. */
 import * as z from 'zod';
-import type { Files } from '../../formats/solvers/files';
+import { fileFrom, type Files, type RunChoice } from '../../formats/solvers/files';
 import type { SourceFile } from '../../formats/source-file';
 import { decodeText } from '../../formats/text/text';
 import { type Inversion } from '../../mt/inversion/inversion';
@@ -16,8 +16,14 @@ export const runFolder = z
   .optional()
   .describe('The folder of an Occam2D or ModEM run made elsewhere, in place of a reference.');
 
+/** For a folder that holds several. */
+export const runFiles = {
+  modelFile: z.string().min(1).optional().describe("The name of the model in that folder. The default is the run's last."),
+  dataFile: z.string().min(1).optional().describe('The name of the observed data in that folder, for ModEM.'),
+};
+
 /** Files that lie in a run's folder and that no reader needs. Some are large, or not text. */
-const UNNEEDED_FILE = /\.(svg|png|csv|vtk|gz|zip|esoln|res|prm)$/i;
+const UNNEEDED_FILE = /\.(svg|png|jpg|pdf|csv|vtk|mat|gz|zip|e?soln|sns|res|prm)$/i;
 
 async function textsOf(folder: readonly SourceFile[]): Promise<Files> {
   const needed = folder.filter(({ name }) => !UNNEEDED_FILE.test(name));
@@ -30,6 +36,7 @@ export async function inversionFrom(
   context: AgentContext,
   ref: ArtifactRef | undefined,
   folderKey: string,
+  { modelFile, dataFile }: RunChoice = {},
 ): Promise<Inversion> {
   const folder = context.inputFiles(folderKey);
   const hasRef = ref !== undefined;
@@ -42,10 +49,15 @@ export async function inversionFrom(
   }
   if (ref) return context.read<Inversion>(ref);
 
-  const inversion = readAnyRun(await textsOf(folder));
+  const files = await textsOf(folder);
+  const inversion = readAnyRun(files, {
+    modelFile: modelFile && fileFrom(files, modelFile).name,
+    dataFile,
+    note: (text) => context.warn(text),
+  });
   if (inversion) return inversion;
   throw new PlanError(
-    `The folder given as ${folderKey} holds no finished iteration.`,
-    'Name the folder with the inputs and the ITERnn.iter and RESPnn.resp files, or the _NLCG_nnn.rho and .dat files.',
+    modelFile ? `${modelFile} is no model that mtflow reads.` : `The folder given as ${folderKey} holds no model.`,
+    "mtflow reads Occam2D's .iter files, with the run's mesh, model and data files beside them, and ModEM's 3-D .rho or .ws files.",
   );
 }

@@ -16,12 +16,12 @@ import { holesOffGround } from '../../figures/sections/overlays';
 import { listed } from '../../formats/text/messages';
 import { placeOfEnd } from '../../mt/geometry/corridor';
 import type { Gridding } from '../../mt/geometry/gridding';
-import { layoutOf, type Layout } from '../../mt/geometry/layout';
+import type { Layout } from '../../mt/geometry/layout';
 import { firstLayerM } from '../../mt/inversion/grid-model';
 import type { Inversion } from '../../mt/inversion/inversion';
 import { significant } from '../../mt/numerics/rounding';
 import { cutSection, lineLetter, markedWithinM, usualLines, type CutLine } from '../../mt/views/cut';
-import { isStitched, modelSurvey } from '../../mt/views/model-survey';
+import { isStitched, modelLayout, modelSurvey } from '../../mt/views/model-survey';
 import { placeOverlays } from '../../mt/views/overlays';
 import { sectionOf, type Section } from '../../mt/views/section';
 import { griddedSlices, meshSlices } from '../../mt/views/slices';
@@ -109,11 +109,12 @@ export async function saveVolumeFigures(
   context.saveFigure(depthSlices(name, caption + meshPlaceNote(inversion), slices, { ...options, lines }));
 
   const given = await readOverlays(context, inversion, look);
-  const near = `Stations within ${lengthText(significant(markedWithinM(layout), 2))} of the line are shown.`;
+  const within = lengthText(significant(markedWithinM(layout), 2));
+  const near = layout.isMeshCore ? '' : ` Stations within ${within} of the line are shown.`;
   const drawn = lines.map((cutLine) => {
     const section = cutSection(volume, cutLine);
     const overlays = placeOverlays(section, given);
-    const subject = `The resistivity along line ${endLabels(cutLine.name).join('–')}. ${near}${meshPlaceNote(inversion)}`;
+    const subject = `The resistivity along line ${endLabels(cutLine.name).join('–')}.${near}${meshPlaceNote(inversion)}`;
     const cutOptions = { ...options, overlays, lineName: cutLine.name };
     return { overlays, shownM: saveSection(context, `section_${cutLine.name}`, subject, section, cutOptions) };
   });
@@ -141,7 +142,7 @@ export async function saveModelFigures(
   look: ModelLook,
 ): Promise<number> {
   if (isVolume(inversion)) {
-    const layout = layoutOf(modelSurvey(inversion));
+    const layout = modelLayout(inversion);
     return saveVolumeFigures(context, inversion, { name, caption, layout, gridding: 'idw' }, look);
   }
   checkLook(look);

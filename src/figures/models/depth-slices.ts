@@ -92,10 +92,13 @@ export function depthSlices(name: string, caption: string, cut: Slices, options:
   });
   const { system, trueNorthDeg, stations } = baseMapOf(layout);
   const alsoShown = [...cornersAround(stations, reachOf(layout.placed)), ...mapLines.flatMap(({ ends }) => ends)];
-  const view = { system, trueNorthDeg, stations: stations.map(({ at }) => ({ at })), alsoShown };
+  const dots = layout.isMeshCore ? [] : stations.map(({ at }) => ({ at }));
+  const view = { system, trueNorthDeg, stations: dots, alsoShown };
+  const seenTo = lengthText(significant(cut.seenToM, 2));
   const notes = [
-    ' Depths are below the ground, and dots are stations.',
-    ` Faded ground is too far from the stations, or too deep: the data see to about ${lengthText(significant(cut.seenToM, 2))}.`,
+    layout.isMeshCore
+      ? ' Depths are below the ground. With no data to say what is seen, the core of the mesh is shown.'
+      : ` Depths are below the ground, and dots are stations. Faded ground is too far from the stations, or too deep: the data see to about ${seenTo}.`,
     lines.length > 0 ? ' The lettered lines are those of the sections.' : '',
     unplacedNote(layout),
   ];

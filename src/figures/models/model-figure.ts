@@ -1,8 +1,7 @@
-import { layoutOf } from '../../mt/geometry/layout';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
 import { groundCells } from '../../mt/inversion/grid-model';
 import type { Inversion } from '../../mt/inversion/inversion';
-import { modelSurvey } from '../../mt/views/model-survey';
+import { modelLayout } from '../../mt/views/model-survey';
 import { sectionOf } from '../../mt/views/section';
 import { meshSlices } from '../../mt/views/slices';
 import { resistivityScale, type ColourScale, type ContinuousScale } from '../drawing/colours';
@@ -38,6 +37,6 @@ export function modelFigure(
 ): ModelSection | DepthSlices {
   const coloured = { ...options, colours: options.colours ?? scaleOfModel(inversion) };
   if (!inversion.model.xEdgesM) return modelSection(name, caption, sectionOf(inversion), coloured);
-  const slices = meshSlices(inversion, layoutOf(modelSurvey(inversion)), options.depthsM);
+  const slices = meshSlices(inversion, modelLayout(inversion), options.depthsM);
   return depthSlices(name, caption + meshPlaceNote(inversion), slices, coloured);
 }

@@ -33,9 +33,12 @@ function styleOf(colour: string) {
 
 const path = (positions: readonly Position[]) => ({ coordinates: positions.map((at) => at.join()).join(' ') });
 
+const polygon = ([outline]: [Position[]]) => ({ outerBoundaryIs: { LinearRing: path(outline) } });
+
 function geometryOf({ type, coordinates }: Geometry) {
   if (type === 'Point') return { Point: path([coordinates]) };
-  if (type === 'Polygon') return { Polygon: { outerBoundaryIs: { LinearRing: path(coordinates[0]) } } };
+  if (type === 'Polygon') return { Polygon: polygon(coordinates) };
+  if (type === 'MultiPolygon') return { MultiGeometry: { Polygon: coordinates.map(polygon) } };
   return { MultiGeometry: { LineString: coordinates.map((line) => ({ tessellate: 1, ...path(line) })) } };
 }
 

@@ -186,7 +186,7 @@ function nothingRead(skipped: readonly Skipped[], unusedNames: readonly string[]
   if (!first) {
     return new DataError(
       `None of the files is a transfer function: ${listed(unusedNames)}.`,
-      'Point at the folder that holds the EDI, XML, J, Z or AVG files themselves, or take its subfolders too with "FOLDER/**/*".',
+      'Point at the folder that holds the EDI, XML, J, Z, AVG or ModEM data files themselves, or take its subfolders too with "FOLDER/**/*".',
     );
   }
   if (skipped.length === 1) return new DataError(first.error, first.hint);

@@ -19,6 +19,8 @@ export interface Layout {
   azimuthDeg: number;
   lengthM: number;
   isProfile: boolean;
+  /** Its places are the columns of a model that has no stations, and are not to be drawn. */
+  isMeshCore?: boolean;
 }
 
 /** A survey is a profile when its spread across the long axis is at most this fraction of that along it. A judgement. */

@@ -3,11 +3,11 @@ import { scaleLinear } from 'd3-scale';
 import { typicalSpacingM } from '../geometry/map-points';
 import { fitCurves } from '../inversion/fit-curves';
 import { groundCells, groundDepthsM, type GroundCell } from '../inversion/grid-model';
-import type { FitRow, Inversion } from '../inversion/inversion';
+import type { FitRow, Inversion, ModelStation } from '../inversion/inversion';
 import { groupBy, isPresent, windowAround } from '../numerics/arrays';
 import { extent, median, medianOrNull, minimum } from '../numerics/statistics';
 import { controlledSourceDepthM, depthOfInvestigationM } from '../tensor/impedance';
-import { isStitched } from '../views/model-survey';
+import { isStitched, meshCore } from '../views/model-survey';
 
 /** The least and the greatest value. */
 type Interval = [number, number];
@@ -30,6 +30,18 @@ interface ObservedPoint {
 function observedCurves(rows: readonly FitRow[]): ObservedPoint[][] {
   const curves = [...fitCurves(rows).values()].filter((curve) => curve.length > 0);
   return curves.map((curve) => curve.map(({ frequency, observed }) => ({ frequency, ...observed })));
+}
+
+export type ObservedRow = Omit<FitRow, 'predicted'>;
+
+/** For a model that has no response, and so no fit to keep its data: the stations, with their rule-of-thumb depths. */
+export function withDepthsFromData(stations: readonly ModelStation[], rows: readonly ObservedRow[]): ModelStation[] {
+  const rowsByStation = groupBy(rows, ({ station }) => station);
+  return stations.map((station) => {
+    const curves = observedCurves((rowsByStation.get(station.name) ?? []).map((row) => ({ ...row, predicted: NaN })));
+    if (curves.length === 0) return station;
+    return { ...station, depthOfInvestigationM: minimum(curves.map(depthOfInvestigationM)) };
+  });
 }
 
 /** Only a 2-D model has such a limit: 1-D models do not depend on the line. */
@@ -84,16 +96,21 @@ function widenedExtent(valuesM: readonly number[], marginM: number): Interval {
 
 /**
  * The part of a model that the data see: to one station spacing beyond the stations, and down to their median depth of
- * investigation.
+ * investigation. Of a model with no stations it is the core of the mesh, to half its length.
  */
 export function resolvedBox(inversion: Inversion): { xM: Interval; yM: Interval; depthM: number } {
   const { stations, model } = inversion;
+  const bottomM = model.zEdgesM.at(-1)!;
+  if (stations.length === 0 && model.xEdgesM) {
+    const { xEdgesM, yEdgesM } = meshCore(model);
+    const [xM, yM] = [extent(xEdgesM), extent(yEdgesM)];
+    return { xM, yM, depthM: Math.min(bottomM, MAX_DEPTH_PER_LENGTH * Math.max(xM[1] - xM[0], yM[1] - yM[0])) };
+  }
   const spacingM = typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM })));
   // A lone station has no spacing, so half of the first column stands in.
   const marginM = spacingM ?? (model.yEdgesM[1]! - model.yEdgesM[0]!) / 2;
   const xsM = stations.map(({ xM }) => xM);
   const ysM = stations.map(({ yM }) => yM);
-  const bottomM = model.zEdgesM.at(-1)!;
   const medianDepthM = medianOrNull(investigationDepthsM(inversion)) ?? bottomM;
   return { xM: widenedExtent(xsM, marginM), yM: widenedExtent(ysM, marginM), depthM: Math.min(bottomM, medianDepthM) };
 }

@@ -3,7 +3,7 @@ import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
 import { DEG } from '../numerics/angles';
 import { midpoints } from '../numerics/cells';
-import { meshElevationM, usedTransmitter, type Station, type Survey } from '../survey/station';
+import { meshElevationM, namesOf, usedTransmitter, type Station, type Survey } from '../survey/station';
 import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
 import type { FitRow, Inversion } from './inversion';
 import { flooredError, type Occam1DResult } from './occam1d';
@@ -32,7 +32,7 @@ interface Placement {
 
 function placeColumns(stations: Survey): Placement {
   const { placed, unplaced, azimuthDeg } = layoutOf(stations);
-  if (unplaced.length > 0) {
+  if (placed.length === 0) {
     return {
       offsetsM: stations.map((_, i) => i * NOMINAL_SPACING_M),
       marginM: NOMINAL_SPACING_M,
@@ -40,10 +40,14 @@ function placeColumns(stations: Survey): Placement {
     };
   }
   const offsetByStation = new Map(placed.map((point) => [point.station, offsetAlongM(point, azimuthDeg)]));
+  const marginM = typicalSpacingM(placed) ?? NOMINAL_SPACING_M;
+  const endM = offsetAlongM(placed.at(-1)!, azimuthDeg);
+  for (const [i, station] of unplaced.entries()) offsetByStation.set(station, endM + (i + 1) * marginM);
+  const beyond = `, and then ${namesOf(unplaced).join(', ')} beyond its end for want of a position`;
   return {
     offsetsM: stations.map((station) => offsetByStation.get(station)!),
-    marginM: typicalSpacingM(placed) ?? NOMINAL_SPACING_M,
-    spacedBy: `projected onto a line at ${azimuthDeg.toFixed(0)}°`,
+    marginM,
+    spacedBy: `projected onto a line at ${azimuthDeg.toFixed(0)}°${unplaced.length > 0 ? beyond : ''}`,
   };
 }
 

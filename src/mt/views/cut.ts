@@ -52,11 +52,12 @@ export const markedWithinM = ({ placed }: Layout): number => typicalSpacingM(pla
 /** Its y is the distance from the line's start. */
 export function cutSection(volume: Volume, { name, from, to }: CutLine): Section {
   const { layout, zEdgesM, coverage } = volume;
-  const { taken } = corridorBetween(layout.placed, from, to, markedWithinM(layout));
+  const stations = layout.isMeshCore ? [] : layout.placed;
+  const { taken } = corridorBetween(stations, from, to, markedWithinM(layout));
   const lengthM = distanceM(from, to);
   const yAzimuthDeg = bearingDeg(from, to);
   const frame = frameOfLayout(layout);
-  const trace: Trace = { frame, start: from, perMetre: unitVector(yAzimuthDeg), yAzimuthDeg, stations: layout.placed };
+  const trace: Trace = { frame, start: from, perMetre: unitVector(yAzimuthDeg), yAzimuthDeg, stations };
 
   const yEdgesM = columnEdgesM(lengthM);
   const samples = midpoints(yEdgesM).map((yM) => {
@@ -81,8 +82,8 @@ export function cutSection(volume: Volume, { name, from, to }: CutLine): Section
     ),
     topElevationM: volume.topElevationM,
     stations: taken.map(({ station, alongM }) => ({ name: station.name, yM: alongM })),
-    stationPlaces: new Map(layout.placed.map((point) => [point.station.name, point])),
-    seenTo: samples.map(({ yM, toDepthM }) => ({ yM, depthM: toDepthM })),
+    stationPlaces: new Map(stations.map((point) => [point.station.name, point])),
+    seenTo: layout.isMeshCore ? [] : samples.map(({ yM, toDepthM }) => ({ yM, depthM: toDepthM })),
     rangeM: [0, lengthM],
     depthM: coverage.depthM,
     isSmooth: volume.isSmooth,

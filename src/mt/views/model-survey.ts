@@ -1,6 +1,10 @@
 /** Where the stations of a model stand, so that it can be mapped without the survey that it came from. */
+import { layoutOf, type Layout } from '../geometry/layout';
+import type { GridModel } from '../inversion/grid-model';
 import type { Inversion, ModelStation, StationPlace } from '../inversion/inversion';
 import { positionerOf } from '../inversion/placement';
+import { midpoints } from '../numerics/cells';
+import { median } from '../numerics/statistics';
 import { emptyCurves, type Station, type Survey } from '../survey/station';
 
 const NOWHERE: StationPlace = { latitude: null, longitude: null };
@@ -27,4 +31,27 @@ export function modelSurvey(inversion: Inversion): Survey {
     const { name, elevationM = null } = station;
     return { ...noData, errors: emptyCurves(0), name, id: name, elevation: elevationM, ...placeOf(station) };
   });
+}
+
+/** Padding cells are wider than this many times the usual cell. */
+const MAX_CORE_WIDTH = 1.1;
+
+function coreEdgesM(edgesM: readonly number[]): number[] {
+  const widthsM = edgesM.slice(1).map((edgeM, i) => edgeM - edgesM[i]!);
+  const limitM = MAX_CORE_WIDTH * median(widthsM);
+  const isInCore = widthsM.map((widthM) => widthM <= limitM);
+  return edgesM.slice(isInCore.indexOf(true), isInCore.lastIndexOf(true) + 2);
+}
+
+/** The edges of a 3-D mesh within its padding. */
+export function meshCore({ xEdgesM, yEdgesM }: GridModel): { xEdgesM: number[]; yEdgesM: number[] } {
+  return { xEdgesM: coreEdgesM(xEdgesM!), yEdgesM: coreEdgesM(yEdgesM) };
+}
+
+/** What the maps of a model cover. With no stations, the columns of its core stand in for them. */
+export function modelLayout(inversion: Inversion): Layout {
+  if (inversion.stations.length > 0) return layoutOf(modelSurvey(inversion));
+  const { xEdgesM, yEdgesM } = meshCore(inversion.model);
+  const stations = midpoints(xEdgesM).flatMap((xM) => midpoints(yEdgesM).map((yM) => ({ name: '', xM, yM })));
+  return { ...layoutOf(modelSurvey({ ...inversion, stations })), isMeshCore: true };
 }

@@ -9,7 +9,7 @@ const BAND = new RegExp(String.raw`${QUANTITY}(?<![\w.])${NUMBER}\s*(?:${UNIT})?
 
 const QUOTED = /"([^"]+)"|(?<!\w)'([^']+)'|“([^”]+)”|`([^`]+)`/.source;
 const WITH_FOLDER = String.raw`(?:[a-z]:[\\/]|\\\\|~?\/|\.\.?[\\/]|[\p{L}\p{N}_.-]+[\\/])[^\s,;]*`;
-const FIELD_FILE = String.raw`[\p{L}\p{N}_*.-]+\.(?:edi|xml|avg|zmm|zss|zrr|j|csv)\b`;
+const FIELD_FILE = String.raw`[\p{L}\p{N}_*.-]+\.(?:edi|xml|avg|zmm|zss|zrr|j|csv|dat|data)\b`;
 const PATH = new RegExp(`${QUOTED}|(?<bare>${WITH_FOLDER}|${FIELD_FILE})`, 'giu');
 const SLASHED_WORDS = /^(te\/tm|xy\/yx|and\/or|qa\/qc|amt\/mt|mt\/amt)\W?$/i;
 const CLOSING_PUNCTUATION = /(?<=[^./\\])[.!?:)]+$/;

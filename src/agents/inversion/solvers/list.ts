@@ -1,4 +1,4 @@
-import type { Files } from '../../../formats/solvers/files';
+import type { Files, RunChoice } from '../../../formats/solvers/files';
 import type { Inversion } from '../../../mt/inversion/inversion';
 import { PlanError } from '../../../plan/plan-error';
 import { invert2d } from './invert2d';
@@ -32,9 +32,9 @@ export function solverOfDeckAgent(agent: string | undefined): DeckSolver | undef
 }
 
 /** The inversion in the files of a run that was made elsewhere, by whichever solver; null if there is none. */
-export function readAnyRun(files: Files): Inversion | null {
+export function readAnyRun(files: Files, choice: RunChoice): Inversion | null {
   for (const solver of SOLVERS) {
-    const inversion = solver.readRun?.(files);
+    const inversion = solver.readRun?.(files, choice);
     if (inversion) return inversion;
   }
   return null;

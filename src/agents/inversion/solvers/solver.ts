@@ -1,4 +1,4 @@
-import type { Files } from '../../../formats/solvers/files';
+import type { Files, RunChoice } from '../../../formats/solvers/files';
 import type { ErrorFloors, Inversion, Iteration } from '../../../mt/inversion/inversion';
 import type { Placement } from '../../../mt/inversion/placement';
 import type { Progress } from '../../../plan/protocol/messages';
@@ -52,7 +52,7 @@ export interface Solver<
   interim?(problem: Problem, stages: readonly Stage[]): Inversion | null;
   assemble(problem: Problem, stages: readonly Stage[]): Solution;
   /** Reads the files of a run that was made elsewhere; null if they hold no iteration of this solver's. */
-  readRun?(files: Files): Inversion | null;
+  readRun?(files: Files, choice?: RunChoice): Inversion | null;
 }
 
 /** What a `deck` reference holds. */

@@ -1,15 +1,18 @@
 /** The ESRI ASCII grid: a few lines of keys and values, then the rows from north to south. */
-import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
 import { damagedFile, FormatError } from '../../format-error';
 import { quoteShort } from '../../text/messages';
 import { parseScalar } from '../../text/numbers';
 import { linesOf, type Line, type TextFile } from '../../text/text';
-import { checkCellCount, elevationOrNaN, isNoData, type StatedSystem } from './raster';
+import { checkCellCount, isNoData, metresPerUnitNamed, type Georeference, type Raster, type StatedSystem } from './raster';
 
 const HEADER_LINE = /^(ncols|nrows|[xy]ll(?:corner|center)|cellsize|dx|dy|nodata_value)\s+(\S+)$/i;
 
 /** The southern hemisphere's false northing. */
 const SOUTHERN_SHIFT = /^yshift\s+10000000/im;
+
+/** Those that are WGS84 to about 2 m. Their ellipsoid alone does not tell: the Greek datum has it too. */
+const MODERN_DATUM = /^(D_)?(WGS_?(19)?84|NAD_?(19)?83|ETRS_?(19)?89|GDA_?(94|1994|2020))/;
+const MODERN_SPHEROID = /^(WGS84|GRS(19)?80)$/;
 
 /** A comma can only be a decimal mark here, as ArcGIS writes it in much of the world. Null is a gap. */
 function numberIn(word: string, file: string, line: Line): number | null {
@@ -36,7 +39,7 @@ function readHeader(file: string, lines: readonly Line[]): { header: Map<string,
   );
 }
 
-function layoutIn(file: string, header: ReadonlyMap<string, number | null>): Omit<ElevationGrid, 'elevationsM'> {
+function layoutIn(file: string, header: ReadonlyMap<string, number | null>): Omit<Raster, 'values'> {
   function required(...keys: string[]): number {
     const value = keys.map((key) => header.get(key)).find((one) => typeof one === 'number');
     if (value === undefined) throw damagedFile(file, null, `the header has no ${keys.join(' or ')}.`);
@@ -55,42 +58,57 @@ function layoutIn(file: string, header: ReadonlyMap<string, number | null>): Omi
   return { nColumns, nRows, corner: [west, south + nRows * height], columnStep: [width, 0], rowStep: [0, -height] };
 }
 
-export function readAsciiGrid({ name, text }: TextFile): ElevationGrid {
+export function readAsciiGrid({ name, text }: TextFile): Raster {
   const lines = linesOf(text);
   const { header, nLines } = readHeader(name, lines);
   const layout = layoutIn(name, header);
   const marker = header.get('nodata_value') ?? null;
-  const elevationsM = new Float32Array(layout.nColumns * layout.nRows);
+  const values = new Float32Array(layout.nColumns * layout.nRows);
   let nValues = 0;
   for (const line of lines.slice(nLines)) {
     for (const word of line.text.split(/\s+/)) {
       const value = numberIn(word, name, line);
-      elevationsM[nValues++] = value === null || isNoData(value, marker) ? NaN : elevationOrNaN(value);
+      values[nValues++] = value === null || isNoData(value, marker) ? NaN : value;
     }
   }
-  if (nValues !== elevationsM.length) {
-    throw damagedFile(name, null, `it holds ${nValues} values, but ncols × nrows is ${elevationsM.length}.`);
+  if (nValues !== values.length) {
+    throw damagedFile(name, null, `it holds ${nValues} values, but ncols × nrows is ${values.length}.`);
   }
-  return { ...layout, elevationsM };
+  return { ...layout, values };
 }
 
-/** A .prj file: well-known text, or the lines of keys that ArcGIS writes beside a grid. */
-export function readProjectionFile({ name, text }: TextFile): StatedSystem {
-  const valueOf = (key: string) => new RegExp(`^${key}\\s+(\\S+)`, 'im').exec(text)?.[1]?.toUpperCase();
-  const projection = valueOf('Projection');
-  if (!projection) return { definition: text.trim() };
+/** The word after a key, in the lines of keys that ArcGIS writes beside a grid. */
+const valueIn = (text: string, key: string) => new RegExp(`^${key}[ \\t]+(\\S+)`, 'im').exec(text)?.[1]?.toUpperCase();
 
-  const isModern = ['WGS84', 'GRS80', 'GRS1980'].includes(valueOf('Spheroid') ?? valueOf('Datum') ?? '');
-  if (isModern && projection === 'GEOGRAPHIC') return { definition: '+proj=longlat +datum=WGS84' };
-  if (isModern && projection === 'UTM' && valueOf('Units') === 'METERS') {
-    const zone = Number(valueOf('Zone'));
+function keyedSystem({ name, text }: TextFile): StatedSystem {
+  const projection = valueIn(text, 'Projection');
+  const datum = valueIn(text, 'Datum');
+  const isModern = datum ? MODERN_DATUM.test(datum) : MODERN_SPHEROID.test(valueIn(text, 'Spheroid') ?? '');
+  const units = valueIn(text, 'Units');
+  if (isModern && projection === 'GEOGRAPHIC' && (units ?? 'DD') === 'DD') return { epsg: 4326 };
+  if (isModern && projection === 'UTM' && units === 'METERS') {
+    const zone = Number(valueIn(text, 'Zone'));
     const hemisphere = zone < 0 || SOUTHERN_SHIFT.test(text) ? ' +south' : '';
-    return { definition: `+proj=utm +zone=${Math.abs(zone)}${hemisphere} +datum=WGS84` };
+    return { definition: `+proj=utm +zone=${Math.abs(zone)}${hemisphere} +datum=WGS84 +type=crs` };
   }
   throw new FormatError(
     name,
     null,
-    'of this old form mtflow reads only geographic and UTM coordinates on WGS84 or GRS80.',
+    'of this old form mtflow reads only degrees and UTM metres, on WGS84, NAD83, ETRS89 or GDA.',
     'Give the EPSG code as topographyCrs.',
   );
+}
+
+/** Zunits is NO, a unit's name, or the number of units in a metre. */
+function keyedUnit(text: string): number | undefined {
+  const unit = valueIn(text, 'Zunits') ?? 'NO';
+  if (unit === 'NO') return undefined;
+  return Number(unit) > 0 ? 1 / Number(unit) : metresPerUnitNamed(unit);
+}
+
+/** A .prj file: well-known text, a PROJ string, or ArcGIS's lines of keys. `wantsSystem` is false if only the unit matters. */
+export function readProjectionFile(file: TextFile, wantsSystem = true): Georeference {
+  const text = file.text.trim();
+  if (valueIn(text, 'Projection')) return { system: wantsSystem ? keyedSystem(file) : null, metresPerUnit: keyedUnit(text) };
+  return { system: { definition: text.startsWith('+') ? `${text} +type=crs` : text } };
 }

@@ -1,34 +1,72 @@
-import type { GeoTIFFImage } from 'geotiff';
+import type { GeoTIFF, GeoTIFFImage } from 'geotiff';
 import type { GeoKeys as SystemKeys } from 'geotiff-geokeys-to-proj4';
 import type { Coordinates } from '../../../mt/geometry/coordinate-system';
-import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
 import { FormatError } from '../../format-error';
-import { checkCellCount, elevationOrNaN, isNoData, type ElevationFile, type StatedSystem } from './raster';
+import {
+  checkCellCount,
+  METRES_PER_UNIT,
+  metresPerUnitNamed,
+  type ElevationFile,
+  type Raster,
+  type StatedSystem,
+} from './raster';
+import { readFirstBand } from './tiff-band';
 
-type GeoKeys = SystemKeys & { GTModelTypeGeoKey?: number; GTRasterTypeGeoKey?: number };
+type GeoKeys = SystemKeys & { GTModelTypeGeoKey?: number; GTRasterTypeGeoKey?: number; PCSCitationGeoKey?: string };
 
 const USER_DEFINED = 32767;
 const PROJECTED_MODEL = 1;
 const PIXEL_IS_POINT = 2;
 
 /** By the EPSG code of the unit. */
-const METRES_PER_VERTICAL_UNIT: Record<number, number> = { 9002: 0.3048, 9003: 1200 / 3937 };
+const UNITS: Record<number, keyof typeof METRES_PER_UNIT> = {
+  1025: 'mm',
+  1033: 'cm',
+  9001: 'm',
+  9002: 'ft',
+  9003: 'us-ft',
+  9014: 'fathom',
+};
+
+/** EPSG numbers the datums from 6001 to 6904 after their geographic systems. */
+const DATUM_CODES = { first: 6001, last: 6904, aboveSystem: 2000 };
+
+/** ArcGIS, and GDAL for what the keys cannot hold, cite the whole system. */
+const CITED_SYSTEM = /ESRI PE String = (.*\])/s;
+
+const codeIn = (key: number | undefined): number | undefined => (key && key !== USER_DEFINED ? key : undefined);
+
+function geographicCode(keys: GeoKeys): number | undefined {
+  const datum = keys.GeogGeodeticDatumGeoKey ?? 0;
+  const isNumberedAfterSystem = datum >= DATUM_CODES.first && datum <= DATUM_CODES.last;
+  return codeIn(keys.GeographicTypeGeoKey) ?? (isNumberedAfterSystem ? datum - DATUM_CODES.aboveSystem : undefined);
+}
 
 async function systemIn(keys: GeoKeys): Promise<StatedSystem | null> {
   const isProjected = keys.GTModelTypeGeoKey === PROJECTED_MODEL || keys.ProjectedCSTypeGeoKey !== undefined;
-  const epsg = isProjected ? keys.ProjectedCSTypeGeoKey : keys.GeographicTypeGeoKey;
-  if (epsg === undefined) return null;
-  if (epsg !== USER_DEFINED) return { epsg };
+  const code = isProjected ? keys.ProjectedCSTypeGeoKey : keys.GeographicTypeGeoKey;
+  const [, cited] = CITED_SYSTEM.exec(keys.PCSCitationGeoKey ?? '') ?? [];
+  if (cited && !(isProjected && codeIn(code))) return { definition: cited };
+  if (code === undefined) return null;
+  if (code !== USER_DEFINED) return { epsg: code };
   const { toProj4 } = await import('../tiff-libraries');
   const { proj4, conversionParameters, errors } = toProj4(keys);
   // A projection of the file's own always names the geographic system that it starts from.
   if (Object.keys(errors).some((error) => error !== 'bothGCSAndPCSAreSet')) return null;
-  const hasOwnUnit = isProjected && conversionParameters.x !== 1;
-  const definition = proj4.replace(/\+axis=\S+/, '');
-  return { definition: hasOwnUnit ? `${definition} +to_meter=${conversionParameters.x}` : definition };
+  const unit = isProjected && conversionParameters.x !== 1 ? `+to_meter=${conversionParameters.x}` : '';
+  const definition = `${proj4.replace(/\+axis=\S+/, '')} ${unit} +type=crs`;
+  return { definition, geographicEpsg: keys.GeogTOWGS84GeoKey ? undefined : geographicCode(keys) };
 }
 
-function stepsIn(file: string, image: GeoTIFFImage): Pick<ElevationGrid, 'corner' | 'columnStep' | 'rowStep'> {
+/** NaN for a unit that is not known. */
+function metresPerUnitIn(keys: GeoKeys, unitName: unknown): number | undefined {
+  if (typeof unitName === 'string' && unitName.trim()) return metresPerUnitNamed(unitName);
+  if (!keys.VerticalUnitsGeoKey) return undefined;
+  const unit = UNITS[keys.VerticalUnitsGeoKey];
+  return unit ? METRES_PER_UNIT[unit] : NaN;
+}
+
+function stepsIn(file: string, image: GeoTIFFImage): Pick<Raster, 'corner' | 'columnStep' | 'rowStep'> {
   const matrix = image.fileDirectory.getValue('ModelTransformation');
   if (matrix) {
     const pair = (column: number): Coordinates => [matrix[column]!, matrix[4 + column]!];
@@ -44,21 +82,8 @@ function stepsIn(file: string, image: GeoTIFFImage): Pick<ElevationGrid, 'corner
   return { corner: [x - column * width, y + row * height], columnStep: [width, 0], rowStep: [0, -height] };
 }
 
-async function elevationsIn(image: GeoTIFFImage, keys: GeoKeys): Promise<Float32Array> {
-  const band = await image.getGDALMetadata(0);
-  const unit = METRES_PER_VERTICAL_UNIT[keys.VerticalUnitsGeoKey ?? 0] ?? 1;
-  const scale = Number(band?.SCALE ?? 1);
-  const offset = Number(band?.OFFSET ?? 0);
-  const marker = image.getGDALNoData();
-  const stored = await image.readRasters({ samples: [0], interleave: true });
-  const elevationsM = new Float32Array(stored.length);
-  for (let i = 0; i < stored.length; i++) {
-    elevationsM[i] = isNoData(stored[i]!, marker) ? NaN : elevationOrNaN(unit * (stored[i]! * scale + offset));
-  }
-  return elevationsM;
-}
-
-async function readImage(file: string, image: GeoTIFFImage): Promise<ElevationFile> {
+async function readImage(file: string, tiff: GeoTIFF): Promise<ElevationFile> {
+  const image = await tiff.getImage();
   if (image.getSamplesPerPixel() > 2) {
     throw new FormatError(
       file,
@@ -74,10 +99,15 @@ async function readImage(file: string, image: GeoTIFFImage): Promise<ElevationFi
   const { corner, columnStep, rowStep } = stepsIn(file, image);
   const halfCells = keys.GTRasterTypeGeoKey === PIXEL_IS_POINT ? 0.5 : 0;
   const outerCorner = corner.map((at, axis) => at - halfCells * (columnStep[axis]! + rowStep[axis]!)) as Coordinates;
-  const elevationsM = await elevationsIn(image, keys);
+  const band = await image.getGDALMetadata(0);
+  const scale = Number(band?.SCALE ?? 1);
+  const offset = Number(band?.OFFSET ?? 0);
+  const values = await readFirstBand(tiff, (stored) => stored * scale + offset);
   return {
-    grid: { nColumns, nRows, elevationsM, corner: outerCorner, columnStep, rowStep },
+    raster: { nColumns, nRows, values, corner: outerCorner, columnStep, rowStep },
     system: await systemIn(keys),
+    verticalEpsg: codeIn(keys.VerticalCSTypeGeoKey),
+    metresPerUnit: metresPerUnitIn(keys, band?.UNITTYPE),
   };
 }
 
@@ -85,14 +115,14 @@ export async function readGeoTiff(file: string, bytes: Uint8Array): Promise<Elev
   const { fromArrayBuffer } = await import('../tiff-libraries');
   try {
     const tiff = await fromArrayBuffer(new Uint8Array(bytes).buffer);
-    return await readImage(file, await tiff.getImage());
+    return await readImage(file, tiff);
   } catch (error) {
     if (error instanceof FormatError) throw error;
     throw new FormatError(
       file,
       null,
       `it cannot be read as a GeoTIFF (${error instanceof Error ? error.message : String(error)}).`,
-      'The file may be damaged or cut short. Export it again.',
+      'The file may be damaged, cut short, or compressed in a rare way. Export it again, with DEFLATE or no compression.',
     );
   }
 }

@@ -2,13 +2,52 @@
 import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
 import { FormatError } from '../../format-error';
 
-/** An EPSG code, or a definition in PROJ's words or as well-known text. */
-export type StatedSystem = { epsg: number } | { definition: string };
+/**
+ * An EPSG code, or a definition in PROJ's words or as well-known text. `geographicEpsg` gives the datum, where the
+ * definition has only its ellipsoid.
+ */
+export type StatedSystem = { epsg: number } | { definition: string; geographicEpsg?: number };
 
-export interface ElevationFile {
-  grid: ElevationGrid;
-  /** Null if the file does not say. */
+/** What a grid's values mean. */
+export interface VerticalAxis {
+  metresPerUnit: number;
+  isDepth: boolean;
+}
+
+/** An elevation grid in its file's own unit and direction. A gap holds NaN. */
+export interface Raster extends Omit<ElevationGrid, 'elevationsM'> {
+  values: Float32Array;
+}
+
+/** What a file says of a grid. */
+export interface Georeference {
   system: StatedSystem | null;
+  /** The EPSG code of a vertical system. */
+  verticalEpsg?: number;
+  /** Of the values. It overrides that of any system. */
+  metresPerUnit?: number;
+}
+
+export interface ElevationFile extends Georeference {
+  raster: Raster;
+}
+
+export const METRES_PER_UNIT = { m: 1, cm: 0.01, mm: 0.001, ft: 0.3048, 'us-ft': 1200 / 3937, fathom: 1.8288 };
+
+const UNIT_NAMES: [RegExp, keyof typeof METRES_PER_UNIT][] = [
+  [/^(m|met(er|re)s?)$/, 'm'],
+  [/^(cm|centimet(er|re)s?)$/, 'cm'],
+  [/^(mm|millimet(er|re)s?)$/, 'mm'],
+  [/^(international)?(ft|foot|feet)$/, 'ft'],
+  [/^(us(survey)?(ft|foot|feet)|(ft|foot|feet)us)$/, 'us-ft'],
+  [/^fathoms?$/, 'fathom'],
+];
+
+/** NaN for a name that is no length. */
+export function metresPerUnitNamed(name: string): number {
+  const letters = name.toLowerCase().replace(/[^a-z]/g, '');
+  const [, unit] = UNIT_NAMES.find(([pattern]) => pattern.test(letters)) ?? [];
+  return unit ? METRES_PER_UNIT[unit] : NaN;
 }
 
 /** 400 MB in memory. */
@@ -17,8 +56,8 @@ const MAX_CELLS = 100e6;
 /** No ground is this far from sea level. */
 const MAX_ELEVATION_M = 12_000;
 
-/** Files mark gaps with this whether they say so or not. */
-const USUAL_NO_DATA = -9999;
+/** Files mark gaps with these whether they say so or not. */
+const USUAL_NO_DATA = new Set([-9999, -32767, -32768, 32767]);
 
 export function checkCellCount(file: string, nColumns: number, nRows: number): void {
   if (nColumns * nRows <= MAX_CELLS) return;
@@ -32,7 +71,11 @@ export function checkCellCount(file: string, nColumns: number, nRows: number): v
 
 /** Whether a stored value stands for a gap. Single precision may have rounded the marker. */
 export function isNoData(value: number, marker: number | null): boolean {
-  return value === USUAL_NO_DATA || (marker !== null && Math.fround(value) === Math.fround(marker));
+  return USUAL_NO_DATA.has(value) || (marker !== null && Math.fround(value) === Math.fround(marker));
 }
 
-export const elevationOrNaN = (valueM: number): number => (Math.abs(valueM) < MAX_ELEVATION_M ? valueM : NaN);
+export function elevationGridOf({ values, ...layout }: Raster, { metresPerUnit, isDepth }: VerticalAxis): ElevationGrid {
+  const upwardsM = isDepth ? -metresPerUnit : metresPerUnit;
+  const elevationsM = values.map((value) => (Math.abs(value * upwardsM) < MAX_ELEVATION_M ? value * upwardsM : NaN));
+  return { ...layout, elevationsM };
+}

@@ -1,4 +1,4 @@
-import type { Geographic } from '../../../mt/geometry/projection';
+import { utmFrame } from '../../../mt/geometry/map-frame';
 import { toUtm } from '../../../mt/geometry/utm';
 import type { DataType, Datum, Profile } from '../../../mt/inversion/data/profile';
 import type { Point, PolygonModel } from '../../../mt/mesh/polygon-model';
@@ -39,11 +39,12 @@ export interface Mare2DEMSettings {
 
 export const mare2demNames = ({ stations }: Profile): string[] => safeNames(namesOf(stations), MAX_NAME_LENGTH);
 
-/** Zone, hemisphere, northing and easting. */
-function utmOrigin(origin: Geographic | null): string {
-  if (!origin) return '0 N 0.0 0.0';
+/** Zone, hemisphere, northing, easting and strike. The line places the model on that grid, so its strike is from grid north. */
+function utmPlacement({ origin, strikeDeg }: Profile): string {
+  if (!origin) return `0 N 0.0 0.0 ${plainDecimal(strikeDeg, 2)}`;
   const { zone, south, northM, eastM } = toUtm(origin);
-  return `${zone} ${south ? 'S' : 'N'} ${northM.toFixed(1)} ${eastM.toFixed(1)}`;
+  const gridStrikeDeg = strikeDeg + utmFrame(origin).trueNorthDeg({ northM: 0, eastM: 0 });
+  return `${zone} ${south ? 'S' : 'N'} ${northM.toFixed(1)} ${eastM.toFixed(1)} ${plainDecimal(gridStrikeDeg, 3)}`;
 }
 
 function receiverRow([yM, zM]: Point, name: string): string {
@@ -57,10 +58,10 @@ function dataRow({ type, frequency, station, value, error }: Datum): string {
 }
 
 function dataFile(profile: Profile, receivers: readonly Point[]): string {
-  const { origin, strikeDeg, frequencies, data } = profile;
+  const { frequencies, data } = profile;
   return joinLines([
     'Format:  EMData_2.2',
-    `UTM of x,y origin (UTM zone, N, E, 2D strike): ${utmOrigin(origin)} ${plainDecimal(strikeDeg, 2)}`,
+    `UTM of x,y origin (UTM zone, N, E, 2D strike): ${utmPlacement(profile)}`,
     `# MT Frequencies:  ${frequencies.length}`,
     ...frequencies.map((frequency) => scientific(frequency)),
     `# MT Receivers:  ${receivers.length}`,

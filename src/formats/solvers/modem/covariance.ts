@@ -9,7 +9,7 @@ import { LineReader } from '../line-reader';
 
 /** The program skips this many lines at the top. */
 const HEADER_LINES = 16;
-const HEADER = new RegExp(`^(?:.*\\n){${HEADER_LINES}}`);
+const HEADER = new RegExp(`^(?:[^\\n]*\\n){${HEADER_LINES}}`);
 
 const MASKS: Record<Material, number> = { air: 0, ground: 1, sea: 9 };
 
@@ -49,15 +49,19 @@ export function writeCovariance(mesh: Mesh3D, smoothing: number, materialAt: Mat
   ]);
 }
 
-/** The mask of each of a model's cells, in the model's order. */
-export function readMasks({ name, text }: TextFile, model: GridModel): number[] {
-  // The header's line ends stay, so that an error names the right line.
-  const reader = new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
+/** The header's line ends stay, so that an error names the right line. */
+const readerOf = ({ name, text }: TextFile) => new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
+
+export function isCovarianceOf(source: TextFile, model: GridModel): boolean {
   const { nx, ny, nz } = gridShape(model);
-  const counts = reader.numbers(3, 'the cell counts');
-  if (counts.join() !== [nx, ny, nz].join()) {
-    throw reader.error(`it is for ${counts.join(' × ')} cells, and the model has ${nx} × ${ny} × ${nz}.`);
-  }
+  return readerOf(source).numbers(3, 'the cell counts').join() === [nx, ny, nz].join();
+}
+
+/** The mask of each of a model's cells, in the model's order. The file must be for that model. */
+export function readMasks(source: TextFile, model: GridModel): number[] {
+  const reader = readerOf(source);
+  const { nx, ny, nz } = gridShape(model);
+  reader.numbers(3, 'the cell counts');
   for (const count of [nz, nz, 1, 1]) reader.numbers(count, 'the smoothing');
   const [nExceptions] = reader.numbers(1, 'the number of exceptions');
   for (let i = 0; i < nExceptions!; i++) reader.numbers(3, 'the exceptions');

@@ -1,15 +1,17 @@
 /** Reads what a ModEM inversion leaves in its folder. */
+import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation/resolved-region';
 import type { TensorDatum } from '../../../mt/inversion/data/array-data';
+import type { GridModel } from '../../../mt/inversion/grid-model';
 import type { FitRow, Inversion } from '../../../mt/inversion/inversion';
 import { rmsOf } from '../../../mt/inversion/misfit';
-import type { Complex } from '../../../mt/numerics/complex';
 import type { Component } from '../../../mt/survey/station';
 import { FormatError } from '../../format-error';
+import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
-import { fileFrom, type Files } from '../files';
-import { readMasks, withoutAirAndSea } from './covariance';
+import { fileFrom, type Files, type RunChoice } from '../files';
+import { isCovarianceOf, readMasks, withoutAirAndSea } from './covariance';
 import { modemPlacement } from './placement';
-import { readModemData, readModemModel } from './reader';
+import { isModemModel, readModemData, readModemModel, readModemStations } from './reader';
 
 /** The program writes periods with fewer digits than it may have been given. */
 const PERIOD_TOLERANCE = 2e-5;
@@ -19,25 +21,36 @@ const ITERATION_MODEL = /^(.*_(?:NLCG|LBFGS|DCG)_(\d+))\.rho$/;
 
 const FIT_MODES: Record<Component, string> = { xx: 'xx', xy: 'xy', yx: 'yx', yy: 'yy', tx: 'tipperx', ty: 'tippery' };
 
-function fitRowsOf({ station, frequency, component, value, error }: TensorDatum, predicted: Complex): FitRow[] {
-  const mode = FIT_MODES[component];
-  return [
-    { station, frequency, component: `${mode}_re`, observed: value[0], predicted: predicted[0], error },
-    { station, frequency, component: `${mode}_im`, observed: value[1], predicted: predicted[1], error },
-  ];
+const MODEL_ENDING = /\.(rho|ws|model|mod)$/i;
+
+/** What people call the model that an inversion starts from. */
+const STARTING_MODEL = /prior|start|initial/i;
+
+/** The real part, and the imaginary. */
+function observedRows({ station, frequency, component, value, error }: TensorDatum): ObservedRow[] {
+  return ['re', 'im'].map((part, i) => {
+    return { station, frequency, component: `${FIT_MODES[component]}_${part}`, observed: value[i]!, error };
+  });
 }
 
-/** Pairs observed with predicted values. The program reorders rows, rounds periods, and may write no errors. */
-export function modemFit(observed: readonly TensorDatum[], response: TextFile): FitRow[] {
-  const frequencies = [...new Set(observed.map(({ frequency }) => frequency))];
+/** Finds the prediction of a datum. The program reorders rows, and rounds periods. */
+function predictor(response: TextFile): (datum: TensorDatum) => TensorDatum | undefined {
+  const { data } = readModemData(response);
+  const frequencies = [...new Set(data.map(({ frequency }) => frequency))];
   function keyOf({ station, component, frequency }: TensorDatum): string {
     const index = frequencies.findIndex((other) => Math.abs(other / frequency - 1) < PERIOD_TOLERANCE);
     return `${station} ${component} ${index}`;
   }
-  const predictions = new Map(readModemData(response).data.map((datum) => [keyOf(datum), datum.value]));
+  const predictions = new Map(data.map((datum) => [keyOf(datum), datum]));
+  return (datum) => predictions.get(keyOf(datum));
+}
+
+/** Pairs observed with predicted values. The errors are the observed ones, since the program may write none. */
+export function modemFit(observed: readonly TensorDatum[], response: TextFile): FitRow[] {
+  const predictionOf = predictor(response);
   return observed.flatMap((datum) => {
-    const predicted = predictions.get(keyOf(datum));
-    if (predicted) return fitRowsOf(datum, predicted);
+    const predicted = predictionOf(datum)?.value;
+    if (predicted) return observedRows(datum).map(({ error, ...row }, i) => ({ ...row, predicted: predicted[i]!, error }));
     throw new FormatError(
       response.name,
       null,
@@ -71,51 +84,112 @@ function isObservedData(name: string, text: string): boolean {
   const hasDataName = /\.dat(a)?$/i.test(name) && !/_(NLCG|LBFGS|DCG)_/.test(name);
   if (!hasDataName) return false;
   const hasDataBlock = /^\s*>\s*\w+_/m.test(text);
-  // A forward response has 1e13 for its errors.
-  const isResponse = /E\+13/i.test(text);
+  // A forward response has 1e13 or 2e15 for its errors.
+  const isResponse = /E\+1[35]/i.test(text);
   return hasDataBlock && !isResponse;
 }
 
+const DATA_HINT = 'Name the one that the run was made with: --data to mtflow show, or dataFile.';
+
+type Ground = ReturnType<typeof withoutAirAndSea>;
+
 /** A model without its air and sea. Only the covariance file tells sea from conductive rock. */
-export function readGround(files: Files, modelName: string): ReturnType<typeof withoutAirAndSea> {
+export function readGround(files: Files, modelName: string, { note }: RunChoice = {}): Ground {
   const model = readModemModel(fileFrom(files, modelName));
-  const [covariance, ...others] = Object.keys(files).filter((name) => /\.cov$/i.test(name));
-  if (others.length > 0) {
-    throw new FormatError(
-      modelName,
-      null,
-      `the folder may hold one covariance file, and holds ${others.length + 1}.`,
-      'Leave only the .cov file that the run was made with.',
-    );
+  const all = Object.keys(files).filter((name) => /\.cov$/i.test(name));
+  const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model));
+  if (names.length === 0 && all.length > 0) {
+    note?.(`${listed(all)}: not for the mesh of ${modelName}, so any sea in it is drawn as ground.`);
   }
-  if (!covariance) return { model, seaZM: null };
-  return withoutAirAndSea(model, readMasks(fileFrom(files, covariance), model));
+  const grounds = names.map((name) => withoutAirAndSea(model, readMasks(fileFrom(files, name), model)));
+  const [ground = { model, seaZM: null }, ...others] = grounds;
+  const isSame = (other: Ground) => other.model.log10Rho.every((value, i) => value === ground.model.log10Rho[i]);
+  if (others.every(isSame)) return ground;
+  throw new FormatError(
+    modelName,
+    null,
+    `${listed(names)} differ on which of its cells are air or sea.`,
+    'Leave only the .cov file that the run was made with.',
+  );
 }
 
-/** The last iteration in a run's folder; null if the folder holds no ModEM iterations. */
-export function readModemRun(files: Files): Inversion | null {
-  const outputs = modemOutputs(Object.keys(files));
-  const last = outputs.at(-1);
-  if (!last) return null;
-  const dataFiles = Object.keys(files).filter((name) => isObservedData(name, files[name]!));
-  if (dataFiles.length !== 1) {
-    throw new FormatError(
-      `${last.stem}.dat`,
-      null,
-      `the folder must hold one file of observed data, and holds ${dataFiles.length}.`,
-      'Leave only the data file that the run was made with.',
-    );
+/** The last iteration, or else the one model that is no starting model. */
+function chosenModel(files: Files, { note }: RunChoice): string | undefined {
+  const names = Object.keys(files);
+  const models = names.filter((name) => MODEL_ENDING.test(name) && isModemModel(files[name]!));
+  const iterations = models.filter((name) => ITERATION_MODEL.test(name));
+  const runs = new Set(iterations.map(runOf));
+  if (runs.size === 1) {
+    const lastWithResponse = modemOutputs(names).at(-1);
+    return lastWithResponse ? `${lastWithResponse.stem}.rho` : iterations.sort().at(-1);
   }
-  const dataFile = fileFrom(files, dataFiles[0]!);
-  const observed = readModemData(dataFile);
-  const { model, seaZM } = readGround(files, `${last.stem}.rho`);
-  const fitOf = (stem: string) => modemFit(observed.data, fileFrom(files, `${stem}.dat`));
-  return {
-    solver: 'modem',
-    model,
-    meshPlacement: modemPlacement(dataFile.text, observed, { topZM: model.zEdgesM[0]!, seaZM }),
-    stations: observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM })),
-    fit: fitOf(last.stem),
-    history: outputs.map(({ iteration, stem }) => ({ iteration, rms: rmsOf(fitOf(stem)) })),
-  };
+  if (models.length <= 1) return models[0];
+  const [result, ...others] = models.filter((name) => !STARTING_MODEL.test(name));
+  if (result && others.length === 0) {
+    note?.(`Of the folder's ${models.length} models ${result} is shown, since the others are named as starting models.`);
+    return result;
+  }
+  throw new FormatError(
+    models[0]!,
+    null,
+    `it is one of ${models.length} models in the folder: ${listed(models)}.`,
+    "Name the model's file itself to mtflow show, or as modelFile.",
+  );
+}
+
+const runOf = (name: string): string => name.replace(/\d*\.\w+$/, '');
+
+/** The one file of observed data that a response answers, datum for datum. */
+function dataOfResponse(candidates: readonly TextFile[], response: TextFile): TextFile {
+  if (candidates.length === 1) return candidates[0]!;
+  const predictionOf = predictor(response);
+  const nPredicted = readModemData(response).data.length;
+  const answered = candidates.filter((file) => {
+    const { data } = readModemData(file);
+    return data.length === nPredicted && data.every(predictionOf);
+  });
+  if (answered.length === 1) return answered[0]!;
+  const names = (answered.length > 1 ? answered : candidates).map(({ name }) => name);
+  throw new FormatError(response.name, null, `it may be the response to any of ${listed(names)}.`, DATA_HINT);
+}
+
+/** With no response the data give only the stations, so any file that lies on the mesh will do. */
+function dataOnMesh(candidates: readonly TextFile[], model: GridModel, { note }: RunChoice): TextFile | undefined {
+  const isWithin = (positionM: number, edgesM: number[]) => positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
+  const found = candidates.find((file) =>
+    readModemStations(file).stations.every(({ xM, yM }) => isWithin(xM, model.xEdgesM!) && isWithin(yM, model.yEdgesM)),
+  );
+  const names = listed(candidates.map(({ name }) => name));
+  if (!found && candidates.length > 0) note?.(`${names}: not used, since stations lie outside the model's mesh.`);
+  if (found && candidates.length > 1) note?.(`The stations are those of ${found.name}, out of ${names}. ${DATA_HINT}`);
+  return found;
+}
+
+/**
+ * One model in a folder, by default the last iteration; null if there is none. It has no fit without its response, the
+ * `.dat` of the same stem, and no stations without a file of data.
+ */
+export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | null {
+  const modelName = choice.modelFile ?? chosenModel(files, choice);
+  if (!modelName || !isModemModel(fileFrom(files, modelName).text)) return null;
+  const { model, seaZM } = readGround(files, modelName, choice);
+  const ofRun = modemOutputs(Object.keys(files)).filter(({ stem }) => runOf(`${stem}.rho`) === runOf(modelName));
+  const outputs = ofRun.slice(0, ofRun.findIndex(({ stem }) => `${stem}.rho` === modelName) + 1);
+  const responses = outputs.map(({ stem }) => fileFrom(files, `${stem}.dat`));
+  const response = responses.at(-1);
+
+  const names = choice.dataFile ? [choice.dataFile] : Object.keys(files).filter((name) => isObservedData(name, files[name]!));
+  const candidates = names.map((name) => fileFrom(files, name));
+  const hasFit = response && candidates.length > 0;
+  const dataFile = hasFit ? dataOfResponse(candidates, response) : (response ?? dataOnMesh(candidates, model, choice));
+  const bare = { solver: 'modem', model, stations: [], fit: [], history: [] };
+  if (!dataFile) return bare;
+
+  const observed = hasFit ? readModemData(dataFile) : readModemStations(dataFile);
+  const meshPlacement = modemPlacement(dataFile.text, observed, { topZM: model.zEdgesM[0]!, seaZM });
+  const stations = observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM }));
+  if (!hasFit) return { ...bare, meshPlacement, stations: withDepthsFromData(stations, observed.data.flatMap(observedRows)) };
+  const fits = responses.map((file) => modemFit(observed.data, file));
+  const history = outputs.map(({ iteration }, i) => ({ iteration, rms: rmsOf(fits[i]!) }));
+  return { ...bare, meshPlacement, stations, fit: fits.at(-1)!, history };
 }

@@ -34,7 +34,8 @@ export interface OccamInput extends OccamData {
   freeShifts: { station: number; type?: DataType }[];
 }
 
-const COMMENT = /[!%].*/g;
+/** Within a file's path, as in `D:\5%\data`, neither sign starts a comment. */
+const COMMENT = /(?<![\\/]\S*)[!%].*/g;
 
 const STRIKE_IN_TITLE = /mtflow, strike (-?\d+(?:\.\d+)?) degrees east of north/;
 

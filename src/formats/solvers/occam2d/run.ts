@@ -1,4 +1,5 @@
 /** Reads what an Occam2D inversion leaves in its folder. */
+import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation/resolved-region';
 import type { DataType } from '../../../mt/inversion/data/profile';
 import type { GridModel } from '../../../mt/inversion/grid-model';
 import type { FitRow, Inversion, SolvedShift } from '../../../mt/inversion/inversion';
@@ -7,11 +8,15 @@ import { brickOfCells } from '../../../mt/mesh/mesh2d';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { edgesOf } from '../../../mt/numerics/cells';
 import { significant } from '../../../mt/numerics/rounding';
+import { FormatError } from '../../format-error';
+import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
-import { fileFrom, type Files } from '../files';
+import { fileFrom, type Files, type RunChoice } from '../files';
 import { LineReader } from '../line-reader';
 import { OCCAM_TYPE_CODES } from './conventions';
 import { readOccamDeck, type OccamData, type OccamInput } from './reader';
+
+const ITERATION_FILE = /\.iter$/i;
 
 export interface OccamOutput {
   iteration: number;
@@ -38,24 +43,24 @@ export function occamOutputs(names: readonly string[]): OccamOutput[] {
     .sort((a, b) => a.iteration - b.iteration);
 }
 
+function observedRows({ data, names, frequencies }: OccamData): ObservedRow[] {
+  return data.map(({ station, frequency, type, value, error }) => {
+    return { station: names[station]!, frequency: frequencies[frequency]!, component: type, observed: value, error };
+  });
+}
+
 /** A response file has one row for each row of the data file, in the same order. */
 export function readOccamResponse(source: TextFile, deck: OccamData): FitRow[] {
   const reader = new LineReader(source);
-  return deck.data.map(({ station, frequency, type, value, error }) => {
+  const observed = observedRows(deck);
+  return deck.data.map(({ station, frequency, type }, i) => {
     const row = reader.numbers(7, 'the responses');
     const [stationNumber, frequencyNumber, code] = row;
-    const predicted = row[5]!;
     if (stationNumber !== station + 1 || frequencyNumber !== frequency + 1 || code !== OCCAM_TYPE_CODES[type]) {
       throw reader.error('this row does not match the data file.');
     }
-    return {
-      station: deck.names[station]!,
-      frequency: deck.frequencies[frequency]!,
-      component: type,
-      observed: value,
-      predicted,
-      error,
-    };
+    const { error, ...datum } = observed[i]!;
+    return { ...datum, predicted: row[5]!, error };
   });
 }
 
@@ -88,24 +93,45 @@ function shiftsOf({ startup, freeShifts, names }: OccamInput): SolvedShift[] | u
   return names.map((name, i) => ({ station: name, te: factorOf(i, 'te_rho'), tm: factorOf(i, 'tm_rho') }));
 }
 
-/** The last iteration in a run's folder; null if the folder holds no Occam2D iterations. */
-export function readOccamRun(files: Files): Inversion | null {
-  const outputs = occamOutputs(Object.keys(files));
-  const last = outputs.at(-1);
-  if (!last) return null;
-  const deck = readOccamDeck(files, last.model);
+/** `ITER03.iter` and `ITER04.iter` are of one run. */
+const runOf = (model: string): string => model.replace(/\d*\.iter$/i, '').toLowerCase();
+
+/** The last iteration that has a response, or else the last of all. */
+function lastModel(names: readonly string[]): string | undefined {
+  const models = names.filter((name) => ITERATION_FILE.test(name));
+  const runs = [...new Set(models.map(runOf))];
+  if (runs.length > 1) {
+    throw new FormatError(
+      models[0]!,
+      null,
+      `the folder holds iterations of ${runs.length} runs: ${listed(runs)}.`,
+      'Name the .iter file itself to mtflow show, or as modelFile.',
+    );
+  }
+  return occamOutputs(names).at(-1)?.model ?? models.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
+}
+
+/** One iteration in a run's folder, by default the last; null if there is none. It has no fit if it has no response. */
+export function readOccamRun(files: Files, { modelFile }: RunChoice = {}): Inversion | null {
+  const names = Object.keys(files);
+  const model = modelFile ?? lastModel(names);
+  if (!model || !ITERATION_FILE.test(model)) return null;
+  const deck = readOccamDeck(files, model);
   const fitOf = (output: OccamOutput) => readOccamResponse(fileFrom(files, output.response), deck);
-  const fit = fitOf(last);
+  const ofRun = occamOutputs(names).filter((output) => runOf(output.model) === runOf(model));
+  const outputs = ofRun.slice(0, ofRun.findIndex((output) => output.model === model) + 1);
+  const last = outputs.at(-1);
 
   const history = outputs.map((output) => ({ iteration: output.iteration, rms: rmsOf(fitOf(output)) }));
   const startRms = startingRms(files);
-  if (startRms !== null) history.unshift({ iteration: 0, rms: startRms });
+  if (last && startRms !== null) history.unshift({ iteration: 0, rms: startRms });
+  const stations = deck.names.map((name, i) => ({ name, xM: 0, yM: deck.offsetsM[i]! }));
   return {
     solver: 'occam2d',
     strikeDeg: deck.strikeDeg,
     model: modelOf(deck),
-    stations: deck.names.map((name, i) => ({ name, xM: 0, yM: deck.offsetsM[i]! })),
-    fit,
+    stations: last ? stations : withDepthsFromData(stations, observedRows(deck)),
+    fit: last ? fitOf(last) : [],
     history,
     targetRms: deck.startup.targetRms,
     shifts: shiftsOf(deck),

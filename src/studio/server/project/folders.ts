@@ -1,12 +1,37 @@
 /** Which folders the studio may read, and choosing one. */
-import { readdir, stat } from 'node:fs/promises';
+import { open, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { absoluteLocation, isInside, resolveLinks } from '../../../client/local-files';
+import { isModemData, isModemOutput } from '../../../formats/stations/modem/reader';
 import { naturalOrder } from '../../../formats/stations/station-names';
 import { PlanError } from '../../../plan/plan-error';
 
 const FIELD_FILE = /\.(edi|xml|j|zmm|zss|zrr|avg)$/i;
+
+/** Many programs use these endings, so such a file counts only if it starts as ModEM's data do. */
+const POSSIBLE_MODEM_FILE = /\.dat(a)?$/i;
+const HEADER_BYTES = 2048;
+
+/** A file that cannot be read, such as another user's, is no reason not to list its folder. */
+async function headerOf(file: string): Promise<string> {
+  const handle = await open(file).catch(() => null);
+  if (!handle) return '';
+  try {
+    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(HEADER_BYTES) });
+    return buffer.toString('utf8', 0, bytesRead);
+  } finally {
+    await handle.close();
+  }
+}
+
+async function countFieldFiles(folder: string, names: readonly string[]): Promise<number> {
+  let count = names.filter((name) => FIELD_FILE.test(name)).length;
+  for (const name of names.filter((one) => POSSIBLE_MODEM_FILE.test(one) && !isModemOutput(one))) {
+    if (isModemData(await headerOf(path.join(folder, name)))) count++;
+  }
+  return count;
+}
 
 export function localPath(given: string): string {
   if (!given.includes('://')) return absoluteLocation(given);
@@ -42,10 +67,11 @@ export async function subfoldersOf(given: string) {
   });
   const visible = entries.filter(({ name }) => !name.startsWith('.'));
   const names = visible.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+  const fileNames = visible.filter((entry) => entry.isFile()).map(({ name }) => name);
   return {
     path: folder,
     parent: path.dirname(folder) === folder ? null : path.dirname(folder),
     folders: names.sort(naturalOrder).map((name) => ({ name, path: path.join(folder, name) })),
-    nFieldFiles: visible.filter((entry) => entry.isFile() && FIELD_FILE.test(entry.name)).length,
+    nFieldFiles: await countFieldFiles(folder, fileNames),
   };
 }

@@ -1,4 +1,4 @@
-import type { Files } from '../../../../formats/solvers/files';
+import type { Files, RunChoice } from '../../../../formats/solvers/files';
 import type { Inversion } from '../../../../mt/inversion/inversion';
 import type { DeckIteration, SolverLimits } from '../solver';
 
@@ -35,7 +35,7 @@ export interface Driver {
   /** Reads one of those. Throws a `FormatError` while its files are only partly written. */
   readIteration(deck: Files, iteration: number, written: Files, last: DeckIteration | undefined): DeckIteration;
   /** Reads a deck's files and its iterations' together; null if there is no iteration. */
-  readRun(files: Files): Inversion | null;
+  readRun(files: Files, choice?: RunChoice): Inversion | null;
 }
 
 /** The number after the colon on the line of a control file that holds `label`. */

@@ -80,7 +80,7 @@ export function programSolver(driver: Driver): DeckSolver {
     program: { title, variable, locate: () => locateProgram(driver) },
     limitsIn: (deck) => driver.limitsIn(deck.files),
     progressAfter: progressOfIteration,
-    readRun: (files) => driver.readRun(files),
+    readRun: (files, choice) => driver.readRun(files, choice),
 
     async checkReady() {
       await locateProgram(driver);
