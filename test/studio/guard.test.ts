@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileWith, synthetic } from '../support/data';
+import { fileWith, fixture, synthetic } from '../support/data';
 import { mtflow, scratch } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { startStudio } from '../support/studio.cjs';
@@ -109,6 +109,14 @@ test("looking for a folder shows no file's name", async () => {
   const { body } = await ask(`${base}api/folders`, { json: { path: survey } });
   expect(JSON.parse(body)).toMatchObject({ folders: [], nFieldFiles: 6 });
   expect(body).not.toContain('S05');
+});
+
+test("ModEM's data count as field files, and its responses and other .dat files do not", async () => {
+  const folder = scratch();
+  fs.cpSync(fixture('solver-runs/modem'), folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, 'notes.dat'), '1 2 3\n');
+  const { body } = await ask(`${base}api/folders`, { json: { path: folder } });
+  expect(JSON.parse(body).nFieldFiles).toBe(1);
 });
 
 test('a table that was changed by hand is read, and kept before it is written again', async () => {

@@ -33,6 +33,9 @@ const MODERN_SHIFT_M = 2;
 /** Of GRS80 and WGS84, which those datums use. */
 const MODERN_RADIUS_M = 6378137;
 
+/** The equidistant cylindrical one on an ellipsoid, which older versions of PROJ compute as if on a sphere. */
+const DISPUTED_PROJECTION = /\+proj=eqc .*\+ellps=/;
+
 const WGS84 = 'EPSG:4326';
 
 const OTHER_SYSTEM_HINT = "Use the survey's UTM zone on WGS84. GDAL converts files from and to it.";
@@ -99,6 +102,12 @@ export async function verticalAxisOf(stated: StatedSystem): Promise<VerticalAxis
   return system && verticalAxisIn(system);
 }
 
+/** In ESRI's text a datum on the meridian of Paris, say, gets the code of its twin on Greenwich's. Its name is right. */
+function withDatumByName(geographic: ProjJson): ProjJson {
+  const { datum } = geographic;
+  return datum?.prime_meridian ? { ...geographic, datum: { ...datum, id: undefined } } : geographic;
+}
+
 function tiedSystem(proj: Proj, name: string, system: ProjJson, place: Geographic): TiedSystem {
   const withShift = partsOf(system)[0]!;
   const horizontal = unbound(withShift);
@@ -110,9 +119,13 @@ function tiedSystem(proj: Proj, name: string, system: ProjJson, place: Geographi
   if (isGeographic && Math.fround(unitSize) !== Math.fround(DEG)) {
     throw new DataError(`The angles of ${name} are not in degrees.`, OTHER_SYSTEM_HINT);
   }
-  const geographic = horizontal.base_crs ?? horizontal;
-  const [projection] = proj.operations(JSON.stringify(geographic), JSON.stringify(horizontal));
+  const geographic = withDatumByName(horizontal.base_crs ?? horizontal);
+  const projected = isGeographic ? geographic : { ...horizontal, base_crs: geographic };
+  const [projection] = proj.operations(JSON.stringify(geographic), JSON.stringify(projected));
   if (!projection) throw new DataError(`mtflow cannot compute the projection of ${name}.`, OTHER_SYSTEM_HINT);
+  if (DISPUTED_PROJECTION.test(projection.pipeline)) {
+    throw new DataError(`Programs differ by kilometres on the projection of ${name}.`, OTHER_SYSTEM_HINT);
+  }
   const shift = shiftAt(proj, withShift.source_crs ? { ...withShift, source_crs: geographic } : geographic, place);
   if (!shift) {
     throw new DataError(
@@ -146,6 +159,13 @@ export async function registeredSystem(epsg: number, place: Geographic): Promise
       'Check the code; a UTM zone needs its hemisphere, as in 54S.',
     );
   }
+  const replacements = proj.replacements(code);
+  if (replacements) {
+    throw new DataError(
+      `EPSG has withdrawn ${code}, ${system.name}, and programs differ on what it means.`,
+      replacements.length > 0 ? `It is replaced by ${replacements.join(' or ')}.` : OTHER_SYSTEM_HINT,
+    );
+  }
   return {
     ...tiedSystem(proj, `${system.name} (${code})`, system, place),
     epsg,
@@ -154,9 +174,9 @@ export async function registeredSystem(epsg: number, place: Geographic): Promise
   };
 }
 
-/** `geographic` in place of the system's own, which a PROJ string cannot name. */
+/** `geographic` in place of the system's own. PROJ may keep its string among the remarks, and would go by that. */
 const onDatum = (system: ProjJson, geographic: ProjJson): ProjJson =>
-  system.base_crs ? { ...system, base_crs: geographic } : geographic;
+  system.base_crs ? { ...system, base_crs: geographic, remarks: undefined } : geographic;
 
 /** The system that `file` states. */
 export async function statedSystem(file: string, stated: StatedSystem, place: Geographic): Promise<TiedSystem> {

@@ -65,7 +65,11 @@ function systemOf(file: string, { system }: Georeference, centre: Geographic): P
 }
 
 /** What the options say of the grid's values, or else its files. */
-async function statedAxis(stated: Georeference, system: TiedSystem, options: GridOptions): Promise<Partial<VerticalAxis>> {
+async function statedAxis(
+  stated: Georeference,
+  system: TiedSystem,
+  options: GridOptions,
+): Promise<Partial<VerticalAxis>> {
   const { topographyUnit, topographyPositive } = options;
   const ofFile = stated.verticalEpsg ? { epsg: stated.verticalEpsg } : stated.system;
   const axis = (ofFile && (await verticalAxisOf(ofFile))) ?? system.vertical;
@@ -90,12 +94,18 @@ function misfitFinder(source: ElevationSource, asRead: VerticalAxis, survey: Sur
 const isClearlyWorse = (misfitM: number, otherM: number) => misfitM > Math.max(TELLING.misfitM, TELLING.ratio * otherM);
 
 function inWords({ metresPerUnit, isDepth }: VerticalAxis): string {
-  const [unit] = Object.entries(METRES_PER_UNIT).find(([, metres]) => Math.fround(metres) === Math.fround(metresPerUnit)) ?? [];
+  const [unit] =
+    Object.entries(METRES_PER_UNIT).find(([, metres]) => Math.fround(metres) === Math.fround(metresPerUnit)) ?? [];
   return `${isDepth ? 'depths' : 'heights'} in ${unit ?? `units of ${metresPerUnit} m`}`;
 }
 
 /** The grid or the stations may be the one at fault, so a better reading is named and not taken. */
-function checkAgainstStations(file: string, asRead: VerticalAxis, misfitM: (axis: VerticalAxis) => number, options: GridOptions) {
+function checkAgainstStations(
+  file: string,
+  asRead: VerticalAxis,
+  misfitM: (axis: VerticalAxis) => number,
+  options: GridOptions,
+) {
   const units = options.topographyUnit ? [asRead.metresPerUnit] : [METRES_PER_UNIT.m, METRES_PER_UNIT.ft];
   const directions = options.topographyPositive ? [asRead.isDepth] : [false, true];
   const readings = units.flatMap((metresPerUnit) => directions.map((isDepth) => ({ metresPerUnit, isDepth })));
@@ -113,7 +123,11 @@ function unknownUnit(file: string, problem: string): FormatError {
 }
 
 /** The elevation grid that the input `topography` names. */
-export async function readElevations(context: AgentContext, survey: Survey, options: GridOptions): Promise<ElevationSource> {
+export async function readElevations(
+  context: AgentContext,
+  survey: Survey,
+  options: GridOptions,
+): Promise<ElevationSource> {
   const files = context.inputFiles('topography');
   const file = files.find(({ named }) => named)!;
   const { centre } = layoutOf(survey);

@@ -22,6 +22,8 @@ export interface Axis {
 }
 
 interface Datum {
+  id?: unknown;
+  prime_meridian?: unknown;
   ellipsoid?: { semi_major_axis?: unknown };
 }
 
@@ -29,6 +31,7 @@ interface Datum {
 export interface ProjJson {
   type: string;
   name?: string;
+  remarks?: string;
   coordinate_system?: { axis: Axis[] };
   datum?: Datum;
   datum_ensemble?: Datum;
@@ -58,6 +61,7 @@ interface Emscripten {
   stringToNewUTF8(text: string): Pointer;
   UTF8ToString(text: Pointer): string;
   getValue(address: Pointer, type: '*'): Pointer;
+  setValue(address: Pointer, value: Pointer, type: '*'): void;
   stackSave(): Pointer;
   stackRestore(stack: Pointer): void;
   HEAPF64: Float64Array;
@@ -71,6 +75,7 @@ const WKT1_GDAL = 4;
 const PROJ_5_STRING = 0;
 const PARTIAL_INTERSECTION = 1;
 const DISCARD_IF_GRID_IS_MISSING = 1;
+const INTERMEDIATES = { ifNeeded: 1, never: 2 };
 const FORWARD = 1;
 const INVERSE = -1;
 
@@ -79,6 +84,7 @@ const DATABASE = '/proj.db';
 
 /** A coordinate has four numbers, and so has an area. */
 const SCRATCH_NUMBERS = 4;
+const POINTER_BYTES = 4;
 const NUMBER_BYTES = Float64Array.BYTES_PER_ELEMENT;
 
 /** A definition is a code such as `EPSG:2100`, a PROJ string, well-known text of any dialect, or PROJJSON. */
@@ -101,11 +107,25 @@ export class Proj {
     return json ? (JSON.parse(json) as ProjJson) : null;
   }
 
-  /** In the old form, which most programs read, if that can hold it. */
+  /** In the old form, which most programs read, if that can hold it. By default it would leave out odd axes. */
   wkt(definition: string): string {
+    const options = ['MULTILINE=NO', 'OUTPUT_AXIS=YES'].map((option) => this.wasm.stringToNewUTF8(option));
+    for (const [i, option] of [...options, NULL].entries())
+      this.wasm.setValue(this.scratch + i * POINTER_BYTES, option, '*');
     const inForm = (form: number) =>
-      this.using(definition, (object) => this.text('proj_as_wkt', this.context, object, form, NULL));
-    return (inForm(WKT1_GDAL) || inForm(WKT2) || '').replace(/\n\s*/g, '');
+      this.using(definition, (object) => this.text('proj_as_wkt', this.context, object, form, this.scratch));
+    const text = inForm(WKT1_GDAL) || inForm(WKT2) || '';
+    for (const option of options) this.call('free', option);
+    return text;
+  }
+
+  /** The EPSG codes that take the place of one that has been withdrawn; null for one that is current. */
+  replacements(definition: string): string[] | null {
+    return this.using(definition, (object) => {
+      if (!this.call('proj_is_deprecated', object)) return null;
+      const list = this.call('proj_get_non_deprecated', this.context, object);
+      return this.emptied(list, (other) => this.text('proj_get_id_code', other, 0));
+    });
   }
 
   areaOfUse(definition: string): Area | null {
@@ -115,8 +135,14 @@ export class Proj {
   /** All that can be computed here, in PROJ's order of preference. */
   operations(from: string, to: string): Operation[] {
     const key = `${from} ${to}`;
-    if (!this.searches.has(key)) this.searches.set(key, this.search(from, to));
-    return this.searches.get(key)!;
+    // A search through other datums breaks off if it meets a method that PROJ lacks.
+    const operations =
+      this.searches.get(key) ??
+      this.search(from, to, INTERMEDIATES.ifNeeded) ??
+      this.search(from, to, INTERMEDIATES.never) ??
+      [];
+    this.searches.set(key, operations);
+    return operations;
   }
 
   /** Not finite where the pipeline fails. */
@@ -138,25 +164,36 @@ export class Proj {
     return error ? [NaN, NaN] : [x!, y!];
   }
 
-  private search(from: string, to: string): Operation[] {
+  private search(from: string, to: string, intermediates: number): Operation[] | null {
     const { context } = this;
     const rules = this.call('proj_create_operation_factory_context', context, NULL);
     this.call('proj_operation_factory_context_set_spatial_criterion', context, rules, PARTIAL_INTERSECTION);
     this.call('proj_operation_factory_context_set_grid_availability_use', context, rules, DISCARD_IF_GRID_IS_MISSING);
+    this.call('proj_operation_factory_context_set_allow_use_intermediate_crs', context, rules, intermediates);
     const list = this.using(from, (source) =>
       this.using(to, (target) => this.call('proj_create_operations', context, source, target, rules)),
     );
     this.call('proj_operation_factory_context_destroy', rules);
-    if (!list) return [];
-    const operations = range(this.call('proj_list_get_count', list)).map((index) => this.listed(list, index));
-    this.call('proj_list_destroy', list);
+    if (!list) return null;
+    const operations = this.emptied(list, (operation) => this.operationOf(operation));
     return operations.filter(({ pipeline }) => pipeline !== '');
   }
 
+  /** Reads each object of a list, and frees both. */
+  private emptied<T>(list: Pointer, read: (object: Pointer) => T): T[] {
+    const results = range(this.call('proj_list_get_count', list)).map((index) => {
+      const object = this.call('proj_list_get', this.context, list, index);
+      const result = read(object);
+      this.call('proj_destroy', object);
+      return result;
+    });
+    this.call('proj_list_destroy', list);
+    return results;
+  }
+
   /** The pipeline is empty if PROJ lacks the method. */
-  private listed(list: Pointer, index: number): Operation {
+  private operationOf(operation: Pointer): Operation {
     const { context } = this;
-    const operation = this.call('proj_list_get', context, list, index);
     const eastFirst = this.call('proj_normalize_for_visualization', context, operation);
     const canRun = this.call('proj_coordoperation_is_instantiable', context, eastFirst) === 1;
     const accuracyM = this.call('proj_coordoperation_get_accuracy', context, operation);
@@ -167,7 +204,6 @@ export class Proj {
       isBallpark: this.call('proj_coordoperation_has_ballpark_transformation', context, operation) === 1,
     };
     this.call('proj_destroy', eastFirst);
-    this.call('proj_destroy', operation);
     return found;
   }
 

@@ -39,7 +39,10 @@ const misfit = { rms: z.number(), nData: count };
 const output = z.object({
   inversion,
   rms: z.number().nullable().describe('Null for a model that came without its response.'),
-  rmsWithAllowances: z.number().nullable().describe('The same, with whatever the solver allowed for added to the errors.'),
+  rmsWithAllowances: z
+    .number()
+    .nullable()
+    .describe('The same, with whatever the solver allowed for added to the errors.'),
   targetRms: z.number(),
   dataUsed: dataUsed.optional(),
   rmsByStation: z.array(z.object({ station: z.string(), ...misfit })),

@@ -18,7 +18,11 @@ export const runFolder = z
 
 /** For a folder that holds several. */
 export const runFiles = {
-  modelFile: z.string().min(1).optional().describe("The name of the model in that folder. The default is the run's last."),
+  modelFile: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The name of the model in that folder. The default is the run's last."),
   dataFile: z.string().min(1).optional().describe('The name of the observed data in that folder, for ModEM.'),
 };
 

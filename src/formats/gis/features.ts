@@ -34,7 +34,10 @@ export function positionOf({ longitude, latitude }: Geographic): Position {
 /** The part of a path that lies in the eastern hemisphere (1) or the western (−1), along the date line where it is cut. */
 function partOnSide(path: readonly Position[], side: number): Position[] {
   const edgeDeg = side * DATE_LINE_DEG;
-  const continuous = path.map(([longitude, latitude]): Position => [edgeDeg + wrapAngle(longitude - edgeDeg), latitude]);
+  const continuous = path.map(([longitude, latitude]): Position => [
+    edgeDeg + wrapAngle(longitude - edgeDeg),
+    latitude,
+  ]);
   const beyondDeg = ([longitude]: Position) => side * (longitude - edgeDeg);
   const part: Position[] = [];
   for (const [i, point] of continuous.entries()) {
@@ -71,7 +74,9 @@ export function linesGeometry(lines: readonly Geographic[][]): Geometry {
 export function polygonGeometry(outline: readonly Geographic[]): Geometry {
   const closed = (ring: Position[]) => (String(ring[0]) === String(ring.at(-1)) ? ring : [...ring, ring[0]!]);
   const polygons = cutAtDateLine(outline).map((ring): [Position[]] => [closed(ring)]);
-  return polygons.length > 1 ? { type: 'MultiPolygon', coordinates: polygons } : { type: 'Polygon', coordinates: polygons[0]! };
+  return polygons.length > 1
+    ? { type: 'MultiPolygon', coordinates: polygons }
+    : { type: 'Polygon', coordinates: polygons[0]! };
 }
 
 /** The standard implies it, and older programs look for it. */

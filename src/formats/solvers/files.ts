@@ -18,7 +18,9 @@ export interface RunChoice {
  */
 export function fileFrom(files: Files, path: string): TextFile {
   const name = path.replace(/^.*[\\/]|["']/g, '');
-  const found = Object.hasOwn(files, name) ? name : Object.keys(files).find((other) => other.toLowerCase() === name.toLowerCase());
+  const found = Object.hasOwn(files, name)
+    ? name
+    : Object.keys(files).find((other) => other.toLowerCase() === name.toLowerCase());
   if (found !== undefined) return { name: found, text: files[found]! };
   throw new FormatError(
     name,

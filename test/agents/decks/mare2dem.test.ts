@@ -1,6 +1,9 @@
 import { Mare2DEMAgent, saveSurvey } from 'mtflow';
 import { readMare2DEM } from '../../../src/formats/solvers/mare2dem/reader';
 import { dataOf, expectClose, truthOf } from '../../support/data';
+import { surveyAt } from '../../support/half-space';
+import { apartM, onMap, placesAbout } from '../../support/map-files';
+import { describeGdal } from '../../support/rasters';
 import { exactProfile, textsOf } from '../surveys';
 
 const truth = truthOf('profile-clean');
@@ -23,4 +26,23 @@ test('a MARE2DEM deck has one air region, and its receivers just under the groun
     truth.stations[6].response.phase_tm[14] + 180,
     1e-4,
   );
+});
+
+describeGdal("the UTM line of a deck far from its zone's meridian", () => {
+  test.each([
+    [{ latitude: 64, longitude: 11.8 }, 'EPSG:32632'],
+    [{ latitude: -38, longitude: -71.7 }, 'EPSG:32719'],
+  ])('puts the receivers on the stations, at %o', async (centre, system) => {
+    // Square to a strike of 30°.
+    const places = [-2, -1, 0, 1, 2].map((k) => [-1000 * k, 1000 * Math.sqrt(3) * k, 0]);
+    const positions = placesAbout(centre, places);
+    const stations = surveyAt(places).map((station, i) => ({ ...station, ...positions[i] }));
+    const files = textsOf(await dataOf(new Mare2DEMAgent({ strike: 30 }), { sites: await saveSurvey(stations) }));
+    const [northM, eastM, strikeDeg] = /strike\): \d+ [NS] (.*)/.exec(files['model.emdata'])[1].split(' ').map(Number);
+    const strike = (strikeDeg * Math.PI) / 180;
+    const expected = onMap(stations, system);
+    for (const [i, { yM }] of readMare2DEM(files, 'model.0.resistivity').receivers.entries()) {
+      expect(apartM([eastM + yM * Math.cos(strike), northM - yM * Math.sin(strike)], expected[i])).toBeLessThan(3);
+    }
+  });
 });

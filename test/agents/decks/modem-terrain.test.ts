@@ -6,7 +6,7 @@ import { groundDepthM, sampleAt } from '../../../src/mt/inversion/grid-model';
 import { cellAt } from '../../../src/mt/numerics/cells';
 import { folderWith } from '../../support/data';
 import { local, surveyAt } from '../../support/half-space';
-import { asciiGrid } from '../../support/rasters';
+import { asciiGrid, describeGdal, gdal } from '../../support/rasters';
 import { textsOf } from '../surveys';
 
 async function deckOf(stations, options) {
@@ -152,7 +152,7 @@ describe('an elevation grid', () => {
   });
 
   test.each([
-    ['is in feet', (elevationM) => elevationM / 0.3048, "disagrees with the stations' elevations, typically by 2"],
+    ['lies high', (elevationM) => elevationM + 200, "disagrees with the stations' elevations, typically by 200"],
     [
       'has a hole',
       (elevationM, at) => (Math.hypot(at.northM, at.eastM) < 3000 ? null : elevationM),
@@ -167,6 +167,68 @@ describe('an elevation grid', () => {
     const deck = await deckOf(surveyAt(places), { cellSizeM: 2000, topography: gridFile({ change }) });
     expect(deck.said).toContain(words);
     expect(deck.status).toBe('needs_review');
+  });
+
+  const inFeet = (elevationM) => elevationM / 0.3048;
+  const asDepth = (elevationM) => -elevationM;
+  const vertical = (direction, unit) =>
+    `${PRJ},VERTCS["V",VDATUM["Unknown"],PARAMETER["Vertical_Shift",0.0],PARAMETER["Direction",${direction}],UNIT[${unit}]]`;
+  const KEYED = 'Projection GEOGRAPHIC\nDatum WGS84\nUnits DD\n';
+
+  test.each([
+    ['feet, by its .prj', inFeet, vertical('1.0', '"Foot",0.3048'), {}],
+    ['depths, by its .prj', asDepth, vertical('-1.0', '"Meter",1.0'), {}],
+    ['feet, by an old .prj', inFeet, `${KEYED}Zunits FEET\n`, {}],
+    ['decimetres, by an old .prj', (elevationM) => 10 * elevationM, `${KEYED}Zunits 10\n`, {}],
+    ['feet, by the option', inFeet, PRJ, { topographyUnit: 'ft' }],
+    ['depths, by the option', asDepth, PRJ, { topographyPositive: 'down' }],
+    ['feet, by its .prj, in a system given apart', inFeet, vertical('1.0', '"Foot",0.3048'), { topographyCrs: 4326 }],
+  ])('of %s gives heights in metres', async (_, change, prj, given) => {
+    const topography = gridFile({ change, beside: { 'dem.prj': prj } });
+    const deck = await deckOf(surveyAt(places), { ...options, ...given, topography });
+    expect(Math.abs(deck.groundAt({ xM: 4000, yM: 3000 }) - slope({ northM: 4000, eastM: 3000 }))).toBeLessThan(50);
+    expect(deck.status).toBe('success');
+  });
+
+  test.each([
+    ['heights in ft', inFeet],
+    ['depths in m', asDepth],
+    ['depths in ft', (elevationM) => asDepth(inFeet(elevationM))],
+  ])('that holds %s and does not say so is found out by the stations', async (words, change) => {
+    const { error, errorFixHint } = await deckOf(surveyAt(places), { topography: gridFile({ change }) });
+    expect(error).toContain(`dem.asc seems to hold ${words}`);
+    expect(errorFixHint).toContain('topographyUnit');
+  });
+
+  describeGdal('as a GeoTIFF', () => {
+    function tiffOf(change, args, program = 'gdal_translate') {
+      const from = gridFile({ change });
+      gdal(program, [...args, from, `${from}.tif`]);
+      return `${from}.tif`;
+    }
+    const unmeasured = surveyAt(places.map(([northM, eastM]) => [northM, eastM, null]));
+    const MAP_IN_FEET = ['-t_srs', '+proj=laea +lat_0=-29 +lon_0=139 +datum=WGS84 +units=ft', '-r', 'bilinear'];
+
+    test.each([
+      ['of US feet', inFeet, ['-a_srs', 'EPSG:4326+6360']],
+      ['of depths', asDepth, ['-a_srs', 'EPSG:4326+5715']],
+      ['of depths in feet', (elevationM) => asDepth(inFeet(elevationM)), ['-a_srs', 'EPSG:4326+6358']],
+      [
+        'of scaled integers',
+        (elevationM) => 10 * (elevationM - 100),
+        ['-ot', 'Int16', '-a_scale', 0.1, '-a_offset', 100],
+      ],
+      ['whose pixels are points', undefined, ['-mo', 'AREA_OR_POINT=Point']],
+    ])('%s needs no station to tell', async (_, change, args) => {
+      const deck = await deckOf(unmeasured, { ...options, topography: tiffOf(change, args) });
+      expect(Math.abs(deck.groundAt({ xM: 4000, yM: 3000 }) - slope({ northM: 4000, eastM: 3000 }))).toBeLessThan(50);
+    });
+
+    test('on a map in feet needs its unit, unless the stations show metres', async () => {
+      const topography = tiffOf(undefined, MAP_IN_FEET, 'gdalwarp');
+      expect((await deckOf(unmeasured, { ...options, topography })).errorFixHint).toContain('topographyUnit');
+      expect((await deckOf(surveyAt(places), { ...options, topography })).status).toBe('success');
+    });
   });
 
   test('of another place is refused', async () => {

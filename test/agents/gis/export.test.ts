@@ -5,6 +5,7 @@ import path from 'node:path';
 import { readModemRun } from '../../../src/formats/solvers/modem/run';
 import { groundCells } from '../../../src/mt/inversion/grid-model';
 import { cellAt } from '../../../src/mt/numerics/cells';
+import { sum } from '../../../src/mt/numerics/statistics';
 import { impedanceOf } from '../../../src/mt/tensor/impedance';
 import { dataOf, expectClose, onPath } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
@@ -107,6 +108,38 @@ describeGdal('stations', () => {
   });
 });
 
+describeGdal('shapes on the date line', () => {
+  const FIJI = { latitude: -16.8, longitude: 179.999 };
+
+  test('are cut there, and keep their size', async () => {
+    const about = (longitude) => `+proj=laea +datum=WGS84 +lat_0=${FIJI.latitude} +lon_0=${longitude}`;
+    async function shapesAt(longitude, file, ...layer) {
+      const stations = surveyAbout({ ...FIJI, longitude }, AREA).map((station) => {
+        const [tx, ty] = [0.1, 0.4].map((real) => FREQUENCIES.map(() => [real, 0.1]));
+        return { ...station, values: { ...station.values, tx, ty } };
+      });
+      const { at } = await exported(stations, { mapPeriods: [0.1] });
+      const [inDegrees, inMetres] = [WGS84, about(longitude)].map((system) => featuresIn(at(file), system, ...layer));
+      return { inDegrees: inDegrees.flatMap(pathsOf), inMetres: inMetres.flatMap(pathsOf) };
+    }
+    const pathsOf = ({ geometry: { type, coordinates } }) =>
+      type === 'MultiPolygon' ? coordinates.flat() : coordinates;
+    const total = (paths, measure) => sum(paths.flatMap((path) => path.slice(1).map((to, i) => measure(path[i], to))));
+    const area = ([x0, y0], [x1, y1]) => (x0 * y1 - x1 * y0) / 2;
+
+    for (const [measure, ...file] of [
+      [area, 'ellipses.geojson'],
+      [area, 'survey.kmz', 'Phase tensors at 0.1 s'],
+      [apartM, 'arrows.geojson'],
+    ]) {
+      const [across, clear] = [await shapesAt(FIJI.longitude, ...file), await shapesAt(170, ...file)];
+      expect(across.inDegrees.length).toBeGreaterThan(clear.inDegrees.length);
+      expect(total(across.inDegrees, ([from], [to]) => Math.abs(to - from))).toBeLessThan(1);
+      expect(total(across.inMetres, measure) / total(clear.inMetres, measure)).toBeCloseTo(1, 4);
+    }
+  });
+});
+
 describeGdal('a model', () => {
   /** A deck on a turned mesh, read back as a finished run, with 1, 2, 3, … ohm·m under the stations. */
   async function markedVolume(stations) {
@@ -200,6 +233,7 @@ describe('what cannot be put on a map', () => {
   test.each([
     ['Mercator', 'names no coordinate system'],
     [999999, 'is no map or geographic coordinate system'],
+    [6349, 'has heights of its own'],
     ['54N', 'lies outside the area'],
   ])('crs %s is refused, or doubted', async (crs, words) => {
     const { error, said } = await exported(surveyAt(LINE), { crs });

@@ -1,8 +1,9 @@
 import { InversionEvaluationAgent } from 'mtflow';
+import { parse } from 'csv-parse/sync';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readOccamRun } from '../../../src/formats/solvers/occam2d/run';
-import { dataOf, expectClose, fixture } from '../../support/data';
+import { dataOf, expectClose, fixture, folderWith } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
 import { textsOf } from '../surveys';
 
@@ -48,6 +49,65 @@ describe('runs of the real solvers, made elsewhere', () => {
         (b) => b.kind === 'conductor' && b.yMinM < -2200 && b.yMaxM > -2200 && b.topM < 600 && b.bottomM > 600,
       ),
     ).toHaveLength(1);
+  });
+
+  /** A copy of a run, with the files that `keeps` lets through, each changed by `change`. */
+  function copyOf(solver, keeps = (_name) => true, change = (text) => text) {
+    const files = textsIn(solver);
+    const kept = Object.keys(files).filter(keeps);
+    return folderWith(Object.fromEntries(kept.map((name) => [name, change(files[name])])));
+  }
+  const textsIn = (solver) =>
+    textsOf({ files: readdirSync(fixture('solver-runs', solver)).map((name) => fixture('solver-runs', solver, name)) });
+  const evaluated = (options) => dataOf(new InversionEvaluationAgent(), options);
+  const resistivitiesOf = (data) =>
+    parse(textsOf(data)['model.csv'], { columns: true }).map((row) => row.resistivity_ohm_m);
+
+  test.each([String.raw`C:\Users\me\5% floors\ `, '/home/me/run/', '..\\'])(
+    'an Occam2D run whose files are named under %s opens',
+    async (folder) => {
+      const change = (text) => text.replace(/^((?:Model|Data|Mesh) File:\s*)/gim, (key) => key + folder.trim());
+      expectClose((await evaluated({ path: copyOf('occam2d', undefined, change) })).rms, 1.065, 2e-3);
+    },
+  );
+
+  test.each([
+    ['occam2d', /\.resp$/i],
+    ['modem', /NLCG_\d+\.dat$/],
+  ])('%s with no response gives the same model and depth, and no fit', async (solver, response) => {
+    const whole = await evaluated({ path: fixture('solver-runs', solver) });
+    const bare = await evaluated({ path: copyOf(solver, (name) => !response.test(name)) });
+    expect(bare.rms).toBeNull();
+    expect(bare.depthOfInvestigationM).toBe(whole.depthOfInvestigationM);
+    expect(textsOf(bare)['model.csv']).toBe(textsOf(whole)['model.csv']);
+  });
+
+  describe('a lone ModEM model', () => {
+    const last = Object.entries(textsIn('modem')).findLast(([name]) => /NLCG_\d+\.rho$/.test(name))[1];
+
+    test('is drawn with no stations', async () => {
+      const whole = await evaluated({ path: fixture('solver-runs/modem') });
+      const lone = await evaluated({ path: path.join(folderWith({ 'published.ws': last }), 'published.ws') });
+      expect(resistivitiesOf(lone)).toEqual(resistivitiesOf(whole));
+      for (const figure of lone.figurePaths) expect(readFileSync(figure, 'utf8')).not.toContain('NaN');
+    });
+
+    test.each([
+      [
+        'is anisotropic',
+        { 'a.rho': last.replace('LOGE', 'LOGE VTI') },
+        "line 2: mtflow does not read a model of the kind 'VTI'",
+      ],
+      ['holds indices', { 'a.rho': last.replace(/0 LOGE/, '3') }, 'indices into a list'],
+      ['has a rival', { 'a.rho': last, 'b.rho': last }, 'one of 2 models in the folder'],
+    ])('that %s is refused', async (_, files, words) => {
+      expect((await new InversionEvaluationAgent().execute({ path: folderWith(files) })).error).toContain(words);
+    });
+  });
+
+  test('an earlier iteration may be named', async () => {
+    const modelFile = Object.keys(textsIn('occam2d')).find((name) => /02\.iter$/i.test(name));
+    expectClose((await evaluated({ path: fixture('solver-runs/occam2d'), modelFile })).rms, 1.743, 2e-3);
   });
 
   test('a run with a file missing says which', async () => {

@@ -1,15 +1,14 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
-import { registeredSystem, systemNamed } from '../../../src/agents/gis/coordinate-systems';
-import { readAsciiGrid, readProjectionFile } from '../../../src/formats/gis/elevation/ascii-grid';
+import { readAsciiGrid } from '../../../src/formats/gis/elevation/ascii-grid';
 import { readGeoTiff } from '../../../src/formats/gis/elevation/geotiff';
-import { coordinateSystem } from '../../../src/mt/geometry/coordinate-system';
+import { elevationGridOf } from '../../../src/formats/gis/elevation/raster';
 import { elevationSource } from '../../../src/mt/mesh/terrain/elevation-grid';
 import { fileWith } from '../../support/data';
-import { asciiGrid, describeGdal, gdal, gdalTransform } from '../../support/rasters';
+import { asciiGrid, describeGdal, gdal } from '../../support/rasters';
 
-const WGS84 = registeredSystem(4326);
-const read = (text) => readAsciiGrid({ name: 'dem.asc', text });
+const WGS84 = { name: 'WGS84', isGeographic: true, project: ({ longitude, latitude }) => [longitude, latitude] };
+const read = (text) => elevationGridOf(readAsciiGrid({ name: 'dem.asc', text }), { metresPerUnit: 1, isDepth: false });
 const SMALL = 'ncols 2\nnrows 2\nxllcorner 10\nyllcorner 50\ncellsize 1\nNODATA_value -1\n1 2\n3 -1\n';
 
 test('a plane is read back exactly anywhere between the centres of an ASCII grid', () => {
@@ -54,77 +53,87 @@ test.each([
   expect(() => read(text)).toThrow(message);
 });
 
-test("ArcGIS's old form of .prj gives the zone and the hemisphere", () => {
-  const text = 'Projection UTM\nZone 53\nDatum WGS84\nSpheroid WGS84\nUnits METERS\nYshift 10000000.0\n';
-  const { definition } = readProjectionFile({ name: 'dem.prj', text });
-  const place = { latitude: -19.5, longitude: 135.4 };
-  expect(coordinateSystem('', definition).project(place)).toEqual(systemNamed('53S', 'crs').project(place));
+test('a peak in feet is no gap, though no ground is as many metres high', () => {
+  const raster = readAsciiGrid({ name: 'dem.asc', text: SMALL.replace('1 2', '20000 -32768') });
+  const { elevationsM } = elevationGridOf(raster, { metresPerUnit: 0.3048, isDepth: false });
+  expect([...elevationsM.slice(0, 2)]).toEqual([6096, NaN]);
 });
 
-test.each([
-  [99999, 'EPSG:99999 is no map'],
-  [5773, 'EPSG:5773 is no map'],
-  ['mercator', "crs is 'mercator', which names no coordinate system"],
-])('%s is refused as a coordinate system', (given, message) => {
-  expect(() => systemNamed(given, 'crs')).toThrow(message);
-});
+describeGdal('a GeoTIFF', () => {
+  const COUNT = 40;
+  const GAP = 99;
+  /** Rough, so that differences carry between bytes, and with a corner of gaps that fills whole blocks. */
+  const roughGrid = (limit) => {
+    const [values] = fc.sample(fc.array(fc.nat(limit), { minLength: COUNT ** 2, maxLength: COUNT ** 2 }), {
+      seed: 5,
+      numRuns: 1,
+    });
+    return values.map((value, i) => (i < 16 * COUNT ? GAP : value));
+  };
 
-describeGdal('files and systems as GDAL has them', () => {
-  test.each([
-    [2227, 'feet', -121.5, 37.5, 0.01],
-    [2053, 'axes west and south', 29.2, -26, 0.01],
-    [2193, 'north first', 175, -39, 0.01],
-    [27700, 'an old datum', -2, 53, 5],
-    [31467, 'an old datum with a grid of shifts', 9.2, 50, 5],
-    [26711, 'NAD27', -117, 38, 15],
-  ])('EPSG:%d, with %s, projects to the same place', (epsg, _, longitude, latitude, toleranceM) => {
-    const [[x, y]] = gdalTransform([[longitude, latitude]], 'EPSG:4326', `EPSG:${epsg}`);
-    const [ourX, ourY] = registeredSystem(epsg).project({ longitude, latitude });
-    expect(Math.hypot(ourX - x, ourY - y)).toBeLessThan(toleranceM);
+  function tiffOf(values, args) {
+    const header = `ncols ${COUNT}\nnrows ${COUNT}\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value ${GAP}\n`;
+    const rows = Array.from({ length: COUNT }, (_, row) => values.slice(row * COUNT, (row + 1) * COUNT).join(' '));
+    const from = fileWith('dem.asc', `${header}${rows.join('\n')}\n`);
+    gdal('gdal_translate', [...args, from, `${from}.tif`]);
+    return readFileSync(`${from}.tif`);
+  }
+
+  async function expectReadBack(type, options, args = []) {
+    const values = roughGrid(type === 'Byte' ? 255 : 8000);
+    const bytes = tiffOf(values, ['-ot', type, ...options.flatMap((option) => ['-co', option]), ...args]);
+    const { raster } = await readGeoTiff('dem.tif', bytes);
+    expect([...raster.values]).toEqual(values.map((value) => (value === GAP ? NaN : value)));
+  }
+
+  const TILED = ['TILED=YES', 'BLOCKXSIZE=16', 'BLOCKYSIZE=16'];
+  const LAYOUTS = [['BLOCKYSIZE=7'], TILED, [...TILED, 'SPARSE_OK=YES', 'BIGTIFF=YES']];
+  const cases = ['LITTLE', 'BIG'].flatMap((order) =>
+    ['Byte', 'Int16', 'UInt16', 'Int32', 'Float32', 'Float64'].flatMap((type) =>
+      (type.startsWith('Float') && order === 'LITTLE' ? [1, 2, 3] : [1, 2]).map((predictor) => [
+        order,
+        type,
+        predictor,
+      ]),
+    ),
+  );
+
+  test.each(cases)('%s-endian, of %s, with predictor %d gives what GDAL was given', async (order, type, predictor) => {
+    for (const [i, compression] of ['LZW', 'DEFLATE', 'ZSTD'].entries()) {
+      const layout = LAYOUTS[(i + predictor) % LAYOUTS.length];
+      await expectReadBack(type, [
+        `ENDIANNESS=${order}`,
+        `PREDICTOR=${predictor}`,
+        `COMPRESS=${compression}`,
+        ...layout,
+      ]);
+    }
   });
 
-  const plane = (longitude, latitude) => 500 + 4000 * (longitude - 15) + 9000 * (latitude - 46);
-  const original = () => fileWith('dem.asc', asciiGrid({ centre: [15, 46], cell: 0.005, count: 20 }, plane));
-  const warp = (system) => [
-    'gdalwarp',
-    '-s_srs',
-    'EPSG:4326',
-    '-t_srs',
-    system,
-    '-r',
-    'bilinear',
-    '-et',
-    0,
-    '-ts',
-    60,
-    60,
-  ];
-  const translate = ['gdal_translate', '-a_srs', 'EPSG:4326'];
-
   test.each([
-    ['in UTM, tiled and deflated', [...warp('EPSG:32633'), '-co', 'TILED=YES', '-co', 'COMPRESS=DEFLATE']],
-    [
-      'in a projection of its own',
-      [...warp('+proj=laea +lat_0=45 +lon_0=12 +datum=WGS84 +units=ft'), '-co', 'BIGTIFF=YES'],
-    ],
-    ['whose pixels are points', [...translate, '-mo', 'AREA_OR_POINT=Point', '-co', 'COMPRESS=LZW']],
-    [
-      'of scaled integers',
-      [...translate, '-ot', 'Int16', '-scale', 100, 1100, 0, 10_000, '-a_scale', 0.1, '-a_offset', 100],
-    ],
-  ])('a GeoTIFF %s gives the elevation that it was made from', async (_, [program, ...args]) => {
-    const from = original();
-    gdal(program, [...args, from, `${from}.tif`]);
-    const { grid, system } = await readGeoTiff('dem.tif', readFileSync(`${from}.tif`));
-    const used = system.epsg ? registeredSystem(system.epsg) : coordinateSystem('', system.definition);
-    const foundM = elevationSource('', grid, used).elevationAt({ longitude: 15.012, latitude: 45.987 });
-    expect(Math.abs(foundM - plane(15.012, 45.987))).toBeLessThan(1);
+    ['an alpha band', ['ALPHA=YES', 'COMPRESS=LZW', 'PREDICTOR=2'], ['-b', 1, '-b', 'mask']],
+    ['a mask', [], ['-mask', 'mask,1', '--config', 'GDAL_TIFF_INTERNAL_MASK', 'YES']],
+  ])('has gaps where %s says so', async (_, options, args) => {
+    await expectReadBack('Int16', ['ENDIANNESS=BIG', ...options], ['-a_nodata', 'none', ...args]);
   });
 
-  test('a GeoTIFF that is cut short is refused', async () => {
-    const from = original();
-    gdal('gdal_translate', [from, `${from}.tif`]);
-    await expect(readGeoTiff('dem.tif', readFileSync(`${from}.tif`).subarray(0, 900))).rejects.toThrow(
+  test('is read when big-endian, with more blocks than its first kilobyte can list', async () => {
+    const large = ['-outsize', COUNT, 30 * COUNT, '-co', 'BLOCKYSIZE=1', '-co', 'ENDIANNESS=BIG'];
+    const values = roughGrid(8000);
+    const { raster } = await readGeoTiff('dem.tif', tiffOf(values, large));
+    expect([...raster.values.slice(-COUNT)]).toEqual(values.slice(-COUNT));
+  });
+
+  test.each([
+    ['big-endian with predictor 3', '-ot Float32 -co ENDIANNESS=BIG -co COMPRESS=LZW -co PREDICTOR=3'],
+    ['LERC with NaN', '-ot Float32 -a_nodata nan -co COMPRESS=LERC'],
+    ['LERC with under 16 bits', '-ot Byte -co COMPRESS=LERC'],
+  ])('that would be misread is refused: %s', async (words, args) => {
+    await expect(readGeoTiff('dem.tif', tiffOf(roughGrid(255), args.split(' ')))).rejects.toThrow(words);
+  });
+
+  test('that is cut short is refused', async () => {
+    await expect(readGeoTiff('dem.tif', tiffOf(roughGrid(8000), []).subarray(0, 900))).rejects.toThrow(
       'dem.tif: it cannot be read as a GeoTIFF',
     );
   });

@@ -41,6 +41,9 @@ describe('a mistyped position', () => {
     const soundings = stations.map((station) => ({ station, curve: [], predicted: [], resistivities: [100, 100] }));
     const { section } = stitch(soundings, [0, 100], 'det', 0.05);
     expectClose(layoutOf(modelSurvey(section)).lengthM, 7000, 1e-4);
+    const offsetsM = section.stations.map(({ yM }) => yM - section.stations[0].yM);
+    expectClose(offsetsM, [0, 1000, 2000, 4000, 5000, 6000, 7000, 8000], 0, 1);
+    expect(section.stations.at(-1).name).toBe('S3');
   });
 
   test('is used again when it is trusted', async () => {

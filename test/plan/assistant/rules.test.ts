@@ -72,3 +72,8 @@ test.each([
   const products = { ...loaded, method: ref('steps.earlier.data.method') };
   expect(stepFor({ tool, options: {}, reason: '' }, products, plan).input.method).toBe(ref(source));
 });
+
+test("a ModEM data file is a request's survey, and its name chooses no solver", () => {
+  const { config: read, unread } = readRequest('check ModEM_Data.dat');
+  expect([read.dataPath, read.workflow, unread]).toEqual(['ModEM_Data.dat', 'qc', []]);
+});

@@ -3,7 +3,14 @@ import { damagedFile, FormatError } from '../../format-error';
 import { quoteShort } from '../../text/messages';
 import { parseScalar } from '../../text/numbers';
 import { linesOf, type Line, type TextFile } from '../../text/text';
-import { checkCellCount, isNoData, metresPerUnitNamed, type Georeference, type Raster, type StatedSystem } from './raster';
+import {
+  checkCellCount,
+  isNoData,
+  metresPerUnitNamed,
+  type Georeference,
+  type Raster,
+  type StatedSystem,
+} from './raster';
 
 const HEADER_LINE = /^(ncols|nrows|[xy]ll(?:corner|center)|cellsize|dx|dy|nodata_value)\s+(\S+)$/i;
 
@@ -109,6 +116,7 @@ function keyedUnit(text: string): number | undefined {
 /** A .prj file: well-known text, a PROJ string, or ArcGIS's lines of keys. `wantsSystem` is false if only the unit matters. */
 export function readProjectionFile(file: TextFile, wantsSystem = true): Georeference {
   const text = file.text.trim();
-  if (valueIn(text, 'Projection')) return { system: wantsSystem ? keyedSystem(file) : null, metresPerUnit: keyedUnit(text) };
+  if (valueIn(text, 'Projection'))
+    return { system: wantsSystem ? keyedSystem(file) : null, metresPerUnit: keyedUnit(text) };
   return { system: { definition: text.startsWith('+') ? `${text} +type=crs` : text } };
 }

@@ -3,8 +3,8 @@ import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
 import { FormatError } from '../../format-error';
 
 /**
- * An EPSG code, or a definition in PROJ's words or as well-known text. `geographicEpsg` gives the datum, where the
- * definition has only its ellipsoid.
+ * An EPSG code, or a definition in PROJ's words or as well-known text. `geographicEpsg` takes the place of its
+ * datum, since PROJ's words can name few.
  */
 export type StatedSystem = { epsg: number } | { definition: string; geographicEpsg?: number };
 
@@ -74,7 +74,10 @@ export function isNoData(value: number, marker: number | null): boolean {
   return USUAL_NO_DATA.has(value) || (marker !== null && Math.fround(value) === Math.fround(marker));
 }
 
-export function elevationGridOf({ values, ...layout }: Raster, { metresPerUnit, isDepth }: VerticalAxis): ElevationGrid {
+export function elevationGridOf(
+  { values, ...layout }: Raster,
+  { metresPerUnit, isDepth }: VerticalAxis,
+): ElevationGrid {
   const upwardsM = isDepth ? -metresPerUnit : metresPerUnit;
   const elevationsM = values.map((value) => (Math.abs(value * upwardsM) < MAX_ELEVATION_M ? value * upwardsM : NaN));
   return { ...layout, elevationsM };

@@ -6,12 +6,21 @@ type BlockLayout = Parameters<Pool['bindParameters']>[1];
 
 const HORIZONTAL_PREDICTOR = 2;
 const FLOAT_PREDICTOR = 3;
+const FLOAT_SAMPLES = 3;
+const LERC = 34887;
 const BANDS_APART = 2;
 const MASK_SUBFILE = 4;
 const ALPHA_SAMPLES = [1, 2];
 
-function reverseEachSample(bytes: Uint8Array, sampleBytes: number): void {
-  for (let start = 0; start < bytes.length; start += sampleBytes) bytes.subarray(start, start + sampleBytes).reverse();
+/** What is packed in a way that would be read wrongly, in words; null for any other. */
+function unsafePacking(image: GeoTIFFImage, compression: number, { predictor }: BlockLayout): string | null {
+  // libtiff long wrote these with their bytes reversed, and nothing in a file says whether it did.
+  if (predictor === FLOAT_PREDICTOR && !image.littleEndian) return 'it is big-endian with predictor 3';
+  if (compression !== LERC) return null;
+  // The library gives 0 for NaN, and misreads the narrowest samples.
+  if (Number.isNaN(image.getGDALNoData())) return 'it is packed by LERC with NaN for its gaps';
+  const leastBits = image.getSampleFormat() === FLOAT_SAMPLES ? 32 : 16;
+  return image.getBitsPerSample() < leastBits ? `it is packed by LERC with under ${leastBits} bits` : null;
 }
 
 /** Each sample is stored as its difference from the one to its left. They are added a byte at a time, to suit any size. */
@@ -31,16 +40,15 @@ function addDifferences(bytes: Uint8Array, image: GeoTIFFImage): void {
   }
 }
 
-/** The library undoes both predictors as if every file were little-endian. */
+/** The library undoes differences as if every file were little-endian. */
 async function decodeBlock(image: GeoTIFFImage, compression: number, layout: BlockLayout, packed: ArrayBufferLike) {
+  const problem = unsafePacking(image, compression, layout);
+  if (problem) throw new Error(problem);
   const { getDecoder } = await import('../tiff-libraries');
   const isHorizontal = layout.predictor === HORIZONTAL_PREDICTOR;
   const decoder = await getDecoder(compression, isHorizontal ? { ...layout, predictor: 1 } : layout);
   const block = await decoder.decode(packed);
   if (isHorizontal) addDifferences(new Uint8Array(block), image);
-  if (layout.predictor === FLOAT_PREDICTOR && !image.littleEndian) {
-    reverseEachSample(new Uint8Array(block), image.getSampleByteSize(0));
-  }
   return block;
 }
 

@@ -50,7 +50,8 @@ export function writeCovariance(mesh: Mesh3D, smoothing: number, materialAt: Mat
 }
 
 /** The header's line ends stay, so that an error names the right line. */
-const readerOf = ({ name, text }: TextFile) => new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
+const readerOf = ({ name, text }: TextFile) =>
+  new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
 
 export function isCovarianceOf(source: TextFile, model: GridModel): boolean {
   const { nx, ny, nz } = gridShape(model);
@@ -77,6 +78,9 @@ export function readMasks(source: TextFile, model: GridModel): number[] {
   }
   return masks;
 }
+
+export const hasSameAir = ({ log10Rho }: GridModel, masks: readonly number[]): boolean =>
+  log10Rho.every((value, index) => (value === null) === (masks[index] === MASKS.air));
 
 /** The mask for sea is also used to fix rock of known resistivity. Sea water is under this, and lies on top. */
 const MAX_SEA_LOG10_RHO = 1;

@@ -9,7 +9,7 @@ import { FormatError } from '../../format-error';
 import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files, type RunChoice } from '../files';
-import { isCovarianceOf, readMasks, withoutAirAndSea } from './covariance';
+import { hasSameAir, isCovarianceOf, readMasks, withoutAirAndSea } from './covariance';
 import { modemPlacement } from './placement';
 import { isModemModel, readModemData, readModemModel, readModemStations } from './reader';
 
@@ -50,7 +50,8 @@ export function modemFit(observed: readonly TensorDatum[], response: TextFile): 
   const predictionOf = predictor(response);
   return observed.flatMap((datum) => {
     const predicted = predictionOf(datum)?.value;
-    if (predicted) return observedRows(datum).map(({ error, ...row }, i) => ({ ...row, predicted: predicted[i]!, error }));
+    if (predicted)
+      return observedRows(datum).map(({ error, ...row }, i) => ({ ...row, predicted: predicted[i]!, error }));
     throw new FormatError(
       response.name,
       null,
@@ -91,6 +92,8 @@ function isObservedData(name: string, text: string): boolean {
 
 const DATA_HINT = 'Name the one that the run was made with: --data to mtflow show, or dataFile.';
 
+const namesIn = (files: readonly TextFile[]): string => listed(files.map(({ name }) => name));
+
 type Ground = ReturnType<typeof withoutAirAndSea>;
 
 /** A model without its air and sea. Only the covariance file tells sea from conductive rock. */
@@ -101,7 +104,9 @@ export function readGround(files: Files, modelName: string, { note }: RunChoice 
   if (names.length === 0 && all.length > 0) {
     note?.(`${listed(all)}: not for the mesh of ${modelName}, so any sea in it is drawn as ground.`);
   }
-  const grounds = names.map((name) => withoutAirAndSea(model, readMasks(fileFrom(files, name), model)));
+  const masks = names.map((name) => readMasks(fileFrom(files, name), model));
+  const fitting = masks.filter((mask) => hasSameAir(model, mask));
+  const grounds = (fitting.length > 0 ? fitting : masks).map((mask) => withoutAirAndSea(model, mask));
   const [ground = { model, seaZM: null }, ...others] = grounds;
   const isSame = (other: Ground) => other.model.log10Rho.every((value, i) => value === ground.model.log10Rho[i]);
   if (others.every(isSame)) return ground;
@@ -126,7 +131,9 @@ function chosenModel(files: Files, { note }: RunChoice): string | undefined {
   if (models.length <= 1) return models[0];
   const [result, ...others] = models.filter((name) => !STARTING_MODEL.test(name));
   if (result && others.length === 0) {
-    note?.(`Of the folder's ${models.length} models ${result} is shown, since the others are named as starting models.`);
+    note?.(
+      `Of the folder's ${models.length} models ${result} is shown, since the others are named as starting models.`,
+    );
     return result;
   }
   throw new FormatError(
@@ -139,18 +146,20 @@ function chosenModel(files: Files, { note }: RunChoice): string | undefined {
 
 const runOf = (name: string): string => name.replace(/\d*\.\w+$/, '');
 
-/** The one file of observed data that a response answers, datum for datum. */
-function dataOfResponse(candidates: readonly TextFile[], response: TextFile): TextFile {
-  if (candidates.length === 1) return candidates[0]!;
+/** The one file of observed data that a response answers, datum for datum; undefined if there is none. */
+function dataOfResponse(
+  candidates: readonly TextFile[],
+  response: TextFile,
+  { note }: RunChoice,
+): TextFile | undefined {
   const predictionOf = predictor(response);
-  const nPredicted = readModemData(response).data.length;
-  const answered = candidates.filter((file) => {
-    const { data } = readModemData(file);
-    return data.length === nPredicted && data.every(predictionOf);
-  });
-  if (answered.length === 1) return answered[0]!;
-  const names = (answered.length > 1 ? answered : candidates).map(({ name }) => name);
-  throw new FormatError(response.name, null, `it may be the response to any of ${listed(names)}.`, DATA_HINT);
+  const answered = candidates.filter((file) => readModemData(file).data.every(predictionOf));
+  if (answered.length > 1) {
+    throw new FormatError(response.name, null, `it may be the response to any of ${namesIn(answered)}.`, DATA_HINT);
+  }
+  if (answered.length === 0 && candidates.length > 0)
+    note?.(`${response.name} is no response to ${namesIn(candidates)}.`);
+  return answered[0];
 }
 
 /** With no response the data give only the stations, so any file that lies on the mesh will do. */
@@ -159,15 +168,15 @@ function dataOnMesh(candidates: readonly TextFile[], model: GridModel, { note }:
   const found = candidates.find((file) =>
     readModemStations(file).stations.every(({ xM, yM }) => isWithin(xM, model.xEdgesM!) && isWithin(yM, model.yEdgesM)),
   );
-  const names = listed(candidates.map(({ name }) => name));
+  const names = namesIn(candidates);
   if (!found && candidates.length > 0) note?.(`${names}: not used, since stations lie outside the model's mesh.`);
   if (found && candidates.length > 1) note?.(`The stations are those of ${found.name}, out of ${names}. ${DATA_HINT}`);
   return found;
 }
 
 /**
- * One model in a folder, by default the last iteration; null if there is none. It has no fit without its response, the
- * `.dat` of the same stem, and no stations without a file of data.
+ * One model in a folder, by default the last iteration; null if there is none. Only an iteration with its
+ * response has a fit, and there are no stations without a file of data.
  */
 export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | null {
   const modelName = choice.modelFile ?? chosenModel(files, choice);
@@ -178,17 +187,20 @@ export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | 
   const responses = outputs.map(({ stem }) => fileFrom(files, `${stem}.dat`));
   const response = responses.at(-1);
 
-  const names = choice.dataFile ? [choice.dataFile] : Object.keys(files).filter((name) => isObservedData(name, files[name]!));
+  const names = choice.dataFile
+    ? [choice.dataFile]
+    : Object.keys(files).filter((name) => isObservedData(name, files[name]!));
   const candidates = names.map((name) => fileFrom(files, name));
-  const hasFit = response && candidates.length > 0;
-  const dataFile = hasFit ? dataOfResponse(candidates, response) : (response ?? dataOnMesh(candidates, model, choice));
+  const fitted = response && dataOfResponse(candidates, response, choice);
+  const dataFile = fitted ?? response ?? dataOnMesh(candidates, model, choice);
   const bare = { solver: 'modem', model, stations: [], fit: [], history: [] };
   if (!dataFile) return bare;
 
-  const observed = hasFit ? readModemData(dataFile) : readModemStations(dataFile);
+  const observed = readModemStations(dataFile);
   const meshPlacement = modemPlacement(dataFile.text, observed, { topZM: model.zEdgesM[0]!, seaZM });
   const stations = observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM }));
-  if (!hasFit) return { ...bare, meshPlacement, stations: withDepthsFromData(stations, observed.data.flatMap(observedRows)) };
+  if (!fitted)
+    return { ...bare, meshPlacement, stations: withDepthsFromData(stations, observed.data.flatMap(observedRows)) };
   const fits = responses.map((file) => modemFit(observed.data, file));
   const history = outputs.map(({ iteration }, i) => ({ iteration, rms: rmsOf(fits[i]!) }));
   return { ...bare, meshPlacement, stations, fit: fits.at(-1)!, history };

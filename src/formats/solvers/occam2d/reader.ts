@@ -128,9 +128,15 @@ function readMesh(source: TextFile): Pick<Mesh2D, 'widthsM' | 'heightsM' | 'airR
   return { widthsM, heightsM, airRows: readAirRows(reader, heightsM.length, widthsM.length) };
 }
 
-function readModelHeader(reader: LineReader): { meshFile: string; staticsFile: string; bindingOffset: string } {
+function readModelHeader(
+  reader: LineReader,
+  file: string,
+): { meshFile: string; staticsFile: string; bindingOffset: string } {
   const next = () => reader.value('the end of the header');
-  next(); // FORMAT
+  const format = next();
+  if (/1DMod/i.test(format)) {
+    throw new FormatError(file, 1, 'this is a model of Occam1D, which mtflow does not read.', 'Give a run of Occam2D.');
+  }
   next(); // MODEL NAME
   next(); // DESCRIPTION
   const meshFile = next();
@@ -155,7 +161,7 @@ function readFreeShifts(statics: TextFile): OccamInput['freeShifts'] {
 
 function readModel(files: Files, name: string): Pick<OccamInput, 'mesh' | 'freeShifts'> {
   const reader = new LineReader(fileFrom(files, name));
-  const { meshFile, staticsFile, bindingOffset } = readModelHeader(reader);
+  const { meshFile, staticsFile, bindingOffset } = readModelHeader(reader, name);
   const nLayers = reader.count('NUM LAYERS');
   const layers = range(nLayers).map(() => readLayer(reader));
   const grid = readMesh(fileFrom(files, meshFile));

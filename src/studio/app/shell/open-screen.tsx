@@ -25,7 +25,9 @@ export function OpenScreen() {
   return (
     <div className="page narrow stack">
       <h2>Open a survey</h2>
-      <p className="muted">Choose a folder of EDI, EMTF XML, J, Z, AVG or ModEM data files. The studio never changes them.</p>
+      <p className="muted">
+        Choose a folder of EDI, EMTF XML, J, Z, AVG or ModEM data files. The studio never changes them.
+      </p>
       <div className="row">
         <TextField className="grow" aria-label="Folder" value={path} onCommit={(text) => text && setPath(text)} />
         <Button kind="primary" icon={FolderOpen} disabled={opening.isPending} onClick={() => opening.mutate(path)}>
