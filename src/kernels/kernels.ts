@@ -4,9 +4,9 @@
  */
 import type { Arena } from './arena';
 
-/** Where a node's couplings to itself and to four neighbours lie. The matrix is symmetric, which gives the other four. */
-export const COUPLING = { self: 0, down: 1, rightUp: 2, right: 3, rightDown: 4 } as const;
-export const COUPLINGS_PER_NODE = 5;
+/** Where a node's stencil has the matrix entries for itself and for four neighbours. The matrix is symmetric, which gives the other four. */
+export const STENCIL = { self: 0, down: 1, rightUp: 2, right: 3, rightDown: 4 } as const;
+export const STENCIL_SIZE = 5;
 
 /** A cell's corners go upper left, lower left, upper right, lower right. */
 export const CORNERS = 4;
@@ -20,7 +20,7 @@ export const paddedLength = (length: number): number => LANES * Math.ceil(length
 export interface GridSystem {
   nColumns: number;
   nRows: number;
-  couplings: Float64Array;
+  stencils: Float64Array;
   /** For each column, the inverse of its block once the columns to its left are eliminated. */
   inverses: Float64Array;
 }

@@ -2,8 +2,8 @@
 import { Arena } from './arena';
 import {
   CORNERS,
-  COUPLING,
-  COUPLINGS_PER_NODE,
+  STENCIL,
+  STENCIL_SIZE,
   type CellLoads,
   type Fields,
   type GridSystem,
@@ -47,17 +47,17 @@ function inverse(matrix: Matrix): Matrix {
   return rows.map((row) => row.slice(size));
 }
 
-function blocksOf({ couplings, inverses, nRows }: GridSystem) {
-  const coupling = (column: number, row: number, kind: number) =>
-    complexAt(couplings, (column * nRows + row) * COUPLINGS_PER_NODE + kind);
+function blocksOf({ stencils, inverses, nRows }: GridSystem) {
+  const entry = (column: number, row: number, kind: number) =>
+    complexAt(stencils, (column * nRows + row) * STENCIL_SIZE + kind);
   return {
     within: (column: number) =>
       matrixOf(nRows, nRows, (i, j) => {
         if (Math.abs(i - j) > 1) return ZERO;
-        return coupling(column, Math.min(i, j), i === j ? COUPLING.self : COUPLING.down);
+        return entry(column, Math.min(i, j), i === j ? STENCIL.self : STENCIL.down);
       }),
     toRight: (column: number) =>
-      matrixOf(nRows, nRows, (i, j) => (Math.abs(i - j) > 1 ? ZERO : coupling(column, i, COUPLING.right + j - i))),
+      matrixOf(nRows, nRows, (i, j) => (Math.abs(i - j) > 1 ? ZERO : entry(column, i, STENCIL.right + j - i))),
     inverse: (column: number) =>
       matrixOf(nRows, nRows, (i, j) => complexAt(inverses, (column * nRows + i) * nRows + j)),
   };

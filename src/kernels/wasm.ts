@@ -26,17 +26,17 @@ export function wasmKernels(binary: Uint8Array, capacityBytes: number): Kernels 
   return {
     arena,
 
-    factor({ couplings, inverses, nColumns, nRows }) {
+    factor({ stencils, inverses, nColumns, nRows }) {
       arena.briefly(() => {
         const work = arena.complex(nRows * Math.max(nRows, MIN_WORK_COLUMNS));
-        wasm.factor(at(couplings), at(inverses), nColumns, nRows, at(work));
+        wasm.factor(at(stencils), at(inverses), nColumns, nRows, at(work));
       });
     },
 
-    solve({ couplings, inverses, nRows }, { values, nFields, first, last }, firstSource) {
+    solve({ stencils, inverses, nRows }, { values, nFields, first, last }, firstSource) {
       arena.briefly(() => {
         const work = arena.complex(nRows * nFields);
-        wasm.solve(at(couplings), at(inverses), nRows, at(values), nFields, first, firstSource, last, at(work));
+        wasm.solve(at(stencils), at(inverses), nRows, at(values), nFields, first, firstSource, last, at(work));
       });
     },
 

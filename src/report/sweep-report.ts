@@ -1,9 +1,8 @@
 /** The page that compares a sweep's variants, and leads to each one's own report. */
 import type { Figure } from '../figures/figure';
 import { groupBy } from '../mt/numerics/arrays';
-import { withPlainTally } from '../plan/results/child-result';
 import type { VariantOutcome } from '../plan/protocol/messages';
-import { statusOf } from '../plan/results/child-result';
+import { withPlainTally, statusOf } from '../plan/results/child-result';
 import { statusInWords, type AgentResult } from '../plan/results/result';
 import { valueText } from '../plan/sweep/names';
 import { heading, list, paragraph, type Block, type Document, type Inline, type Table } from './document';

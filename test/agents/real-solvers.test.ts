@@ -1,12 +1,12 @@
-import * as mtflow from 'mtflow';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import * as mtflow from 'mtflow';
 import { readModemData, readModemModel } from '../../src/formats/solvers/modem/reader';
 import { modemFit } from '../../src/formats/solvers/modem/run';
 import { writeModemModel } from '../../src/formats/solvers/modem/writer';
 import { readOccamDeck } from '../../src/formats/solvers/occam2d/reader';
-import { brickOfCells } from '../../src/mt/mesh/mesh2d';
 import { differences, edgesOf, midpoints } from '../../src/mt/numerics/cells';
+import { brickOfCells } from '../../src/mt/section/decks/mesh2d';
 import { dataOf, describeIf, synthetic, truthOf } from '../support/data';
 import { filesIn, start } from '../support/drive.cjs';
 import { profileSites, survey, trueResistivity } from '../support/earths.cjs';

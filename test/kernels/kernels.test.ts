@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { COUPLING, COUPLINGS_PER_NODE } from '../../src/kernels/kernels';
+import { STENCIL, STENCIL_SIZE } from '../../src/kernels/kernels';
 import { plainKernels } from '../../src/kernels/plain';
 import { wasmKernels } from '../../src/kernels/wasm';
 import { expectClose } from '../support/data';
@@ -26,15 +26,15 @@ function onBoth(seed, work) {
 
 function factored({ kernels, arena, upTo, filled }) {
   const [nColumns, nRows] = [1 + upTo(6), upTo(9)];
-  const couplings = filled(arena.complex(nColumns * nRows * COUPLINGS_PER_NODE));
-  for (let node = 0; node < nColumns * nRows; node++) couplings[2 * node * COUPLINGS_PER_NODE] += 9;
-  const system = { nColumns, nRows, couplings, inverses: arena.complex(nColumns * nRows * nRows) };
+  const stencils = filled(arena.complex(nColumns * nRows * STENCIL_SIZE));
+  for (let node = 0; node < nColumns * nRows; node++) stencils[2 * node * STENCIL_SIZE] += 9;
+  const system = { nColumns, nRows, stencils, inverses: arena.complex(nColumns * nRows * nRows) };
   kernels.factor(system);
   return system;
 }
 
-/** The matrix times some fields, straight from the couplings. */
-function applied({ nColumns, nRows, couplings }, values, nFields) {
+/** The matrix times some fields, straight from the stencils. */
+function applied({ nColumns, nRows, stencils }, values, nFields) {
   const result = Array.from(values, () => 0);
   const steps = { self: [0, 0], down: [0, 1], rightUp: [1, -1], right: [1, 0], rightDown: [1, 1] };
   function add(to, from, [re, im]) {
@@ -48,9 +48,9 @@ function applied({ nColumns, nRows, couplings }, values, nFields) {
     for (const [kind, [right, down]] of Object.entries(steps)) {
       const [column, row] = [Math.floor(node / nRows) + right, (node % nRows) + down];
       if (column >= nColumns || row < 0 || row >= nRows) continue;
-      const coupling = couplings.subarray(2 * (node * COUPLINGS_PER_NODE + COUPLING[kind]));
-      add(node, column * nRows + row, coupling);
-      if (kind !== 'self') add(column * nRows + row, node, coupling);
+      const entry = stencils.subarray(2 * (node * STENCIL_SIZE + STENCIL[kind]));
+      add(node, column * nRows + row, entry);
+      if (kind !== 'self') add(column * nRows + row, node, entry);
     }
   }
   return result;

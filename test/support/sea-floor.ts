@@ -1,9 +1,9 @@
 /** A line that runs from land into deep water over a uniform earth, where the coast turns phases right round. */
 import { openKernels } from '../../src/agents/inversion/section/kernel-file';
-import { ShareSolver } from '../../src/mt/forward/section/share-solver';
-import { bytesFor } from '../../src/mt/forward/section/tasks';
-import { layOutSection } from '../../src/mt/inversion/section/problem';
-import { modelShapeOf } from '../../src/mt/mesh/section/section-mesh';
+import { ShareSolver } from '../../src/mt/section/forward/task-solver';
+import { bytesFor } from '../../src/mt/section/forward/tasks';
+import { layOutSection } from '../../src/mt/section/inverse/problem';
+import { modelShapeOf } from '../../src/mt/section/mesh/section-mesh';
 import { impedanceOf } from '../../src/mt/tensor/impedance';
 import { seeded } from './drive.cjs';
 import { surveyAt } from './half-space';

@@ -2,7 +2,7 @@ import { least } from 'd3-array';
 import * as z from 'zod';
 import { soundingCurves } from '../../figures/curves/sounding-curves';
 import { DataError } from '../../mt/data-error';
-import { BROADBAND_FREQUENCIES, misfitsTo, responseAt } from '../../mt/forward/layered-response';
+import { BROADBAND_FREQUENCIES, misfitsTo, responseAt } from '../../mt/layered/response';
 import { columnsOf, figurePaths, sites } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';

@@ -2,19 +2,19 @@
 import { greatest } from 'd3-array';
 import { listed } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
-import type { Earth } from '../../mt/forward/section/earth';
 import {
   emptyResponse,
   fillResponses,
   tasksOfMode,
   type StationResponse,
-} from '../../mt/forward/section/earth-response';
-import type { SectionMode } from '../../mt/forward/section/equations';
-import { responseChanges, type ResponseChange } from '../../mt/forward/section/response-change';
-import { shareOut } from '../../mt/forward/section/tasks';
-import { modelOfEarth } from '../../mt/mesh/section/cell-averages';
-import { fitToEarth } from '../../mt/mesh/section/fitted-mesh';
-import { forwardMesh } from '../../mt/mesh/section/forward-mesh';
+} from '../../mt/section/forward/earth-response';
+import type { SectionMode } from '../../mt/section/forward/equations';
+import { responseChanges, type ResponseChange } from '../../mt/section/forward/response-change';
+import { groupTasks } from '../../mt/section/forward/tasks';
+import { modelOfEarth } from '../../mt/section/mesh/cell-averages';
+import type { Earth } from '../../mt/section/mesh/earth';
+import { fitToEarth } from '../../mt/section/mesh/fitted-mesh';
+import { forwardMesh } from '../../mt/section/mesh/forward-mesh';
 import type { AgentContext } from '../framework/context';
 import { withSimulator } from '../inversion/section/threads';
 
@@ -56,13 +56,13 @@ async function solve(design: Design, pass: Pass, earlier: readonly StationRespon
   const plain = forwardMesh(earth, offsetsM, frequencies, refinement);
   const mesh = mode === 'tm' ? fitToEarth(plain, earth) : plain;
   const chosenHz = indices.map((index) => frequencies[index]!);
-  const shares = shareOut(mesh, tasksOfMode(mode, earth, offsetsM.length, chosenHz));
+  const groups = groupTasks(mesh, tasksOfMode(mode, earth, offsetsM.length, chosenHz));
   const hint = 'Lower refinement, narrow the band, or give fewer stations or simpler bodies.';
-  const values = await withSimulator({ mesh, shares, threads, hint }, context.signal, (simulator) =>
+  const values = await withSimulator({ mesh, groups, threads, hint }, context.signal, (simulator) =>
     simulator.simulate(modelOfEarth(mesh, earth, MEAN_OF[mode])),
   );
   const responses = structuredClone([...earlier]);
-  fillResponses(responses, frequencies, shares, values);
+  fillResponses(responses, frequencies, groups, values);
   return responses;
 }
 

@@ -1,6 +1,6 @@
 /** What a reader must know before comparing a sweep's models. */
 import { listed } from '../../formats/text/messages';
-import { gridShape } from '../../mt/inversion/grid-model';
+import { gridShape } from '../../mt/model/grid';
 import { fittedModes, haveOtherStrikes, isStretched, isTurned } from './differences';
 import type { PlacedModel } from './side-by-side';
 

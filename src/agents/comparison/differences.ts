@@ -1,7 +1,7 @@
 /** The ways in which two inversions differ, other than in their resistivities. */
 import type { ModelComparison } from '../../mt/interpretation/model-comparison';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { modeOf } from '../../mt/inversion/misfit';
+import { modeOf } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
 import { SAME_STRIKE_DEG, strikeDifferenceDeg, strikeText } from '../../mt/tensor/strike';
 
 /** Smaller differences between two frames come from rounding, and from stations moved to a mesh node. */

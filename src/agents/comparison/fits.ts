@@ -3,7 +3,7 @@ import { stationChart, type StationChart } from '../../figures/charts/station-ch
 import { tradeOffChart, type TradeOffChart } from '../../figures/comparison/trade-off';
 import { commonMisfits, rmsByMode } from '../../mt/comparison/common-misfit';
 import { tradeOffOf } from '../../mt/comparison/trade-off';
-import { rmsOf } from '../../mt/inversion/misfit';
+import { rmsOf } from '../../mt/model/fit';
 import { fittedModes } from './differences';
 import type { NamedModel } from './side-by-side';
 

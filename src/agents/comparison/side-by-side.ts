@@ -7,7 +7,7 @@ import { onAxesOf } from '../../mt/comparison/common-axes';
 import { DataError } from '../../mt/data-error';
 import { compareModels, type ModelComparison } from '../../mt/interpretation/model-comparison';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { range } from '../../mt/numerics/arrays';
 
 export interface NamedModel {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { counted } from '../../formats/text/messages';
 import type { Figure } from '../../figures/figure';
 import { writeCsv, type Cell } from '../../formats/tables/csv';
+import { counted } from '../../formats/text/messages';
 import { roughnessOf } from '../../mt/comparison/roughness';
-import { rmsOf } from '../../mt/inversion/misfit';
+import { rmsOf } from '../../mt/model/fit';
 import { significant } from '../../mt/numerics/rounding';
 import { artifactSchema } from '../../plan/definition/schema';
 import type { MeasuredVariant, VariantOutcome } from '../../plan/protocol/messages';

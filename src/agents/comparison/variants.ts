@@ -1,5 +1,5 @@
 /** What a sweep's variants found, read from the records that they left in the store. */
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import type { VariantOutcome } from '../../plan/protocol/messages';
 import { isArtifact, type ArtifactRef } from '../../plan/results/artifact';
 import type { AgentResult } from '../../plan/results/result';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Files } from '../../formats/solvers/files';
 import { listed } from '../../formats/text/messages';
-import type { Concern } from '../../mt/inversion/data/concern';
+import type { Concern } from '../../mt/inversion/concern';
 import { count, dataUsed, deck, figurePaths } from '../fields';
 import type { AgentContext } from '../framework/context';
 import type { Deck, DeckSolver } from '../inversion/solvers/solver';

@@ -2,18 +2,18 @@ import type * as z from 'zod';
 import { polygonMesh } from '../../figures/meshes/section-mesh';
 import { readMare2DEM } from '../../formats/solvers/mare2dem/reader';
 import { MARE2DEM_START, mare2demNames, writeMare2DEM } from '../../formats/solvers/mare2dem/writer';
-import type { Profile } from '../../mt/inversion/data/profile';
-import { designPolygonModel } from '../../mt/mesh/polygon-model';
+import type { LineData } from '../../mt/section/data/line-data';
+import { designPolygonModel } from '../../mt/section/decks/polygon-model';
 import { strikeText } from '../../mt/tensor/strike';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { mare2dem } from '../inversion/solvers/mare2dem';
 import { checkReadBack } from './deck';
-import { profileInput as input, profileOutput as output, prepareProfile, saveProfileDeck } from './profile-deck';
+import { profileInput as input, profileOutput as output, prepareProfile, saveProfileDeck } from './line-deck';
 
-function checkWritten(written: ReturnType<typeof readMare2DEM>, profile: Profile): void {
+function checkWritten(written: ReturnType<typeof readMare2DEM>, lineData: LineData): void {
   const { data, receivers, segments, nodes, regions } = written;
-  const isComplete = data.length === profile.data.length && receivers.length === profile.stations.length;
+  const isComplete = data.length === lineData.data.length && receivers.length === lineData.stations.length;
   checkReadBack('every datum and receiver is there', isComplete);
   // Euler's formula for a connected plane graph.
   checkReadBack('the segments enclose exactly the regions', segments.length - nodes.length + 1 === regions.length);
@@ -34,19 +34,19 @@ export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: z.output<typeof input>, context: AgentContext) {
     const prepared = await prepareProfile(context, options);
-    const { profile, scales, topography, startingResistivity } = prepared;
-    const model = designPolygonModel(profile.stations, scales, { ...options, topography });
-    const files = writeMare2DEM(profile, model, { ...options, startingResistivity });
+    const { lineData, scales, topography, startingResistivity } = prepared;
+    const model = designPolygonModel(lineData.stations, scales, { ...options, topography });
+    const files = writeMare2DEM(lineData, model, { ...options, startingResistivity });
     const written = readMare2DEM(files, MARE2DEM_START);
-    checkWritten(written, profile);
+    checkWritten(written, lineData);
 
-    const caption = `The MARE2DEM regions and receivers, across a strike of ${strikeText(profile.strikeDeg, 1)}.`;
+    const caption = `The MARE2DEM regions and receivers, across a strike of ${strikeText(lineData.strikeDeg, 1)}.`;
     context.saveFigure(polygonMesh(caption, model));
     const { data, contents, needsReview } = await saveProfileDeck(context, prepared, {
       solver: mare2dem,
       reference: 'Key 2016, GJI 207, 571',
       files,
-      codes: mare2demNames(profile),
+      codes: mare2demNames(lineData),
       nParameters: written.nFree,
     });
     return { summary: `Wrote a MARE2DEM deck: ${contents}, ${data.nParameters} free regions.`, data, needsReview };

@@ -2,15 +2,15 @@ import * as z from 'zod';
 import { rectangularMesh } from '../../figures/meshes/section-mesh';
 import { misplacedStations, readOccamDeck } from '../../formats/solvers/occam2d/reader';
 import { OCCAM_STARTUP, occamNames, writeOccam2D } from '../../formats/solvers/occam2d/writer';
-import type { Profile } from '../../mt/inversion/data/profile';
-import { designMesh2D } from '../../mt/mesh/mesh2d';
+import type { LineData } from '../../mt/section/data/line-data';
+import { designMesh2D } from '../../mt/section/decks/mesh2d';
 import { strikeText } from '../../mt/tensor/strike';
 import { count } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { occam2d } from '../inversion/solvers/occam2d';
 import { checkReadBack } from './deck';
-import { prepareProfile, profileInput, profileOutput, saveProfileDeck } from './profile-deck';
+import { prepareProfile, profileInput, profileOutput, saveProfileDeck } from './line-deck';
 
 const input = profileInput.extend({
   freeStatics: z.boolean().default(false).describe('Let the solver find a static shift for each station and mode.'),
@@ -34,7 +34,7 @@ const output = profileOutput.extend({ nColumns: count, nLayers: count });
 /** A value in the data file may differ from ours by this much, through rounding. */
 const MAX_ROUNDING = 1e-4;
 
-function checkWritten(written: ReturnType<typeof readOccamDeck>, { data }: Profile): void {
+function checkWritten(written: ReturnType<typeof readOccamDeck>, { data }: LineData): void {
   const isSame = ({ value }: { value: number }, i: number) => Math.abs(value - data[i]!.value) < MAX_ROUNDING;
   checkReadBack('every datum is there', written.data.length === data.length && written.data.every(isSame));
   checkReadBack('each station has a node of its own inside a brick', misplacedStations(written).length === 0);
@@ -55,19 +55,19 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: z.output<typeof input>, context: AgentContext) {
     const prepared = await prepareProfile(context, options);
-    const { profile, scales, topography, startingResistivity } = prepared;
-    const mesh = designMesh2D(profile.stations, scales, { ...options, topography });
-    const files = writeOccam2D({ ...options, profile, mesh, startingResistivity });
+    const { lineData, scales, topography, startingResistivity } = prepared;
+    const mesh = designMesh2D(lineData.stations, scales, { ...options, topography });
+    const files = writeOccam2D({ ...options, lineData, mesh, startingResistivity });
     const written = readOccamDeck(files, OCCAM_STARTUP);
-    checkWritten(written, profile);
+    checkWritten(written, lineData);
 
-    const strike = strikeText(profile.strikeDeg, 1);
-    context.saveFigure(rectangularMesh(`The Occam2D mesh and stations, across a strike of ${strike}.`, mesh, profile));
+    const strike = strikeText(lineData.strikeDeg, 1);
+    context.saveFigure(rectangularMesh(`The Occam2D mesh and stations, across a strike of ${strike}.`, mesh, lineData));
     const { data, contents, needsReview } = await saveProfileDeck(context, prepared, {
       solver: occam2d,
       reference: 'deGroot-Hedlin and Constable 1990, Geophysics 55, 1613',
       files,
-      codes: occamNames(profile),
+      codes: occamNames(lineData),
       nParameters: written.startup.parameters.length,
     });
     return {

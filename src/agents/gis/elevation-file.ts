@@ -5,7 +5,7 @@ import type { ElevationFile, StatedSystem } from '../../formats/gis/elevation/ra
 import { readTextFile, type SourceFile } from '../../formats/source-file';
 import { decodeText } from '../../formats/text/text';
 import { coordinateSystem, type CoordinateSystem } from '../../mt/geometry/coordinate-system';
-import { elevationSource, type ElevationSource } from '../../mt/mesh/terrain/elevation-grid';
+import { elevationSource, type ElevationSource } from '../../mt/volume/terrain/elevation-grid';
 import type { AgentContext } from '../framework/context';
 import { registeredSystem, systemNamed } from './coordinate-systems';
 

@@ -5,7 +5,7 @@ import { listed } from '../../formats/text/messages';
 import type { Coordinates } from '../../mt/geometry/coordinate-system';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import { typicalSpacingM } from '../../mt/geometry/map-points';
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { namesOf, type Survey } from '../../mt/survey/station';
 import { crs, inversion, sites, sliceDepths } from '../fields';
 import { BaseAgent } from '../framework/base-agent';

@@ -2,14 +2,14 @@ import * as z from 'zod';
 import { ensembleSections } from '../../figures/models/ensemble-sections';
 import { writeEnsembleCsv } from '../../formats/gis/model-export';
 import { listed } from '../../formats/text/messages';
+import { DataError } from '../../mt/data-error';
 import { bodySupports } from '../../mt/ensemble/body-support';
 import { combineMembers, INDEX_LIMIT, type Ensemble } from '../../mt/ensemble/combine';
-import { asMembers, memberFits, type Member, type MemberFit } from '../../mt/ensemble/members';
+import { asMembers, memberFits, type EnsembleMember, type MemberFit } from '../../mt/ensemble/members';
 import { groundElevationAt } from '../../mt/interpretation/columns';
 import { resolvedBox, resolvedCells } from '../../mt/interpretation/resolved-region';
-import { dataUsedBy } from '../../mt/inversion/data-used';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { DataError } from '../../mt/data-error';
+import { dataUsedBy } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
 import { mapBounded } from '../../store/concurrency';
@@ -91,7 +91,7 @@ const numberOf = ({ member }: MemberFit): number => member.member.number;
 const named = (fits: readonly MemberFit[]): string =>
   listed(fits.map((fit) => `${numberOf(fit)} (RMS ${fit.rms.toFixed(2)})`));
 
-function usedMembers(fits: readonly MemberFit[]): Member[] {
+function usedMembers(fits: readonly MemberFit[]): EnsembleMember[] {
   const used = fits.filter((fit) => fit.used).map(({ member }) => member);
   if (used.length >= MIN_MEMBERS) return used;
   throw new DataError(
@@ -150,7 +150,12 @@ function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }
   context.saveTable('investigation', columns, rows, caption);
 }
 
-function saveSupportedBodies(context: AgentContext, ensemble: Ensemble, members: readonly Member[], contrast: number) {
+function saveSupportedBodies(
+  context: AgentContext,
+  ensemble: Ensemble,
+  members: readonly EnsembleMember[],
+  contrast: number,
+) {
   const { background, bodies, nBodies } = namedBodies(context, ensemble.median, contrast);
   const supports = bodySupports(ensemble.median, members, bodies);
   const rows = bodies.map((body, i) => supportedBodyRow.parse({ ...body, ...supports[i], body: body.name }));

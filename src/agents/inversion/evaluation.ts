@@ -3,20 +3,25 @@ import { writeModelCsv } from '../../formats/gis/model-export';
 import { writeModelVtk } from '../../formats/gis/vtk';
 import { counted, listed } from '../../formats/text/messages';
 import { depthLimitOf, resolvedBox } from '../../mt/interpretation/resolved-region';
-import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
-import { dataUsedBy } from '../../mt/inversion/data-used';
-import { type Inversion } from '../../mt/inversion/inversion';
-import { allowedRmsOf, residualOf } from '../../mt/inversion/misfit';
-import { misfitBreakdown, worstFittedStations, type MisfitBreakdown } from '../../mt/inversion/misfit-breakdown';
+import {
+  isAcceptableMisfit,
+  dataUsedBy,
+  allowedRmsOf,
+  residualOf,
+  misfitBreakdown,
+  worstFittedStations,
+  type MisfitBreakdown,
+} from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
 import { significant } from '../../mt/numerics/rounding';
 import { count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { mapPeriodFields } from '../map-fields';
 import { bodyCount, saveBodies, USUAL_CONTRAST } from './findings';
 import { saveFitFigures } from './fit-figures';
 import { inversionFrom, runFolder } from './given-inversion';
 import { saveModelFigures } from './model-figures';
-import { mapPeriodFields } from '../map-fields';
 import { colouredLook, modelFigureFields } from './model-look';
 import { OVERLAY_INPUTS } from './model-overlays';
 import { bodyRow, saveStations } from './model-tables';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { modelFigure, type ModelOptions } from '../../figures/models/model-figure';
 import { findBodies, type Body } from '../../mt/interpretation/bodies';
-import { type Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { count } from '../fields';
 import type { AgentContext } from '../framework/context';
 import { saveBodyTable } from './model-tables';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Files } from '../../formats/solvers/files';
 import type { SourceFile } from '../../formats/source-file';
 import { decodeText } from '../../formats/text/text';
-import { type Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { PlanError } from '../../plan/plan-error';
 import type { ArtifactRef } from '../../plan/results/artifact';
 import { mapBounded } from '../../store/concurrency';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { counted } from '../../formats/text/messages';
 import { layersUnder } from '../../mt/interpretation/materials';
 import { investigationDepthsM } from '../../mt/interpretation/resolved-region';
-import { type Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { columnsOf, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';

@@ -1,18 +1,17 @@
 import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
 import { DataError } from '../../mt/data-error';
-import type { Earth } from '../../mt/forward/section/earth';
-import type { Simulator } from '../../mt/forward/section/simulator';
-import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
-import { countSuspects, withAllowances } from '../../mt/inversion/data/allowances';
-import { buildProfile } from '../../mt/inversion/data/build-profile';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { allowedRmsOf } from '../../mt/inversion/misfit';
-import { DataFit } from '../../mt/inversion/section/data-fit';
-import { investigationDepthsM } from '../../mt/inversion/section/investigation';
-import type { Inverter } from '../../mt/inversion/section/iterate';
-import { krylovBytes, krylovRoom } from '../../mt/inversion/section/krylov';
-import { MEMBER_PULL_AT_DEPTH, memberProblem, membershipOf } from '../../mt/inversion/section/member';
+import { DataFit } from '../../mt/inversion/data-misfit';
+import { krylovBytes, krylovRoom } from '../../mt/inversion/krylov';
+import type { Inverter } from '../../mt/inversion/linearised-search';
+import { Regularisation } from '../../mt/inversion/regulariser';
+import { MEMBER_PULL_AT_DEPTH, memberProblem, membershipOf } from '../../mt/inversion/resampling';
+import { isAcceptableMisfit, allowedRmsOf } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
+import { countSuspects, withAllowances } from '../../mt/section/data/allowances';
+import { buildLineData } from '../../mt/section/data/build-line-data';
+import type { Simulator } from '../../mt/section/forward/simulator';
+import { investigationDepthsM } from '../../mt/section/inverse/investigation';
 import {
   countParameters,
   inversionOf,
@@ -21,8 +20,8 @@ import {
   shareAtBounds,
   stationsOffLevel,
   type SectionProblem,
-} from '../../mt/inversion/section/problem';
-import { Regularisation } from '../../mt/inversion/section/regularisation';
+} from '../../mt/section/inverse/problem';
+import type { Earth } from '../../mt/section/mesh/earth';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { isArtifact } from '../../plan/results/artifact';
 import { anySerious, warnOf } from '../decks/deck';
@@ -155,13 +154,13 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Invert2DInput, context: AgentContext) {
     const { targetRms, threads } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
-    const { profile: stated, concerns: dataConcerns } = buildProfile(survey, {
+    const { lineData: stated, concerns: dataConcerns } = buildLineData(survey, {
       ...options,
       keepsAnomalousPhases: true,
     });
-    const profile = options.allowances ? withAllowances(stated, survey) : stated;
-    const measured = await measuredShifts(survey, profile.strikeDeg, options, context);
-    const layout = layOutSection(profile, options);
+    const lineData = options.allowances ? withAllowances(stated, survey) : stated;
+    const measured = await measuredShifts(survey, lineData.strikeDeg, options, context);
+    const layout = layOutSection(lineData, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
     const work = { ...layout, threads, hint: SMALLER_MESH };
@@ -218,7 +217,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
       context.warn(`The misfit of ${rms.toFixed(2)} is above the target of ${targetRms}: ${why}`);
     }
     const startRms = iterations[0]!.rms;
-    const nData = profile.data.length;
+    const nData = lineData.data.length;
     const verdicts = bodyTests?.map(({ body, meaning }) => ` Test of ${body}: ${meaning}`).join('') ?? '';
     const asMember = member
       ? ` As member ${member.number} it compares with a plain run at ${member.comparableRms.toFixed(2)}.`
@@ -239,9 +238,9 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         nParameters,
         nDownWeighted,
         nAllowedFor,
-        nSuspect: options.allowances ? countSuspects(profile, survey) : 0,
+        nSuspect: options.allowances ? countSuspects(lineData, survey) : 0,
         offLevelStations,
-        strike: profile.strikeDeg,
+        strike: lineData.strikeDeg,
         ...(bodyTests && { bodyTests }),
       },
       needsReview: !converged || anySerious(concerns) || offLevelStations.length > 0,

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { PALETTES, type ContinuousScale, type Palette } from '../../figures/drawing/colours';
 import { scaleOfModel, type ModelOptions } from '../../figures/models/model-figure';
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { PlanError } from '../../plan/plan-error';
 import { lineEnd, sliceDepths } from '../fields';
 

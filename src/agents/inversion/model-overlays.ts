@@ -1,7 +1,7 @@
 /** The user's boreholes and horizons, and which of them no section shows. */
 import { readBoreholes, readHorizons } from '../../formats/tables/overlays';
 import { listed } from '../../formats/text/messages';
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { namesOf } from '../../mt/survey/station';
 import type { Horizon, Overlays, PlacedOverlays } from '../../mt/views/overlays';
 import type { AgentContext } from '../framework/context';

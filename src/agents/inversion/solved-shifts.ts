@@ -1,7 +1,7 @@
 import { stationChart } from '../../figures/charts/station-chart';
 import { listed } from '../../formats/text/messages';
 import { EXTREME_FACTOR } from '../../mt/distortion/survey-correction';
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { Inversion } from '../../mt/model/inversion';
 import { namesOf } from '../../mt/survey/station';
 import { inDrawnOrder } from '../../mt/views/section';
 import type { AgentContext } from '../framework/context';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
-import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
+import { isAcceptableMisfit } from '../../mt/model/fit';
 import { isArtifact } from '../../plan/results/artifact';
 import type { Store } from '../../store/artifacts/store';
 import { count, deck, figurePaths, inversion } from '../fields';

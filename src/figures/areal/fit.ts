@@ -1,6 +1,6 @@
 /** Maps of how a model fits an areal survey. */
-import type { Inversion } from '../../mt/inversion/inversion';
-import { residualOf } from '../../mt/inversion/misfit';
+import { residualOf } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
 import { groupBy } from '../../mt/numerics/arrays';
 import { maximum, quantile, rms } from '../../mt/numerics/statistics';
 import { misfitChart, RMS_MEANING } from '../charts/survey-charts';

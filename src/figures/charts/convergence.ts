@@ -1,4 +1,4 @@
-import type { Iteration } from '../../mt/inversion/inversion';
+import type { Iteration } from '../../mt/model/inversion';
 import { logAxis, numberTick, spanOf, type Axis } from '../drawing/axes';
 import { COLOURS } from '../drawing/colours';
 import { HALF_PAGE } from '../drawing/page';

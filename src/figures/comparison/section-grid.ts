@@ -1,6 +1,6 @@
-import type { Inversion } from '../../mt/inversion/inversion';
-import { sectionOf } from '../../mt/views/section';
+import type { Inversion } from '../../mt/model/inversion';
 import { extent, maximum, minimum } from '../../mt/numerics/statistics';
+import { sectionOf } from '../../mt/views/section';
 import type { ColourScale } from '../drawing/colours';
 import { levelColourKey } from '../drawing/keys';
 import { PAGE } from '../drawing/page';

@@ -1,7 +1,7 @@
 /** The curves of one station, as each step shows them. */
-import { fitCurves } from '../../mt/inversion/fit-curves';
-import { type FitRow } from '../../mt/inversion/inversion';
-import { rmsOf } from '../../mt/inversion/misfit';
+import { rmsOf } from '../../mt/model/fit';
+import { fitCurves } from '../../mt/model/fit-curves';
+import type { FitRow } from '../../mt/model/inversion';
 import { DIAGONALS, hasImpedance, MODES, type IMPEDANCE, type Station } from '../../mt/survey/station';
 import { soundingCurve, type SoundingPoint } from '../../mt/tensor/impedance';
 import { shortened } from '../drawing/svg';

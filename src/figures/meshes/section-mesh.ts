@@ -1,8 +1,8 @@
-import type { Profile } from '../../mt/inversion/data/profile';
-import type { Mesh2D } from '../../mt/mesh/mesh2d';
-import type { PolygonModel } from '../../mt/mesh/polygon-model';
 import { cellAt, edgesOf } from '../../mt/numerics/cells';
 import { extent } from '../../mt/numerics/statistics';
+import type { LineData } from '../../mt/section/data/line-data';
+import type { Mesh2D } from '../../mt/section/decks/mesh2d';
+import type { PolygonModel } from '../../mt/section/decks/polygon-model';
 import { distanceAxis, spanOf } from '../drawing/axes';
 import { COLOURS } from '../drawing/colours';
 import { BELOW_TITLE, PAGE } from '../drawing/page';
@@ -40,7 +40,7 @@ function segmentBetween(from: Point, to: Point): Segment {
 }
 
 /** A mesh of rectangles, without its air. */
-export function rectangularMesh(caption: string, mesh: Mesh2D, profile: Profile): SectionMesh {
+export function rectangularMesh(caption: string, mesh: Mesh2D, lineData: LineData): SectionMesh {
   const yEdgesM = edgesOf(mesh.widthsM, mesh.leftM);
   const zEdgesM = edgesOf(mesh.heightsM);
   const bottomM = zEdgesM.at(-1)!;
@@ -56,7 +56,7 @@ export function rectangularMesh(caption: string, mesh: Mesh2D, profile: Profile)
       lines.push(segmentBetween([yEdgesM[start]!, zM], [yEdgesM[end]!, zM]));
     }
   }
-  const stations = profile.stations.map(({ offsetM }): Point => [offsetM, groundM[cellAt(yEdgesM, offsetM)]!]);
+  const stations = lineData.stations.map(({ offsetM }): Point => [offsetM, groundM[cellAt(yEdgesM, offsetM)]!]);
   const closeUpDepthM = Math.min(bottomM, usualCloseUpDepthM(stations));
   return { kind: 'section-mesh', name: 'mesh', caption, data: { lines, stations }, style: { closeUpDepthM } };
 }

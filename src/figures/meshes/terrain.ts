@@ -1,10 +1,10 @@
-import type { Mesh3D } from '../../mt/mesh/mesh3d';
-import { meshPlan } from '../../mt/mesh/terrain/columns';
-import type { StandingStation } from '../../mt/mesh/terrain/standing';
-import type { Terrain } from '../../mt/mesh/terrain/terrain';
 import { range } from '../../mt/numerics/arrays';
 import { cellAt } from '../../mt/numerics/cells';
 import { extent, median } from '../../mt/numerics/statistics';
+import type { Mesh3D } from '../../mt/volume/mesh3d';
+import { meshPlan } from '../../mt/volume/terrain/columns';
+import type { StandingStation } from '../../mt/volume/terrain/standing';
+import type { Terrain } from '../../mt/volume/terrain/terrain';
 import { distanceAxis, spanOf } from '../drawing/axes';
 import { amountScale, colouring, COLOURS } from '../drawing/colours';
 import { colourKey } from '../drawing/keys';

@@ -1,6 +1,6 @@
 import { INDEX_LIMIT, type Ensemble } from '../../mt/ensemble/combine';
-import type { GridModel } from '../../mt/inversion/grid-model';
-import type { Inversion } from '../../mt/inversion/inversion';
+import type { GridModel } from '../../mt/model/grid';
+import type { Inversion } from '../../mt/model/inversion';
 import { clamp } from '../../mt/numerics/rounding';
 import { maximum } from '../../mt/numerics/statistics';
 import { sectionOf } from '../../mt/views/section';

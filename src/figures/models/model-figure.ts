@@ -1,8 +1,8 @@
 import { layoutOf } from '../../mt/geometry/layout';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
-import { groundCells } from '../../mt/inversion/grid-model';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { modelSurvey } from '../../mt/views/model-survey';
+import { groundCells } from '../../mt/model/grid';
+import type { Inversion } from '../../mt/model/inversion';
+import { modelSurvey } from '../../mt/model/model-survey';
 import { sectionOf } from '../../mt/views/section';
 import { meshSlices } from '../../mt/views/slices';
 import { resistivityScale, type ColourScale, type ContinuousScale } from '../drawing/colours';

@@ -1,6 +1,6 @@
 /** Pseudosections of the observed data beside what the model predicts. */
-import { fitCurves, type FitPoint } from '../../mt/inversion/fit-curves';
-import type { Inversion } from '../../mt/inversion/inversion';
+import { fitCurves, type FitPoint } from '../../mt/model/fit-curves';
+import type { Inversion } from '../../mt/model/inversion';
 import { groupBy } from '../../mt/numerics/arrays';
 import { APPARENT_RESISTIVITY, phaseScale, resistivityScale, type ColourScale } from '../drawing/colours';
 import { modeName } from '../names';

@@ -1,6 +1,6 @@
 /** Pseudosections of how a model misses its data. */
-import { type FitRow, type Inversion } from '../../mt/inversion/inversion';
-import { residualOf, residualPhaseTensor } from '../../mt/inversion/misfit';
+import { residualOf, residualPhaseTensor } from '../../mt/model/fit';
+import type { FitRow, Inversion } from '../../mt/model/inversion';
 import { groupBy } from '../../mt/numerics/arrays';
 import { faultScale, signedScale } from '../drawing/colours';
 import { componentName } from '../names';

@@ -1,7 +1,7 @@
 /** The figure of a section: what it holds, and the view of it that is taken by default. */
-import { DEG, wrapAngle } from '../../mt/numerics/angles';
 import { MAX_DEPTH_PER_LENGTH } from '../../mt/interpretation/resolved-region';
-import { firstLayerM, gridShape, valueAt } from '../../mt/inversion/grid-model';
+import { firstLayerM, gridShape, valueAt } from '../../mt/model/grid';
+import { DEG, wrapAngle } from '../../mt/numerics/angles';
 import { range } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
 import { extent, maximum, median } from '../../mt/numerics/statistics';
@@ -12,9 +12,9 @@ import { lengthText } from '../drawing/axes';
 import type { ColourScale } from '../drawing/colours';
 import { MAX_COLUMNS } from '../drawing/page';
 import { colourableOrNull, evenlyThinned, type Point, type Span, type StyledFigureOf } from '../figure-data';
-import { depthThatFitsM } from './frame';
 import { outlinesOn, type Outline, type OutlinedBody } from '../models/outline';
 import { usualContours } from './contours';
+import { depthThatFitsM } from './frame';
 import { groundLine, heightAt, type SectionColumn } from './ground';
 import { locationOf, type Location } from './location';
 import { overlayNote } from './overlays';

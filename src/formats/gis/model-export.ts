@@ -1,7 +1,7 @@
 /** A whole model as a table, in its own axes and on the map. */
 import { elevationIn, modelMapOf } from '../../mt/interpretation/columns';
-import { gridShape, groundCells, groundDepthM, resistivityOf, type GridModel } from '../../mt/inversion/grid-model';
-import type { Inversion } from '../../mt/inversion/inversion';
+import { gridShape, groundCells, groundDepthM, resistivityOf, type GridModel } from '../../mt/model/grid';
+import type { Inversion } from '../../mt/model/inversion';
 import { groupBy } from '../../mt/numerics/arrays';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { writeCsv } from '../tables/csv';

@@ -1,6 +1,6 @@
 /** Legacy VTK files in text, for ParaView. */
-import { gridShape, groundCells, resistivityOf, valueAt, type GridModel } from '../../mt/inversion/grid-model';
 import { cellShapes, type CellShape, type CellShapes } from '../../mt/mapping/cell-shapes';
+import { gridShape, groundCells, resistivityOf, valueAt, type GridModel } from '../../mt/model/grid';
 import { range } from '../../mt/numerics/arrays';
 import { joinLines, plainDecimal, wrapValues } from '../text/output';
 

@@ -1,5 +1,5 @@
 import { addProduct, combine, COMPLEX, imaginaryAt, realAt, reciprocal, timesI } from './complex';
-import { DOWN, NODE, SELF, subtractFromLeft } from './couplings';
+import { DOWN, NODE, SELF, subtractFromLeft } from './stencil';
 
 function times(a: v128, z: v128): v128 {
   const re = v128.shuffle<f64>(a, a, 0, 0);
@@ -79,11 +79,11 @@ function transposeNegated(matrix: usize, size: usize): void {
   }
 }
 
-export function factor(couplings: usize, inverses: usize, nColumns: usize, nRows: usize, work: usize): void {
+export function factor(stencils: usize, inverses: usize, nColumns: usize, nRows: usize, work: usize): void {
   const stride = nRows * COMPLEX;
   const blockBytes = nRows * stride;
   for (let column: usize = 0; column < nColumns; column++) {
-    const nodes = couplings + column * nRows * NODE;
+    const nodes = stencils + column * nRows * NODE;
     const block = inverses + column * blockBytes;
     memory.fill(block, 0, blockBytes);
     if (column > 0) {

@@ -1,5 +1,5 @@
 import { addProduct, combine, COMPLEX, imaginaryAt, realAt } from './complex';
-import { NODE, subtractFromLeft, subtractFromRight } from './couplings';
+import { NODE, subtractFromLeft, subtractFromRight } from './stencil';
 
 /** Four fields need eight sums, which with their operands fill the sixteen vector registers of x64. */
 const FOUR_FIELDS: usize = 4 * COMPLEX;
@@ -69,7 +69,7 @@ function addMatrixProduct(target: usize, matrix: usize, source: usize, size: usi
 }
 
 export function solve(
-  couplings: usize,
+  stencils: usize,
   inverses: usize,
   nRows: usize,
   fields: usize,
@@ -88,7 +88,7 @@ export function solve(
     const here = fields + (column - first) * fieldBytes;
     memory.copy(work, here, fieldBytes);
     if (column > firstSource) {
-      subtractFromLeft(work, here - fieldBytes, couplings + (column - 1) * nodeBytes, nRows, stride, false);
+      subtractFromLeft(work, here - fieldBytes, stencils + (column - 1) * nodeBytes, nRows, stride, false);
     }
     memory.fill(here, 0, fieldBytes);
     addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
@@ -98,7 +98,7 @@ export function solve(
     const column = right - 1;
     const here = fields + (column - first) * fieldBytes;
     memory.fill(work, 0, fieldBytes);
-    subtractFromRight(work, here + fieldBytes, couplings + column * nodeBytes, nRows, stride);
+    subtractFromRight(work, here + fieldBytes, stencils + column * nodeBytes, nRows, stride);
     addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
   }
 }

@@ -1,8 +1,8 @@
 /** One model on the axes of another, so that the two can be drawn side by side. */
 import { alignModels } from '../interpretation/model-alignment';
 import { compareModels } from '../interpretation/model-comparison';
-import { gridShape, valueAt, type GridModel } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
+import { gridShape, valueAt, type GridModel } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { range } from '../numerics/arrays';
 
 /** A section with its columns in the opposite order. */

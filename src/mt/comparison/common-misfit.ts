@@ -1,6 +1,6 @@
 /** Misfits that can be compared. A higher error floor lowers the RMS of the very same model, and so does less data. */
-import type { FitRow } from '../inversion/inversion';
-import { modeOf, rmsBy, rmsOf } from '../inversion/misfit';
+import { modeOf, rmsBy, rmsOf } from '../model/fit';
+import type { FitRow } from '../model/inversion';
 import { minimum } from '../numerics/statistics';
 
 type Fit = readonly FitRow[];

@@ -1,6 +1,6 @@
-import { gridShape, groundCells, valueAt } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
-import { isStitched } from '../views/model-survey';
+import { gridShape, groundCells, valueAt } from '../model/grid';
+import type { Inversion } from '../model/inversion';
+import { isStitched } from '../model/model-survey';
 
 /**
  * The sum of squared differences of log10 ρ between neighbouring cells (Constable, Parker and Constable 1987, their R₁).

@@ -1,4 +1,4 @@
-import { layeredImpedance, type LayeredEarth } from '../forward/forward1d';
+import { layeredImpedance, type LayeredEarth } from '../layered/impedance';
 import { DEG } from '../numerics/angles';
 import { abs, argDeg } from '../numerics/complex';
 import { significant } from '../numerics/rounding';

@@ -2,7 +2,7 @@
 import { greatest } from 'd3-array';
 import { signOf, type Body } from '../interpretation/bodies';
 import { medianLog10Rho, weighedCells, weightOf, type WeighedCell } from '../interpretation/weighed-cells';
-import type { Inversion } from '../inversion/inversion';
+import type { Inversion } from '../model/inversion';
 import { groupBy, runsWhere } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
 import { extent, median as medianOf, minimum, sum } from '../numerics/statistics';

@@ -1,13 +1,13 @@
 /** What the members say of each cell, and how deep their data rather than their references decide it. */
 import { deviation } from 'd3-array';
 import { depthLimitOf, investigationDepthsM, type DepthLimit } from '../interpretation/resolved-region';
-import { gridShape, groundDepthM, valueAt, type GridModel } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
+import { gridShape, groundDepthM, valueAt, type GridModel } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
 import { significant } from '../numerics/rounding';
 import { mean, median, sum } from '../numerics/statistics';
-import type { Member } from './members';
+import type { EnsembleMember } from './members';
 
 export interface StationDepths {
   station: string;
@@ -40,7 +40,7 @@ export const INDEX_LIMIT = 0.2;
  */
 const MIN_REFERENCE_LEVERAGE = 0.4;
 
-function cellByCell(members: readonly Member[], statistic: (values: number[]) => number): GridModel {
+function cellByCell(members: readonly EnsembleMember[], statistic: (values: number[]) => number): GridModel {
   const { model } = members[0]!;
   const log10Rho = model.log10Rho.map((value, cell) =>
     value === null ? null : statistic(members.map((member) => member.model.log10Rho[cell]!)),
@@ -52,7 +52,7 @@ function cellByCell(members: readonly Member[], statistic: (values: number[]) =>
  * The index of Oldenburg and Li (1999, Geophysics 64, 403) is the difference of two models over that of their references.
  * For more than two, that is the least-squares slope of the model against the reference.
  */
-function referenceIndexOf(members: readonly Member[]): GridModel | null {
+function referenceIndexOf(members: readonly EnsembleMember[]): GridModel | null {
   const offsets = members.map(({ member }) => member.referenceOffsetLog10);
   const centre = mean(offsets);
   const centred = offsets.map((offset) => offset - centre);
@@ -75,7 +75,7 @@ function depthOfLimitM(index: GridModel, yM: number): number | null {
 }
 
 /** An inversion that stalls has all but dropped its smoothing, and the pull with it. Its index is low where no data see. */
-function usableIndexOf(members: readonly Member[]): Pick<Ensemble, 'referenceIndex' | 'whyNoIndex'> {
+function usableIndexOf(members: readonly EnsembleMember[]): Pick<Ensemble, 'referenceIndex' | 'whyNoIndex'> {
   const referenceIndex = referenceIndexOf(members);
   if (!referenceIndex) return { referenceIndex, whyNoIndex: 'references_too_close' };
   const { stations } = members[0]!;
@@ -85,7 +85,7 @@ function usableIndexOf(members: readonly Member[]): Pick<Ensemble, 'referenceInd
 }
 
 /** It takes two members or more. */
-export function combineMembers(members: readonly Member[]): Ensemble {
+export function combineMembers(members: readonly EnsembleMember[]): Ensemble {
   const { solver, strikeDeg, stations, placement } = members[0]!;
   const { referenceIndex, whyNoIndex } = usableIndexOf(members);
   const depths = stations.map(({ name, yM }, i) => ({

@@ -1,15 +1,14 @@
 /** Which inversions make an ensemble, and which of them count. */
 import { DataError } from '../data-error';
-import { isAcceptableMisfit } from '../inversion/acceptable-misfit';
-import type { Inversion, Membership } from '../inversion/inversion';
-import { rmsOf } from '../inversion/misfit';
+import { isAcceptableMisfit, rmsOf } from '../model/fit';
+import type { Inversion, Membership } from '../model/inversion';
 import { groupBy } from '../numerics/arrays';
 import { median } from '../numerics/statistics';
 
-export type Member = Inversion & { member: Membership };
+export type EnsembleMember = Inversion & { member: Membership };
 
 export interface MemberFit {
-  member: Member;
+  member: EnsembleMember;
   /** To the measured data. The other two go by the member's `comparableRms`. */
   rms: number;
   fitted: boolean;
@@ -20,10 +19,10 @@ export interface MemberFit {
 /** A member is left out above this many times the members' median RMS, or their target if that is more. A judgement. */
 const MAX_RMS_RATIO = 1.25;
 
-const isMember = (inversion: Inversion): inversion is Member => inversion.member !== undefined;
+const isMember = (inversion: Inversion): inversion is EnsembleMember => inversion.member !== undefined;
 
 /** What all members must share, each as a value that can be compared as JSON. */
-const SHARED: Record<string, (member: Member) => unknown> = {
+const SHARED: Record<string, (member: EnsembleMember) => unknown> = {
   strikes: ({ strikeDeg }) => strikeDeg,
   stations: ({ stations }) => stations.map(({ name, yM }) => [name, yM]),
   data: ({ fit }) =>
@@ -33,7 +32,7 @@ const SHARED: Record<string, (member: Member) => unknown> = {
   targets: ({ member }) => member.targetRms,
 };
 
-function checkAlike([first, ...others]: readonly Member[]): void {
+function checkAlike([first, ...others]: readonly EnsembleMember[]): void {
   for (const [what, valueOf] of Object.entries(SHARED)) {
     const expected = JSON.stringify(valueOf(first!));
     const odd = others.find((other) => JSON.stringify(valueOf(other)) !== expected);
@@ -46,7 +45,7 @@ function checkAlike([first, ...others]: readonly Member[]): void {
 }
 
 /** The members by rising number. Throws unless they belong together. */
-export function asMembers(inversions: readonly Inversion[]): Member[] {
+export function asMembers(inversions: readonly Inversion[]): EnsembleMember[] {
   const plain = inversions.findIndex((inversion) => !isMember(inversion));
   if (plain >= 0) {
     throw new DataError(
@@ -66,7 +65,7 @@ export function asMembers(inversions: readonly Inversion[]): Member[] {
   return members;
 }
 
-export function memberFits(members: readonly Member[]): MemberFit[] {
+export function memberFits(members: readonly EnsembleMember[]): MemberFit[] {
   const { targetRms } = members[0]!.member;
   const usualRms = median(members.map(({ member }) => member.comparableRms));
   const limit = MAX_RMS_RATIO * Math.max(targetRms, usualRms);

@@ -1,7 +1,7 @@
-import type { GridStation } from '../inversion/data/array-data';
-import { fromMeshAxes, type MeshPlacement } from '../inversion/placement';
+import { fromMeshAxes, type MeshPlacement } from '../model/placement';
 import { DEG } from '../numerics/angles';
 import { mean, rms, sum } from '../numerics/statistics';
+import type { GridStation } from '../volume/array-data';
 import { aboutCentroid, distanceM, type MapPoint } from './map-points';
 import { centreOf, localProjection, type Geographic } from './projection';
 

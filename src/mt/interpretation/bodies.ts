@@ -1,6 +1,6 @@
 /** The conductors and resistors of a model: each stands out from its own surroundings, and is described by its core. */
-import { gridShape, type GroundCell } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
+import { gridShape, type GroundCell } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { groupBy, isPresent } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
 import { extent, maximum, median, minimum, sum } from '../numerics/statistics';

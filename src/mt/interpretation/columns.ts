@@ -2,12 +2,12 @@
 import { layoutOf } from '../geometry/layout';
 import type { Geographic } from '../geometry/projection';
 import { utmProjector, utmZoneOf } from '../geometry/utm';
-import { groundDepthM, type GroundCell } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
-import { positionerOf, topElevationOf, type MapPosition } from '../inversion/placement';
+import { groundDepthM, type GroundCell } from '../model/grid';
+import type { Inversion } from '../model/inversion';
+import { isStitched, modelSurvey } from '../model/model-survey';
+import { positionerOf, topElevationOf, type MapPosition } from '../model/placement';
 import { isPresent } from '../numerics/arrays';
 import { cellAt } from '../numerics/cells';
-import { isStitched, modelSurvey } from '../views/model-survey';
 
 export type ColumnIndex = Pick<GroundCell, 'ix' | 'iy'>;
 

@@ -1,8 +1,8 @@
 /** Maps at chosen depths, gridded between the stations' 1-D models. */
 import { griddingWeights, reachOf, type Gridding } from '../geometry/gridding';
-import { type PlacedStation } from '../geometry/layout';
-import { valueAt } from '../inversion/grid-model';
-import { type Inversion } from '../inversion/inversion';
+import type { PlacedStation } from '../geometry/layout';
+import { valueAt } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
 import { extent, sum } from '../numerics/statistics';

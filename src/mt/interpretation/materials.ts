@@ -1,5 +1,5 @@
-import { groundDepthM, valueAt } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
+import { groundDepthM, valueAt } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { midpoints } from '../numerics/cells';
 import { rounded, significant } from '../numerics/rounding';
 import { mean } from '../numerics/statistics';

@@ -1,6 +1,6 @@
 /** Brings two models to one set of axes, by the stations that they share. */
 import { DataError } from '../data-error';
-import type { Inversion } from '../inversion/inversion';
+import type { Inversion } from '../model/inversion';
 import { DEG } from '../numerics/angles';
 import { abs, abs2, add, conj, mul, scale, sub, type Complex } from '../numerics/complex';
 import { mean, rms, sum } from '../numerics/statistics';

@@ -1,12 +1,5 @@
-import {
-  groundAtM,
-  groundCells,
-  groundDepthM,
-  sampleAt,
-  type GridModel,
-  type GroundCell,
-} from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
+import { groundAtM, groundCells, groundDepthM, sampleAt, type GridModel, type GroundCell } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { repeated } from '../numerics/arrays';
 import { correlation, rms } from '../numerics/statistics';
 import { alignModels, type ModelAlignment } from './model-alignment';

@@ -1,13 +1,13 @@
 import { least } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { typicalSpacingM } from '../geometry/map-points';
-import { fitCurves } from '../inversion/fit-curves';
-import { groundCells, groundDepthsM, type GroundCell } from '../inversion/grid-model';
-import type { FitRow, Inversion } from '../inversion/inversion';
+import { fitCurves } from '../model/fit-curves';
+import { groundCells, groundDepthsM, type GroundCell } from '../model/grid';
+import type { FitRow, Inversion } from '../model/inversion';
+import { isStitched } from '../model/model-survey';
 import { groupBy, isPresent, windowAround } from '../numerics/arrays';
 import { extent, median, medianOrNull, minimum } from '../numerics/statistics';
 import { controlledSourceDepthM, depthOfInvestigationM } from '../tensor/impedance';
-import { isStitched } from '../views/model-survey';
 
 /** The least and the greatest value. */
 type Interval = [number, number];

@@ -1,5 +1,5 @@
 /** The depths that a station's data sense, with no inversion. */
-import { curveInMode } from '../inversion/data/station-curves';
+import { curveInMode } from '../layered/station-curves';
 import { differences } from '../numerics/cells';
 import { extent, medianOrNull } from '../numerics/statistics';
 import type { Station, Survey } from '../survey/station';

@@ -1,7 +1,7 @@
 /** The cells that the data see, each with the weight that it has in the picture. */
 import { bisectLeft, cumsum } from 'd3-array';
-import { gridShape, groundDepthsM, type GridModel, type GroundCell } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
+import { gridShape, groundDepthsM, type GridModel, type GroundCell } from '../model/grid';
+import type { Inversion } from '../model/inversion';
 import { groupBy } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
 import { sum } from '../numerics/statistics';

@@ -1,5 +1,5 @@
 /** A model's cells as shapes that share their corners, which is how programs for 3-D viewing take them. */
-import type { GroundCell } from '../inversion/grid-model';
+import type { GroundCell } from '../model/grid';
 
 export type Point3D = [x: number, y: number, z: number];
 

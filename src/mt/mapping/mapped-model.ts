@@ -2,10 +2,10 @@
 import type { Coordinates } from '../geometry/coordinate-system';
 import { elevationIn, type ColumnIndex, type ModelMap } from '../interpretation/columns';
 import { investigationDepthsM, resolvedCells } from '../interpretation/resolved-region';
-import { groundDepthM, type GroundCell } from '../inversion/grid-model';
-import type { Inversion } from '../inversion/inversion';
-import type { MapPosition } from '../inversion/placement';
-import { isStitched, modelSurvey } from '../views/model-survey';
+import { groundDepthM, type GroundCell } from '../model/grid';
+import type { Inversion } from '../model/inversion';
+import { isStitched, modelSurvey } from '../model/model-survey';
+import type { MapPosition } from '../model/placement';
 import { coverageOf } from '../views/volume';
 import { cellShapes, type CellShape, type CellShapes, type Point3D } from './cell-shapes';
 

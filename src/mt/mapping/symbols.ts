@@ -1,6 +1,6 @@
 /** Ellipses and arrows as shapes on the ground, so that any map program draws them true. */
 import { localProjection, type Geographic } from '../geometry/projection';
-import { fromMeshAxes } from '../inversion/placement';
+import { fromMeshAxes } from '../model/placement';
 import { DEG } from '../numerics/angles';
 import { range } from '../numerics/arrays';
 import type { PhaseTensor } from '../tensor/phase-tensor';

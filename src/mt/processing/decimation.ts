@@ -1,5 +1,4 @@
-import { minIndex } from 'd3-array';
-import { least } from 'd3-array';
+import { minIndex, least } from 'd3-array';
 import { groupBy, indicesWhere, isPresent } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
 import { weightedSum, type Complex } from '../numerics/complex';

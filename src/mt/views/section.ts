@@ -3,13 +3,13 @@ import { inProfileOrder, layoutOf } from '../geometry/layout';
 import { frameOfLayout, gridFrame, utmFrame, type MapFrame } from '../geometry/map-frame';
 import { offsetAlongM, unitVector, type MapPoint } from '../geometry/map-points';
 import { investigationDepthsM, resolvedBox } from '../interpretation/resolved-region';
-import type { GridModel } from '../inversion/grid-model';
-import type { Inversion, ModelStation } from '../inversion/inversion';
+import type { GridModel } from '../model/grid';
+import type { Inversion, ModelStation } from '../model/inversion';
+import { isStitched, modelSurvey } from '../model/model-survey';
 import { DEG, wrapAngle } from '../numerics/angles';
 import { isPresent } from '../numerics/arrays';
 import { cellAt } from '../numerics/cells';
 import { maximum } from '../numerics/statistics';
-import { isStitched, modelSurvey } from './model-survey';
 
 /** Where a section runs. Points are in metres about the centre of `frame`. */
 export interface Trace {

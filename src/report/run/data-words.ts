@@ -1,7 +1,7 @@
 /** The first page's sentences on which data were set aside, and which were used. */
 import * as z from 'zod';
 import { FLAG_NAMES } from '../../figures/names';
-import type { DataUsed } from '../../mt/inversion/data-used';
+import type { DataUsed } from '../../mt/model/fit';
 import { groupBy, isPresent } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
 import { sum } from '../../mt/numerics/statistics';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { depthShownM, type ModelSection } from '../../figures/sections/model-section';
 import { DEPTH_LIMITS } from '../../mt/interpretation/resolved-region';
-import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
+import { isAcceptableMisfit } from '../../mt/model/fit';
 import { sentencesOf } from '../words/codes';
 import { lengthInWords, resistivityInWords } from '../words/quantities';
 import { bodiesInWords, hasBaseBelow, withBodies } from './body-words';

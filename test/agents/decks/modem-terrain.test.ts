@@ -1,8 +1,8 @@
-import { Mare2DEMAgent, ModEMAgent, Occam2DAgent, saveSurvey } from 'mtflow';
 import path from 'node:path';
+import { Mare2DEMAgent, ModEMAgent, Occam2DAgent, saveSurvey } from 'mtflow';
 import { readModemData, readModemModel } from '../../../src/formats/solvers/modem/reader';
 import { readGround } from '../../../src/formats/solvers/modem/run';
-import { groundDepthM, sampleAt } from '../../../src/mt/inversion/grid-model';
+import { groundDepthM, sampleAt } from '../../../src/mt/model/grid';
 import { cellAt } from '../../../src/mt/numerics/cells';
 import { folderWith } from '../../support/data';
 import { local, surveyAt } from '../../support/half-space';

@@ -1,9 +1,9 @@
-import { GISExportAgent, Invert2DAgent, ModEMAgent, Occam1DAgent, saveSurvey } from 'mtflow';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { GISExportAgent, Invert2DAgent, ModEMAgent, Occam1DAgent, saveSurvey } from 'mtflow';
 import { readModemRun } from '../../../src/formats/solvers/modem/run';
-import { groundCells } from '../../../src/mt/inversion/grid-model';
+import { groundCells } from '../../../src/mt/model/grid';
 import { cellAt } from '../../../src/mt/numerics/cells';
 import { impedanceOf } from '../../../src/mt/tensor/impedance';
 import { dataOf, expectClose, onPath } from '../../support/data';

@@ -1,10 +1,10 @@
-import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { registeredSystem, systemNamed } from '../../../src/agents/gis/coordinate-systems';
 import { readAsciiGrid, readProjectionFile } from '../../../src/formats/gis/elevation/ascii-grid';
 import { readGeoTiff } from '../../../src/formats/gis/elevation/geotiff';
 import { coordinateSystem } from '../../../src/mt/geometry/coordinate-system';
-import { elevationSource } from '../../../src/mt/mesh/terrain/elevation-grid';
+import { elevationSource } from '../../../src/mt/volume/terrain/elevation-grid';
 import { fileWith } from '../../support/data';
 import { asciiGrid, describeGdal, gdal, gdalTransform } from '../../support/rasters';
 

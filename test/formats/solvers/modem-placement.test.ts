@@ -1,8 +1,8 @@
-import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { modemPlacement, placementComment } from '../../../src/formats/solvers/modem/placement';
 import { readModemRun } from '../../../src/formats/solvers/modem/run';
-import { meshLocator, positionerOf } from '../../../src/mt/inversion/placement';
+import { meshLocator, positionerOf } from '../../../src/mt/model/placement';
 import { fixture } from '../../support/data';
 
 const NO_LEVELS = { topZM: 0, seaZM: null };

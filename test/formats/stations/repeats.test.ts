@@ -1,8 +1,8 @@
 import { writeEdi } from '../../../src/formats/stations/edi/writer';
 import { readFieldFiles } from '../../../src/formats/stations/survey';
-import { buildArray } from '../../../src/mt/inversion/data/array-data';
-import { buildProfile } from '../../../src/mt/inversion/data/build-profile';
+import { buildLineData } from '../../../src/mt/section/data/build-line-data';
 import { curvesOf } from '../../../src/mt/survey/station';
+import { buildArray } from '../../../src/mt/volume/array-data';
 import { expectClose, readText, sourceOf } from '../../support/data';
 import { surveyAt } from '../../support/half-space';
 import { expectRefusal, J, WIDE, XML, ZMM } from '../samples';
@@ -32,8 +32,8 @@ describe.each([1, 2])('the more precise estimate is the one, where the other is 
     const floors = { errorFloor: 0.05, errorFloorRho: 0.1, errorFloorPhase: 2, errorFloorTipper: 0.03 };
     const { array } = buildArray(survey, { ...floors, rotationDeg: 0, components: ['xy'] });
     expectClose(resistivityAt1Hz(array.data[1].value), 100, 1e-3);
-    const { profile } = buildProfile(survey, { ...floors, strike: 0, modes: ['te'] });
-    const atOneHz = profile.data.filter(({ station, frequency }) => station === 0 && frequency === 1);
+    const { lineData } = buildLineData(survey, { ...floors, strike: 0, modes: ['te'] });
+    const atOneHz = lineData.data.filter(({ station, frequency }) => station === 0 && frequency === 1);
     expectClose(
       atOneHz.map(({ value }) => value),
       [2, 45],

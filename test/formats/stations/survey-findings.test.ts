@@ -1,9 +1,9 @@
 import { readFieldFiles } from '../../../src/formats/stations/survey';
 import { layoutOf } from '../../../src/mt/geometry/layout';
-import { buildArray } from '../../../src/mt/inversion/data/array-data';
-import { stitch } from '../../../src/mt/inversion/stitch';
+import { stitch } from '../../../src/mt/layered/stitch';
+import { modelSurvey } from '../../../src/mt/model/model-survey';
 import { curvesOf } from '../../../src/mt/survey/station';
-import { modelSurvey } from '../../../src/mt/views/model-survey';
+import { buildArray } from '../../../src/mt/volume/array-data';
 import { between, fc } from '../../support/arbitraries';
 import { expectClose } from '../../support/data';
 import { surveyAt } from '../../support/half-space';

@@ -1,13 +1,13 @@
-import { sideBySide, placeModels } from '../../../src/agents/comparison/side-by-side';
 import { cautionsOn } from '../../../src/agents/comparison/cautions';
 import { tradeOffAmong } from '../../../src/agents/comparison/fits';
+import { sideBySide, placeModels } from '../../../src/agents/comparison/side-by-side';
 import { drawFigure } from '../../../src/figures/figure';
 import { onAxesOf } from '../../../src/mt/comparison/common-axes';
 import { commonMisfits } from '../../../src/mt/comparison/common-misfit';
 import { roughnessOf } from '../../../src/mt/comparison/roughness';
 import { tradeOffOf } from '../../../src/mt/comparison/trade-off';
 import { compareModels } from '../../../src/mt/interpretation/model-comparison';
-import { sampleAt } from '../../../src/mt/inversion/grid-model';
+import { sampleAt } from '../../../src/mt/model/grid';
 
 /** Three columns and two layers, with a station over each column. */
 function section(yEdgesM, stationsM, log10Rho = [1, 2, 3, 1, 2, 5]) {

@@ -2,8 +2,8 @@ import { deviation, mean, range, variance } from 'd3-array';
 import { bodySupports } from '../../../src/mt/ensemble/body-support';
 import { combineMembers } from '../../../src/mt/ensemble/combine';
 import { findBodies } from '../../../src/mt/interpretation/bodies';
-import { resampled } from '../../../src/mt/inversion/section/member';
-import { judgeBody, placeOf } from '../../../src/mt/inversion/section/without-body';
+import { resampled } from '../../../src/mt/inversion/resampling';
+import { judgeBody, placeOf } from '../../../src/mt/section/inverse/without-body';
 
 const SIZE = 12;
 const edgesM = range(SIZE + 1).map((i) => 100 * i);

@@ -1,9 +1,9 @@
 import { layoutOf } from '../../../src/mt/geometry/layout';
-import { sectionLine } from '../../../src/mt/inversion/placement';
+import { modelSurvey } from '../../../src/mt/model/model-survey';
+import { sectionLine } from '../../../src/mt/model/placement';
 import { range } from '../../../src/mt/numerics/arrays';
 import { midpoints } from '../../../src/mt/numerics/cells';
 import { cutSection, usualLines } from '../../../src/mt/views/cut';
-import { modelSurvey } from '../../../src/mt/views/model-survey';
 import { placeOverlays } from '../../../src/mt/views/overlays';
 import { sectionOf } from '../../../src/mt/views/section';
 import { meshSlices } from '../../../src/mt/views/slices';

@@ -1,10 +1,10 @@
 /** What an inversion allowed for beyond the stated errors, and the evidence for its smoothing, as tables and words. */
 import { listed } from '../../../formats/text/messages';
 import { EXTREME_FACTOR } from '../../../mt/distortion/survey-correction';
-import type { FitRow, Inversion } from '../../../mt/inversion/inversion';
-import { allowedResidualOf, residualOf, trustIn } from '../../../mt/inversion/misfit';
-import type { Support } from '../../../mt/inversion/section/iterate';
-import { robustWeights } from '../../../mt/inversion/section/robust-weights';
+import type { Support } from '../../../mt/inversion/linearised-search';
+import { robustWeights } from '../../../mt/inversion/robust-weights';
+import { allowedResidualOf, residualOf, trustIn } from '../../../mt/model/fit';
+import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import { groupBy } from '../../../mt/numerics/arrays';
 import { significant } from '../../../mt/numerics/rounding';
 import { median } from '../../../mt/numerics/statistics';

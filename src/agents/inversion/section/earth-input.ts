@@ -1,8 +1,8 @@
 /** An earth as plans give one. */
 import { pairs } from 'd3-array';
 import * as z from 'zod';
-import type { Point } from '../../../mt/forward/section/earth';
 import { extent } from '../../../mt/numerics/statistics';
+import type { Point } from '../../../mt/section/mesh/earth';
 
 /** Far beyond any line or depth, so that a body can be endless. */
 const MAX_METRES = 1e9;

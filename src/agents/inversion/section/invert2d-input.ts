@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { PROFILE_MODES } from '../../../mt/inversion/data/profile';
-import { profileInput, topography } from '../../decks/profile-deck';
+import { LINE_MODES } from '../../../mt/section/data/line-data';
+import { profileInput, topography } from '../../decks/line-deck';
 import { inversion, listMatching, listOf } from '../../fields';
 import { skipAbsentStations } from '../../processing/absent-stations';
 import { earth, metres, pointsLeftToRight, regions, resistivity } from './earth-input';
@@ -10,7 +10,7 @@ import { threads } from './threads';
 const knownModel = z.union([earth, inversion]);
 
 export const invert2dInput = profileInput.extend({
-  modes: listOf(PROFILE_MODES)
+  modes: listOf(LINE_MODES)
     .default(['te', 'tm', 'tipper'])
     .describe('The data to invert, where stations have them. The default is all three.'),
   errorFloorRho: z.number().positive().max(1).default(0.04).describe('A fraction of the resistivity: 0.04 is 4 %.'),

@@ -4,7 +4,7 @@ import { FormatError } from '../../../formats/format-error';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
 import { listed } from '../../../formats/text/messages';
 import { factorAlong } from '../../../mt/distortion/strike-shifts';
-import type { SolvedShift } from '../../../mt/inversion/inversion';
+import type { SolvedShift } from '../../../mt/model/inversion';
 import type { Survey } from '../../../mt/survey/station';
 import type { AgentContext } from '../../framework/context';
 import { readForStations } from '../../processing/absent-stations';

@@ -3,16 +3,16 @@ import { availableParallelism, totalmem } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { DataError } from '../../../mt/data-error';
-import { divideAmong, Simulator, type Member } from '../../../mt/forward/section/simulator';
-import { bytesFor, N_SHARES, type Share } from '../../../mt/forward/section/tasks';
 import { sum } from '../../../mt/numerics/statistics';
+import { divideAmong, Simulator, type TaskRunner } from '../../../mt/section/forward/simulator';
+import { bytesFor, N_GROUPS, type TaskGroup } from '../../../mt/section/forward/tasks';
 import { packageFile } from '../../../store/locations';
 import type { ThreadRequest, ThreadWork } from './section-thread';
 
 export const threads = z
   .int()
   .min(1)
-  .max(N_SHARES)
+  .max(N_GROUPS)
   .optional()
   .describe('The most to use. The default is the number of cores. It changes no result.');
 
@@ -28,8 +28,8 @@ export interface SectionWork extends ThreadWork {
 
 const limitBytes = (): number => Math.min(MAX_BYTES, MAX_SHARE_OF_MEMORY * totalmem());
 
-function checkMemory({ mesh, shares, hint }: SectionWork): void {
-  const bytes = bytesFor(mesh, shares);
+function checkMemory({ mesh, groups, hint }: SectionWork): void {
+  const bytes = bytesFor(mesh, groups);
   if (bytes <= limitBytes()) return;
   const inGb = (count: number) => (count / 1e9).toFixed(1);
   throw new DataError(
@@ -39,15 +39,15 @@ function checkMemory({ mesh, shares, hint }: SectionWork): void {
 }
 
 /** Each thread has a factorisation of its own, so a large mesh gets fewer of them. */
-function divideWithinMemory({ mesh, shares, threads = availableParallelism() }: SectionWork): Share[][] {
+function divideWithinMemory({ mesh, groups, threads = availableParallelism() }: SectionWork): TaskGroup[][] {
   for (let nThreads = threads; nThreads > 1; nThreads--) {
-    const divided = divideAmong(shares, nThreads);
+    const divided = divideAmong(groups, nThreads);
     if (sum(divided, (own) => bytesFor(mesh, own)) <= limitBytes()) return divided;
   }
-  return [shares];
+  return [groups];
 }
 
-function memberOn(thread: Worker, signal: AbortSignal): Member {
+function runnerOn(thread: Worker, signal: AbortSignal): TaskRunner {
   // A thread can fail while nothing is asked of it.
   const failure = new AbortController();
   thread.on('error', (error) => failure.abort(error));
@@ -73,13 +73,13 @@ export async function withSimulator<T>(
 ): Promise<T> {
   checkMemory(work);
   const divided = divideWithinMemory(work);
-  const running = divided.map((shares) => {
-    const workerData: ThreadWork = { mesh: work.mesh, shares };
+  const running = divided.map((groups) => {
+    const workerData: ThreadWork = { mesh: work.mesh, groups };
     return new Worker(packageFile('dist', 'section-thread.mjs'), { workerData, execArgv: [] });
   });
   try {
-    const members = running.map((thread) => memberOn(thread, signal));
-    return await use(new Simulator(members, divided));
+    const runners = running.map((thread) => runnerOn(thread, signal));
+    return await use(new Simulator(runners, divided));
   } finally {
     await Promise.all(running.map((thread) => thread.terminate()));
   }

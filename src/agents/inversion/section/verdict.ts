@@ -1,8 +1,8 @@
 /** Why an inversion ended where it did, in words. */
 import { rmsByMode } from '../../../mt/comparison/common-misfit';
-import { isAcceptableMisfit } from '../../../mt/inversion/acceptable-misfit';
-import type { Inversion } from '../../../mt/inversion/inversion';
-import type { SectionIteration, Support } from '../../../mt/inversion/section/iterate';
+import type { SectionIteration, Support } from '../../../mt/inversion/linearised-search';
+import { isAcceptableMisfit } from '../../../mt/model/fit';
+import type { Inversion } from '../../../mt/model/inversion';
 
 export const STOP_REASONS = ['target', 'outliers', 'stalled', 'iterations'] as const;
 type StopReason = (typeof STOP_REASONS)[number];

@@ -1,5 +1,5 @@
 import { investigationDepthsM } from '../../../mt/interpretation/resolved-region';
-import type { Inversion } from '../../../mt/inversion/inversion';
+import type { Inversion } from '../../../mt/model/inversion';
 import type { IterationProgress } from '../../../plan/protocol/messages';
 import type { ArtifactRef } from '../../../plan/results/artifact';
 import type { AgentContext } from '../../framework/context';

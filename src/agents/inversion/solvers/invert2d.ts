@@ -1,7 +1,7 @@
-import { iterateFrom, startFrom, type Inverter, type SectionIteration } from '../../../mt/inversion/section/iterate';
-import { memberTargetRms } from '../../../mt/inversion/section/member';
-import { asMeasured, inversionOf, type SectionProblem } from '../../../mt/inversion/section/problem';
-import type { Inversion } from '../../../mt/inversion/inversion';
+import { iterateFrom, startFrom, type Inverter, type SectionIteration } from '../../../mt/inversion/linearised-search';
+import { memberTargetRms } from '../../../mt/inversion/resampling';
+import type { Inversion } from '../../../mt/model/inversion';
+import { asMeasured, inversionOf, type SectionProblem } from '../../../mt/section/inverse/problem';
 import { progressOfIteration, type Solver } from './solver';
 
 export interface RunningProblem extends SectionProblem {

@@ -1,5 +1,5 @@
 import type { Files } from '../../../formats/solvers/files';
-import type { Inversion } from '../../../mt/inversion/inversion';
+import type { Inversion } from '../../../mt/model/inversion';
 import { PlanError } from '../../../plan/plan-error';
 import { invert2d } from './invert2d';
 import { mare2dem } from './mare2dem';

@@ -2,7 +2,7 @@ import { fileFrom, type Files } from '../../../formats/solvers/files';
 import { readModemData, readModemModel } from '../../../formats/solvers/modem/reader';
 import { modemFit, modemLogUpTo, modemOutputs, readModemRun } from '../../../formats/solvers/modem/run';
 import { MODEM_FILES, writeInverseControl } from '../../../formats/solvers/modem/writer';
-import { rmsOf } from '../../../mt/inversion/misfit';
+import { rmsOf } from '../../../mt/model/fit';
 import { numberAfter } from './programs/driver';
 import { programSolver } from './programs/program-solver';
 

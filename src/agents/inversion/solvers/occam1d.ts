@@ -1,7 +1,7 @@
-import type { StationCurve } from '../../../mt/inversion/data/station-curves';
-import type { Inversion } from '../../../mt/inversion/inversion';
-import { invertOccam1D, type Occam1DResult } from '../../../mt/inversion/occam1d';
-import { stitch, type Sounding } from '../../../mt/inversion/stitch';
+import { invertOccam1D, type Occam1DResult } from '../../../mt/layered/occam1d';
+import type { StationCurve } from '../../../mt/layered/station-curves';
+import { stitch, type Sounding } from '../../../mt/layered/stitch';
+import type { Inversion } from '../../../mt/model/inversion';
 import type { Progress } from '../../../plan/protocol/messages';
 import type { Solver } from './solver';
 

@@ -2,7 +2,7 @@ import { fileFrom, type Files } from '../../../formats/solvers/files';
 import { readOccamDeck } from '../../../formats/solvers/occam2d/reader';
 import { occamOutputs, readOccamResponse, readOccamRun } from '../../../formats/solvers/occam2d/run';
 import { OCCAM_STARTUP, withRunLimits } from '../../../formats/solvers/occam2d/writer';
-import { rmsOf } from '../../../mt/inversion/misfit';
+import { rmsOf } from '../../../mt/model/fit';
 import { numberAfter } from './programs/driver';
 import { programSolver } from './programs/program-solver';
 

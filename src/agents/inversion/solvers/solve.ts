@@ -1,4 +1,4 @@
-import type { Inversion } from '../../../mt/inversion/inversion';
+import type { Inversion } from '../../../mt/model/inversion';
 import type { ArtifactRef } from '../../../plan/results/artifact';
 import { mapBounded } from '../../../store/concurrency';
 import type { AgentContext } from '../../framework/context';

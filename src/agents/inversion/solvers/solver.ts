@@ -1,6 +1,6 @@
 import type { Files } from '../../../formats/solvers/files';
-import type { ErrorFloors, Inversion, Iteration } from '../../../mt/inversion/inversion';
-import type { Placement } from '../../../mt/inversion/placement';
+import type { ErrorFloors, Inversion, Iteration } from '../../../mt/model/inversion';
+import type { Placement } from '../../../mt/model/placement';
 import type { Progress } from '../../../plan/protocol/messages';
 import type { AgentContext } from '../../framework/context';
 

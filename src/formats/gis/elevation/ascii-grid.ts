@@ -1,5 +1,5 @@
 /** The ESRI ASCII grid: a few lines of keys and values, then the rows from north to south. */
-import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
+import type { ElevationGrid } from '../../../mt/volume/terrain/elevation-grid';
 import { damagedFile, FormatError } from '../../format-error';
 import { quoteShort } from '../../text/messages';
 import { parseScalar } from '../../text/numbers';

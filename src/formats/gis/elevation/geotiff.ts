@@ -1,7 +1,7 @@
 import type { GeoTIFFImage } from 'geotiff';
 import type { GeoKeys as SystemKeys } from 'geotiff-geokeys-to-proj4';
 import type { Coordinates } from '../../../mt/geometry/coordinate-system';
-import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
+import type { ElevationGrid } from '../../../mt/volume/terrain/elevation-grid';
 import { FormatError } from '../../format-error';
 import { checkCellCount, elevationOrNaN, isNoData, type ElevationFile, type StatedSystem } from './raster';
 

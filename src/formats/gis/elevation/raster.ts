@@ -1,5 +1,5 @@
 /** What the readers of elevation grids share. */
-import type { ElevationGrid } from '../../../mt/mesh/terrain/elevation-grid';
+import type { ElevationGrid } from '../../../mt/volume/terrain/elevation-grid';
 import { FormatError } from '../../format-error';
 
 /** An EPSG code, or a definition in PROJ's words or as well-known text. */

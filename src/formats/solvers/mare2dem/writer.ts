@@ -1,8 +1,8 @@
 import type { Geographic } from '../../../mt/geometry/projection';
 import { toUtm } from '../../../mt/geometry/utm';
-import type { DataType, Datum, Profile } from '../../../mt/inversion/data/profile';
-import type { Point, PolygonModel } from '../../../mt/mesh/polygon-model';
 import { range } from '../../../mt/numerics/arrays';
+import type { DataType, Datum, LineData } from '../../../mt/section/data/line-data';
+import type { Point, PolygonModel } from '../../../mt/section/decks/polygon-model';
 import { namesOf } from '../../../mt/survey/station';
 import { joinLines, plainDecimal, scientific } from '../../text/output';
 import { safeNames } from '../../text/safe-names';
@@ -37,7 +37,7 @@ export interface Mare2DEMSettings {
   targetRms: number;
 }
 
-export const mare2demNames = ({ stations }: Profile): string[] => safeNames(namesOf(stations), MAX_NAME_LENGTH);
+export const mare2demNames = ({ stations }: LineData): string[] => safeNames(namesOf(stations), MAX_NAME_LENGTH);
 
 /** Zone, hemisphere, northing and easting. */
 function utmOrigin(origin: Geographic | null): string {
@@ -56,8 +56,8 @@ function dataRow({ type, frequency, station, value, error }: Datum): string {
   return [TYPE_CODES[type], frequency + 1, receiver, receiver, value.toFixed(5), error.toFixed(5)].join(' ');
 }
 
-function dataFile(profile: Profile, receivers: readonly Point[]): string {
-  const { origin, strikeDeg, frequencies, data } = profile;
+function dataFile(lineData: LineData, receivers: readonly Point[]): string {
+  const { origin, strikeDeg, frequencies, data } = lineData;
   return joinLines([
     'Format:  EMData_2.2',
     `UTM of x,y origin (UTM zone, N, E, 2D strike): ${utmOrigin(origin)} ${plainDecimal(strikeDeg, 2)}`,
@@ -65,7 +65,7 @@ function dataFile(profile: Profile, receivers: readonly Point[]): string {
     ...frequencies.map((frequency) => scientific(frequency)),
     `# MT Receivers:  ${receivers.length}`,
     '! X Y Z Theta Alpha Beta Length SolveStatic Name',
-    ...mare2demNames(profile).map((name, i) => receiverRow(receivers[i]!, name)),
+    ...mare2demNames(lineData).map((name, i) => receiverRow(receivers[i]!, name)),
     `# Data:  ${data.length}`,
     '! Type Freq Tx Rx Data StdErr',
     ...data.map(dataRow),
@@ -131,9 +131,9 @@ function settingsFile(): string {
   return joinLines(['Tolerance (%):            1', 'MT receivers per group:   40', 'MT frequencies per group: 1']);
 }
 
-export function writeMare2DEM(profile: Profile, model: PolygonModel, settings: Mare2DEMSettings): Files {
+export function writeMare2DEM(lineData: LineData, model: PolygonModel, settings: Mare2DEMSettings): Files {
   return {
-    [DATA_FILE]: dataFile(profile, model.receivers),
+    [DATA_FILE]: dataFile(lineData, model.receivers),
     [POLY_FILE]: polyFile(model),
     [MARE2DEM_START]: resistivityFile(model.regions.length, settings),
     [PENALTY_FILE]: penaltyFile(model),

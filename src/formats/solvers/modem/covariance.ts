@@ -1,8 +1,8 @@
 /** The covariance file: how a model is smoothed, and which of its cells are air or sea, and so fixed. */
-import { gridShape, type GridModel } from '../../../mt/inversion/grid-model';
-import type { Mesh3D } from '../../../mt/mesh/mesh3d';
-import type { Material } from '../../../mt/mesh/terrain/terrain';
+import { gridShape, type GridModel } from '../../../mt/model/grid';
 import { range, repeated } from '../../../mt/numerics/arrays';
+import type { Mesh3D } from '../../../mt/volume/mesh3d';
+import type { Material } from '../../../mt/volume/terrain/terrain';
 import { joinLines } from '../../text/output';
 import type { TextFile } from '../../text/text';
 import { LineReader } from '../line-reader';

@@ -1,8 +1,8 @@
 /** The blocks of a ModEM data file, as they are written. */
-import type { GridStation } from '../../../mt/inversion/data/array-data';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { conj, scale, type Complex } from '../../../mt/numerics/complex';
 import { isTipper, type Component } from '../../../mt/survey/station';
+import type { GridStation } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
 import { quoteShort } from '../../text/messages';
 import { parseNumber } from '../../text/numbers';

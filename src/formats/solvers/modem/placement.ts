@@ -3,7 +3,7 @@
  * header's origin may be a placeholder, and the model's rotation may have either sign.
  */
 import { fitMeshToStations } from '../../../mt/geometry/mesh-fit';
-import type { MeshPlacement } from '../../../mt/inversion/placement';
+import type { MeshPlacement } from '../../../mt/model/placement';
 import { plainDecimal } from '../../text/output';
 import type { ModemData } from './reader';
 

@@ -1,7 +1,7 @@
-import type { TensorDatum } from '../../../mt/inversion/data/array-data';
-import type { GridModel } from '../../../mt/inversion/grid-model';
+import type { GridModel } from '../../../mt/model/grid';
 import { edgesOf } from '../../../mt/numerics/cells';
 import { minimum, sum } from '../../../mt/numerics/statistics';
+import type { TensorDatum } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
 import type { TextFile } from '../../text/text';
 import { LineReader, TITLE_LINE } from '../line-reader';

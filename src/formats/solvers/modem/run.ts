@@ -1,9 +1,9 @@
 /** Reads what a ModEM inversion leaves in its folder. */
-import type { TensorDatum } from '../../../mt/inversion/data/array-data';
-import type { FitRow, Inversion } from '../../../mt/inversion/inversion';
-import { rmsOf } from '../../../mt/inversion/misfit';
+import { rmsOf } from '../../../mt/model/fit';
+import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import type { Complex } from '../../../mt/numerics/complex';
 import type { Component } from '../../../mt/survey/station';
+import type { TensorDatum } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files } from '../files';

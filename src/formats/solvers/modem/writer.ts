@@ -1,9 +1,9 @@
-import type { ArrayData, TensorDatum } from '../../../mt/inversion/data/array-data';
-import type { MeshPlacement } from '../../../mt/inversion/placement';
-import type { ArrayDesign } from '../../../mt/mesh/array-design';
-import type { Mesh3D } from '../../../mt/mesh/mesh3d';
-import { materialOf } from '../../../mt/mesh/terrain/terrain';
+import type { MeshPlacement } from '../../../mt/model/placement';
 import { isOffDiagonal, isTipper, namesOf } from '../../../mt/survey/station';
+import type { ArrayData, TensorDatum } from '../../../mt/volume/array-data';
+import type { ArrayDesign } from '../../../mt/volume/array-design';
+import type { Mesh3D } from '../../../mt/volume/mesh3d';
+import { materialOf } from '../../../mt/volume/terrain/terrain';
 import { joinLines, scientific } from '../../text/output';
 import { safeNames } from '../../text/safe-names';
 import type { Files } from '../files';

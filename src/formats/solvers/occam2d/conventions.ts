@@ -1,7 +1,7 @@
 /** What Occam2D's files and program fix, for the reader and the writer alike. */
-import type { DataType } from '../../../mt/inversion/data/profile';
-import type { Mesh2D } from '../../../mt/mesh/mesh2d';
 import { sum } from '../../../mt/numerics/statistics';
+import type { DataType } from '../../../mt/section/data/line-data';
+import type { Mesh2D } from '../../../mt/section/decks/mesh2d';
 
 export const OCCAM_TYPE_CODES: Record<DataType, number> = {
   te_rho: 1,

@@ -1,8 +1,8 @@
-import type { DataType, Datum } from '../../../mt/inversion/data/profile';
-import { brickOfCells, type Mesh2D } from '../../../mt/mesh/mesh2d';
 import { isPresent, range } from '../../../mt/numerics/arrays';
 import { cellAt, edgesOf } from '../../../mt/numerics/cells';
 import { minimum, sum } from '../../../mt/numerics/statistics';
+import type { DataType, Datum } from '../../../mt/section/data/line-data';
+import { brickOfCells, type Mesh2D } from '../../../mt/section/decks/mesh2d';
 import { FormatError } from '../../format-error';
 import { parseNumber } from '../../text/numbers';
 import type { TextFile } from '../../text/text';

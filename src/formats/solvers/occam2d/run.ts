@@ -1,12 +1,12 @@
 /** Reads what an Occam2D inversion leaves in its folder. */
-import type { DataType } from '../../../mt/inversion/data/profile';
-import type { GridModel } from '../../../mt/inversion/grid-model';
-import type { FitRow, Inversion, SolvedShift } from '../../../mt/inversion/inversion';
-import { rmsOf } from '../../../mt/inversion/misfit';
-import { brickOfCells } from '../../../mt/mesh/mesh2d';
+import { rmsOf } from '../../../mt/model/fit';
+import type { GridModel } from '../../../mt/model/grid';
+import type { FitRow, Inversion, SolvedShift } from '../../../mt/model/inversion';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { edgesOf } from '../../../mt/numerics/cells';
 import { significant } from '../../../mt/numerics/rounding';
+import type { DataType } from '../../../mt/section/data/line-data';
+import { brickOfCells } from '../../../mt/section/decks/mesh2d';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files } from '../files';
 import { LineReader } from '../line-reader';

@@ -1,7 +1,7 @@
 import { DataError } from '../../../mt/data-error';
-import { isResistivity, type Datum, type Profile } from '../../../mt/inversion/data/profile';
-import { brickOfCells, type Mesh2D } from '../../../mt/mesh/mesh2d';
 import { range, repeated } from '../../../mt/numerics/arrays';
+import { isResistivity, type Datum, type LineData } from '../../../mt/section/data/line-data';
+import { brickOfCells, type Mesh2D } from '../../../mt/section/decks/mesh2d';
 import { namesOf } from '../../../mt/survey/station';
 import { joinLines, plainDecimal, scientific, wrapValues } from '../../text/output';
 import { safeNames } from '../../text/safe-names';
@@ -20,7 +20,7 @@ const PREJUDICE_FILE = 'OccamPrejudice';
 const AIR_TRIANGLE = '0';
 
 export interface Occam2DDeck {
-  profile: Profile;
+  lineData: LineData;
   mesh: Mesh2D;
   startingResistivity: number;
   freeStatics: boolean;
@@ -34,19 +34,19 @@ const field = (key: string, value: string | number): string => `${key}:`.padEnd(
 /** The startup file is read by key. Its values are lined up only for people. */
 const setting = (key: string, value: string | number): string => `${key}:`.padEnd(20) + value;
 
-export const occamNames = ({ stations }: Profile): string[] => safeNames(namesOf(stations), OCCAM_LIMITS.nameLength);
+export const occamNames = ({ stations }: LineData): string[] => safeNames(namesOf(stations), OCCAM_LIMITS.nameLength);
 
 function dataRow({ station, frequency, type, value, error }: Datum): string {
   return [station + 1, frequency + 1, OCCAM_TYPE_CODES[type], value.toFixed(5), error.toFixed(5)].join(' ');
 }
 
-function dataFile(profile: Profile): string {
-  const { stations, frequencies, data, strikeDeg } = profile;
+function dataFile(lineData: LineData): string {
+  const { stations, frequencies, data, strikeDeg } = lineData;
   return joinLines([
     field('FORMAT', 'OCCAM2MTDATA_1.0'),
     field('TITLE', `mtflow, strike ${plainDecimal(strikeDeg, 2)} degrees east of north`),
     field('SITES', stations.length),
-    ...occamNames(profile),
+    ...occamNames(lineData),
     'OFFSETS (M):',
     ...stations.map(({ offsetM }) => plainDecimal(offsetM, 2)),
     field('FREQUENCIES', frequencies.length),
@@ -94,7 +94,7 @@ function modelFile(mesh: Mesh2D, hasStatics: boolean): string {
 }
 
 /** One shift for each station and mode that has a resistivity, as the statics file names it: `SITE TYPE`. */
-function freeShifts({ data }: Profile): string[] {
+function freeShifts({ data }: LineData): string[] {
   const shifts = data.filter(isResistivity).map(({ station, type }) => `${station + 1} ${OCCAM_TYPE_CODES[type]}`);
   return [...new Set(shifts)];
 }
@@ -154,15 +154,15 @@ function checkLimits(columns: number, parameters: number): void {
 }
 
 export function writeOccam2D(deck: Occam2DDeck): Files {
-  const { profile, mesh } = deck;
-  const shifts = deck.freeStatics ? freeShifts(profile) : [];
+  const { lineData, mesh } = deck;
+  const shifts = deck.freeStatics ? freeShifts(lineData) : [];
   const hasStatics = shifts.length > 0;
   const { nBricks } = brickOfCells(mesh);
   checkLimits(mesh.widthsM.length, nBricks + shifts.length);
 
   const files: Files = {
     [OCCAM_STARTUP]: startupFile(deck, nBricks, shifts.length),
-    [DATA_FILE]: dataFile(profile),
+    [DATA_FILE]: dataFile(lineData),
     [MESH_FILE]: meshFile(mesh),
     [MODEL_FILE]: modelFile(mesh, hasStatics),
   };

@@ -2,7 +2,7 @@
 import { aboutCentroid, distanceM, typicalSpacingM } from '../../../mt/geometry/map-points';
 import { fitMeshToStations } from '../../../mt/geometry/mesh-fit';
 import { centreOf, localProjection, type Geographic } from '../../../mt/geometry/projection';
-import { fromMeshAxes, type MeshPlacement } from '../../../mt/inversion/placement';
+import { fromMeshAxes, type MeshPlacement } from '../../../mt/model/placement';
 import { wrapAngle } from '../../../mt/numerics/angles';
 import type { Station } from '../../../mt/survey/station';
 import type { DataBlock, ModemStation } from '../../solvers/modem/data-blocks';

@@ -1,6 +1,6 @@
 import { spanOf } from '../../../figures/drawing/axes';
 import type { Point } from '../../../figures/figure-data';
-import type { Iteration } from '../../../mt/inversion/inversion';
+import type { Iteration } from '../../../mt/model/inversion';
 import { linear, stepped, type Scales } from '../plots/axes';
 import { itemAt, Line, Marker } from '../plots/marks';
 import { Plot } from '../plots/plot';

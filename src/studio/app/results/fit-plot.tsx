@@ -1,8 +1,8 @@
 import { logPeriod } from '../../../figures/drawing/axes';
 import type { Point } from '../../../figures/figure-data';
 import { componentName } from '../../../figures/names';
-import type { FitRow } from '../../../mt/inversion/inversion';
-import { modeOf, residualOf } from '../../../mt/inversion/misfit';
+import { modeOf, residualOf } from '../../../mt/model/fit';
+import type { FitRow } from '../../../mt/model/inversion';
 import { groupBy } from '../../../mt/numerics/arrays';
 import type { PlotAxis, Scales } from '../plots/axes';
 import { errorBarPath, itemAt, Line, Marker, markerPath } from '../plots/marks';

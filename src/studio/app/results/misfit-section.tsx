@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import { periodAxisDown } from '../../../figures/drawing/axes';
 import { colouring, faultScale } from '../../../figures/drawing/colours';
 import type { Point } from '../../../figures/figure-data';
-import { rmsOf } from '../../../mt/inversion/misfit';
+import { rmsOf } from '../../../mt/model/fit';
 import type { ModelView } from '../../server/runs/model-view';
 import { columns, logarithmic, type Scales } from '../plots/axes';
 import { cellMeets, stripOf, stripPainter } from '../plots/cells';

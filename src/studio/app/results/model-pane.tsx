@@ -4,7 +4,7 @@ import { useMemo, useState, type ComponentProps, type ReactNode } from 'react';
 import type { RunModel } from '../../../client/delivery/products';
 import type { Timeline } from '../../../client/observe/timeline';
 import { amountScale, resistivityScale } from '../../../figures/drawing/colours';
-import { rmsOf } from '../../../mt/inversion/misfit';
+import { rmsOf } from '../../../mt/model/fit';
 import { clamp } from '../../../mt/numerics/rounding';
 import type { ArtifactRef } from '../../../plan/results/artifact';
 import type { ModelView } from '../../server/runs/model-view';

@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { listRuns } from '../../../client/observe/runs';
 import { prepareResume } from '../../../client/prepare/resume';
-import type { Inversion } from '../../../mt/inversion/inversion';
+import type { Inversion } from '../../../mt/model/inversion';
 import { runPointerSchema } from '../../../plan/protocol/requests';
 import { modelView } from '../runs/model-view';
 import { checkTakesShifts } from '../runs/requests';

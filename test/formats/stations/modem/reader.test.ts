@@ -1,9 +1,9 @@
 import { placementComment } from '../../../../src/formats/solvers/modem/placement';
 import { readModemData } from '../../../../src/formats/solvers/modem/reader';
 import { readFieldFiles } from '../../../../src/formats/stations/survey';
-import { buildArray } from '../../../../src/mt/inversion/data/array-data';
 import { IMPEDANCE } from '../../../../src/mt/survey/station';
 import { rotateTo } from '../../../../src/mt/tensor/rotation';
+import { buildArray } from '../../../../src/mt/volume/array-data';
 import { between, fc } from '../../../support/arbitraries';
 import { expectClose, fixture, readFolder, readText, sourceOf, synthetic } from '../../../support/data';
 import { local } from '../../../support/half-space';

@@ -1,5 +1,5 @@
 import type { Files } from '../../../../formats/solvers/files';
-import type { Inversion } from '../../../../mt/inversion/inversion';
+import type { Inversion } from '../../../../mt/model/inversion';
 import type { DeckIteration, SolverLimits } from '../solver';
 
 /**

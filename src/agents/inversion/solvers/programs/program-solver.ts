@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { Inversion } from '../../../../mt/inversion/inversion';
+import type { Inversion } from '../../../../mt/model/inversion';
 import { hasHint, PlanError } from '../../../../plan/plan-error';
 import { sha256 } from '../../../../store/artifacts/store';
 import type { AgentContext } from '../../../framework/context';

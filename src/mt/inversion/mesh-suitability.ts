@@ -1,0 +1,108 @@
+/** Doubts about whether a mesh suits its survey. The limits are rules of thumb. */
+import { distanceM, neighbourSearch, type MapPoint } from '../geometry/map-points';
+import { DEG } from '../numerics/angles';
+import { groupBy } from '../numerics/arrays';
+import { significant } from '../numerics/rounding';
+import { extent, maximum, median, minimum } from '../numerics/statistics';
+import type { LineStation } from '../section/data/line-data';
+import { namesOf } from '../survey/station';
+import { skinDepthM } from '../tensor/impedance';
+import { applicableConcerns, type Concern } from './concern';
+import type { DepthScales } from './mesh-sizing';
+
+export interface ApparentResistivity {
+  resistivity: number;
+  frequency: number;
+}
+
+/** Less than this may be the error of a hand-held receiver. */
+const MIN_RELIEF_M = 20;
+
+/** A slope distorts the electric field at every period, however long. */
+const MAX_FLAT_SLOPE_DEG = 5;
+
+/** How many of a station's neighbours its slope is measured to. */
+const SLOPE_NEIGHBOURS = 4;
+
+/** Under a layer that is a fifth of a skin depth thick, ModEM's impedance is wrong by several percent. */
+const LAYERS_PER_SKIN_DEPTH = 5;
+
+type Levelled = MapPoint & { elevationM: number };
+
+function steepestSlopeDeg(stations: readonly Levelled[]): number {
+  const nearest = neighbourSearch(stations);
+  const slopesDeg = stations.flatMap((station) =>
+    nearest(station, SLOPE_NEIGHBOURS + 1).map((i) => {
+      const riseM = Math.abs(stations[i]!.elevationM - station.elevationM);
+      return riseM < MIN_RELIEF_M ? 0 : Math.atan2(riseM, distanceM(station, stations[i]!)) / DEG;
+    }),
+  );
+  return maximum(slopesDeg);
+}
+
+/** What a flat mesh leaves out, if that matters: relief that is high for the shortest periods, or steep. */
+export function flatMeshConcerns(
+  stations: readonly (MapPoint & { elevationM: number | null })[],
+  { leastSkinDepthM }: DepthScales,
+): Concern[] {
+  const levelled = stations.filter((station): station is Levelled => station.elevationM !== null);
+  const [lowestM, highestM] = extent(levelled.map(({ elevationM }) => elevationM));
+  const reliefM = highestM - lowestM;
+  if (reliefM < MIN_RELIEF_M) return [];
+  const slopeDeg = steepestSlopeDeg(levelled);
+  const reasons = [];
+  if (reliefM > leastSkinDepthM / 2) reasons.push(`the least skin depth is ${significant(leastSkinDepthM, 2)} m`);
+  if (slopeDeg > MAX_FLAT_SLOPE_DEG) reasons.push(`slopes between them reach ${slopeDeg.toFixed(0)}°`);
+  if (lowestM < -MIN_RELIEF_M) reasons.push('some lie below sea level');
+  if (reasons.length === 0) return [];
+  const text = `The mesh is flat, but the relief of ${reliefM.toFixed(0)} m matters: the stations stand at ${lowestM.toFixed(0)} to ${highestM.toFixed(0)} m, and ${reasons.join(', and ')}. Consider topography: true.`;
+  return [{ text, serious: false }];
+}
+
+/** For the decks of the 2-D solvers, which have air over all their ground. */
+export function lineGroundConcerns(
+  stations: readonly LineStation[],
+  scales: DepthScales,
+  hasTopography: boolean,
+): Concern[] {
+  if (!hasTopography) {
+    const points = stations.map(({ offsetM, elevationM }) => ({ northM: 0, eastM: offsetM, elevationM }));
+    return flatMeshConcerns(points, scales);
+  }
+  const text = 'This deck has no sea, though Invert2DAgent and ModEMAgent can have one. Below sea level and under air';
+  const names = namesOf(stations.filter(({ elevationM }) => elevationM !== null && elevationM < -MIN_RELIEF_M));
+  return applicableConcerns([{ text, names, serious: false }]);
+}
+
+/** The periods at which the survey's median skin depth is under `lengthM`, in words; null if there are none. */
+function periodsShallowerThan(points: readonly ApparentResistivity[], lengthM: number): string | null {
+  const byFrequency = [...groupBy(points, ({ frequency }) => significant(frequency, 3))];
+  const skinDepths = byFrequency.map(([frequency, group]) => ({
+    periodS: significant(1 / frequency, 2),
+    depthM: skinDepthM(median(group.map(({ resistivity }) => resistivity)), frequency),
+  }));
+  const shallow = skinDepths.filter(({ depthM }) => depthM < lengthM);
+  if (shallow.length === 0) return null;
+  const [shortestS, longestS] = extent(shallow.map(({ periodS }) => periodS));
+  const periods = shortestS === longestS ? `${longestS} s` : `${shortestS} to ${longestS} s`;
+  const leastM = significant(minimum(shallow.map(({ depthM }) => depthM)), 2);
+  return `the periods of ${periods}, whose skin depths go down to ${leastM} m`;
+}
+
+/** `layerM` is the thickest of the cells that the stations stand on. */
+export function cellSizeConcerns(points: readonly ApparentResistivity[], cellM: number, layerM: number): Concern[] {
+  const tooWideFor = periodsShallowerThan(points, cellM);
+  const tooThickFor = periodsShallowerThan(points, LAYERS_PER_SKIN_DEPTH * layerM);
+  const texts = [];
+  if (tooWideFor) {
+    texts.push(
+      `Cells of ${cellM} m are too wide for ${tooWideFor}. The model cannot hold the detail that those data see. Lower cellSizeM, or leave them out with periodRange.`,
+    );
+  }
+  if (tooThickFor) {
+    texts.push(
+      `Layers of ${layerM} m under the stations are too thick for ${tooThickFor}. The solver's responses there will be inaccurate. Lower firstLayerM, or leave them out with periodRange.`,
+    );
+  }
+  return texts.map((text) => ({ text, serious: false }));
+}

@@ -1,0 +1,108 @@
+import { layoutOf } from '../geometry/layout';
+import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
+import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
+import type { FitRow, Inversion } from '../model/inversion';
+import { DEG } from '../numerics/angles';
+import { midpoints } from '../numerics/cells';
+import { meshElevationM, usedTransmitter, type Station, type Survey } from '../survey/station';
+import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
+import { flooredError, type Occam1DResult } from './occam1d';
+
+/** One station's curve, and the layered model that was fitted to it. */
+export interface Sounding extends Occam1DResult {
+  station: Station;
+  curve: readonly SoundingPoint[];
+}
+
+/** Sets the columns apart where stations have no positions. It is arbitrary. */
+const NOMINAL_SPACING_M = 100;
+
+/** Fewer stations make no line, whose length could say how deep to go. */
+export const MIN_STATIONS_ON_LINE = 5;
+
+/** Where the soundings stand in the section. */
+interface Placement {
+  /** In the order of the soundings. */
+  offsetsM: number[];
+  /** How far the end columns reach beyond their stations. */
+  marginM: number;
+  /** How the offsets were found, for a caption. */
+  spacedBy: string;
+}
+
+function placeColumns(stations: Survey): Placement {
+  const { placed, unplaced, azimuthDeg } = layoutOf(stations);
+  if (unplaced.length > 0) {
+    return {
+      offsetsM: stations.map((_, i) => i * NOMINAL_SPACING_M),
+      marginM: NOMINAL_SPACING_M,
+      spacedBy: `a nominal ${NOMINAL_SPACING_M} m apart for want of positions`,
+    };
+  }
+  const offsetByStation = new Map(placed.map((point) => [point.station, offsetAlongM(point, azimuthDeg)]));
+  return {
+    offsetsM: stations.map((station) => offsetByStation.get(station)!),
+    marginM: typicalSpacingM(placed) ?? NOMINAL_SPACING_M,
+    spacedBy: `projected onto a line at ${azimuthDeg.toFixed(0)}°`,
+  };
+}
+
+function fitRows({ station, curve, predicted }: Sounding, mode: string, errorFloor: number): FitRow[] {
+  return curve.flatMap((point, i) => {
+    const error = flooredError(point, errorFloor);
+    return [
+      {
+        station: station.name,
+        frequency: point.frequency,
+        component: `${mode}_rho`,
+        observed: Math.log10(point.resistivity),
+        predicted: Math.log10(predicted[i]!.resistivity),
+        error: (2 * error) / Math.LN10,
+      },
+      {
+        station: station.name,
+        frequency: point.frequency,
+        component: `${mode}_phase`,
+        observed: point.phaseDeg,
+        predicted: predicted[i]!.phaseDeg,
+        error: error / DEG,
+      },
+    ];
+  });
+}
+
+/** Layered models with common layer tops, one column each, along the survey's long axis. */
+export function stitch(
+  soundings: readonly Sounding[],
+  topsM: readonly number[],
+  mode: string,
+  errorFloor: number,
+): { section: Inversion; spacedBy: string } {
+  const { offsetsM, marginM, spacedBy } = placeColumns(soundings.map(({ station }) => station));
+  const columns = soundings.map((sounding, i) => ({ ...sounding, yM: offsetsM[i]! })).sort((a, b) => a.yM - b.yM);
+  const centresM = columns.map(({ yM }) => yM);
+  // The half-space has no base, so it is drawn to twice the depth of its top.
+  const baseM = 2 * topsM.at(-1)!;
+  const lengthM = columns.length >= MIN_STATIONS_ON_LINE ? centresM.at(-1)! - centresM[0]! : Infinity;
+  // A near field that is left in the data passes for great depth, so a transmitter's line is held to its length too.
+  const transmitterDepthM = (curve: Sounding['curve']) =>
+    Math.min(controlledSourceDepthM(curve), MAX_DEPTH_PER_LENGTH * lengthM);
+  const section: Inversion = {
+    solver: 'occam1d',
+    model: {
+      xEdgesM: null,
+      yEdgesM: [centresM[0]! - marginM, ...midpoints(centresM), centresM.at(-1)! + marginM],
+      zEdgesM: [...topsM, baseM],
+      log10Rho: topsM.flatMap((_, layer) => columns.map(({ resistivities }) => Math.log10(resistivities[layer]!))),
+    },
+    stations: columns.map(({ station, curve, yM }) => {
+      const { name, latitude, longitude, grid, isMisplaced } = station;
+      const place = isMisplaced ? { latitude: null, longitude: null } : { latitude, longitude, grid };
+      const reach = usedTransmitter(station) && { depthOfInvestigationM: transmitterDepthM(curve) };
+      return { name, xM: 0, yM, elevationM: meshElevationM(station), place, ...reach };
+    }),
+    fit: columns.flatMap((sounding) => fitRows(sounding, mode, errorFloor)),
+    history: [],
+  };
+  return { section, spacedBy };
+}

@@ -1,0 +1,88 @@
+import type { Concern } from '../inversion/concern';
+import type { Station } from '../survey/station';
+import type { GridModel } from './grid';
+import type { MeshPlacement, Placement } from './placement';
+
+export type StationPlace = Pick<Station, 'latitude' | 'longitude' | 'grid'>;
+
+export interface ModelStation {
+  name: string;
+  xM: number;
+  yM: number;
+  /** As measured. */
+  elevationM?: number | null;
+  /** Of a station with a 1-D model, whose column may stand far from it. */
+  place?: StationPlace;
+  /** Below the ground, from the solver's sensitivities. */
+  depthOfInvestigationM?: number;
+}
+
+/** The factors by which a station's measured apparent resistivities were too high; null for a mode that it lacks. */
+export interface SolvedShift {
+  station: string;
+  te: number | null;
+  tm: number | null;
+  /** Those that the user gave. Absent if the user gave none at any station. */
+  measured?: ('te' | 'tm')[];
+}
+
+/** `component` is a mode and a quantity: `te_rho` (log10), `te_phase` (degrees), `xy_re`, `tipper_im` and so on. */
+export interface FitRow {
+  station: string;
+  frequency: number;
+  component: string;
+  observed: number;
+  predicted: number;
+  error: number;
+  /** A further error that it was fitted with, for what the model should not try to fit. No RMS counts it unless it says so. */
+  allowance?: number;
+}
+
+export interface Iteration {
+  iteration: number;
+  rms: number;
+}
+
+/** What sets an inversion apart from the others of its ensemble. */
+export interface Membership {
+  number: number;
+  /** Its reference model less a plain run's. */
+  referenceOffsetLog10: number;
+  targetRms: number;
+  /** Its RMS less what resampling adds. This is what compares with the target, and with a plain run's RMS. */
+  comparableRms: number;
+}
+
+/** The least errors that a section's data were given. A mode that was not inverted has none. */
+export interface ErrorFloors {
+  /** `rho` is a fraction of the resistivity. */
+  te?: { rho: number; phaseDeg: number };
+  tm?: { rho: number; phaseDeg: number };
+  tipper?: number;
+}
+
+/** The outcome of any solver. */
+export interface Inversion {
+  /** The name of the solver that made it. */
+  solver: string;
+  /** The strike in whose axes a section's TE and TM were fitted. Absent where there is none, or it is not recorded. */
+  strikeDeg?: number;
+  model: GridModel;
+  stations: ModelStation[];
+  fit: FitRow[];
+  history: Iteration[];
+  /** The misfit that the solver aimed at. Absent where it is not recorded. */
+  targetRms?: number;
+  /** Absent where they are not recorded. */
+  errorFloors?: ErrorFloors;
+  /** Of a section. Absent for a run that was made elsewhere, or by version 0.1. */
+  placement?: Placement;
+  /** Of a 3-D model. Absent where the run's files do not say. */
+  meshPlacement?: MeshPlacement;
+  /** Absent unless they were solved for or given. They are in the predicted values. */
+  shifts?: SolvedShift[];
+  /** Absent unless it is a member of an ensemble. Its fit is to the measured data and errors all the same. */
+  member?: Membership;
+  /** What the built-in solver doubted of its data and mesh. */
+  concerns?: Concern[];
+}

@@ -1,0 +1,219 @@
+import { DataError } from '../../data-error';
+import { layoutOf, type PlacedStation } from '../../geometry/layout';
+import { offsetAlongM } from '../../geometry/map-points';
+import {
+  applicableConcerns,
+  misalignmentConcern,
+  noDataConcern,
+  unplacedConcern,
+  type Concern,
+} from '../../inversion/concern';
+import type { ErrorFloors } from '../../model/inversion';
+import { sectionLine } from '../../model/placement';
+import { DEG } from '../../numerics/angles';
+import { differences } from '../../numerics/cells';
+import { roundToTenth } from '../../numerics/rounding';
+import { median } from '../../numerics/statistics';
+import { commonFrequencies, frequencyIndex } from '../../survey/frequencies';
+import { withoutRepeats } from '../../survey/repeats';
+import { meshElevationM, namesOf, type Station, type Survey } from '../../survey/station';
+import { inFirstQuadrant, soundingCurve, type SoundingPoint } from '../../tensor/impedance';
+import { strayPhases } from '../../tensor/quadrant';
+import { alignTo, type Alignment } from '../../tensor/rotation';
+import { LINE_MODES, type DataType, type Datum, type LineData, type LineMode, type LineStation } from './line-data';
+import { sectionAxes } from './section-axes';
+
+export interface LineDataOptions {
+  strike?: number;
+  modes: readonly LineMode[];
+  /** A fraction of the resistivity. */
+  errorFloorRho: number;
+  errorFloorPhaseDeg: number;
+  errorFloorTipper: number;
+  /** Each takes the place of the floor above for one mode. */
+  errorFloorRhoTe?: number;
+  errorFloorRhoTm?: number;
+  errorFloorPhaseTeDeg?: number;
+  errorFloorPhaseTmDeg?: number;
+  /** Whether the solver can take phases that leave their quadrant smoothly: it needs a sea, or allowances, for them. */
+  keepsAnomalousPhases?: boolean;
+}
+
+/** Offsets are rounded to 0.1 m. This leaves room for a few mesh cells between any two stations. */
+const MIN_SEPARATION_M = 0.4;
+
+/** A few stray values: no more periods than this, and under this share of the line's usual number. Judgements. */
+const STRAY = { maxPeriods: 5, maxShare: 0.25 };
+
+/** A datum whose frequency is still in Hz, before the profile's list of frequencies is known. */
+interface Measurement {
+  frequencyHz: number;
+  type: DataType;
+  value: number;
+  error: number;
+}
+
+/** A station in strike axes, projected onto the profile. */
+interface ProjectedStation extends LineStation, Alignment {
+  measurements: Measurement[];
+}
+
+function floorsOfMode(mode: 'te' | 'tm', options: LineDataOptions): { rho: number; phaseDeg: number } {
+  const isTe = mode === 'te';
+  return {
+    rho: (isTe ? options.errorFloorRhoTe : options.errorFloorRhoTm) ?? options.errorFloorRho,
+    phaseDeg: (isTe ? options.errorFloorPhaseTeDeg : options.errorFloorPhaseTmDeg) ?? options.errorFloorPhaseDeg,
+  };
+}
+
+function floorsOf(data: readonly Datum[], options: LineDataOptions): ErrorFloors {
+  const types = new Set(data.map(({ type }) => type));
+  return {
+    ...(types.has('te_rho') && { te: floorsOfMode('te', options) }),
+    ...(types.has('tm_rho') && { tm: floorsOfMode('tm', options) }),
+    ...(types.has('tipper_re') && { tipper: options.errorFloorTipper }),
+  };
+}
+
+function modeMeasurements(station: Station, mode: 'te' | 'tm', options: LineDataOptions): Measurement[] {
+  const component = mode === 'te' ? 'xy' : 'yx';
+  const strays = strayPhases(station, component);
+  const isUsable = (point: SoundingPoint) =>
+    options.keepsAnomalousPhases ? !strays.has(point.index) : inFirstQuadrant(point);
+  const curve = soundingCurve(station, component).filter(isUsable);
+  const floors = floorsOfMode(mode, options);
+  return curve.flatMap((point): Measurement[] => {
+    const error = point.relativeError ?? 0;
+    return [
+      {
+        frequencyHz: point.frequency,
+        type: `${mode}_rho`,
+        value: Math.log10(point.resistivity),
+        error: Math.max(2 * error, floors.rho) / Math.LN10,
+      },
+      {
+        frequencyHz: point.frequency,
+        type: `${mode}_phase`,
+        value: point.phaseDeg,
+        error: Math.max(error / DEG, floors.phaseDeg),
+      },
+    ];
+  });
+}
+
+function tipperMeasurements(station: Station, errorFloor: number): Measurement[] {
+  const measurements: Measurement[] = [];
+  for (const [index, frequencyHz] of station.frequencies.entries()) {
+    const tipper = station.values.ty[index];
+    if (!tipper) continue;
+    const error = Math.max(station.errors.ty[index] ?? 0, errorFloor);
+    measurements.push({ frequencyHz, type: 'tipper_re', value: tipper[0], error });
+    measurements.push({ frequencyHz, type: 'tipper_im', value: tipper[1], error });
+  }
+  return measurements;
+}
+
+function projectStation(point: PlacedStation, strikeDeg: number, options: LineDataOptions): ProjectedStation {
+  const { station, misalignmentDeg } = alignTo(withoutRepeats(point.station), strikeDeg);
+  const modes = LINE_MODES.filter((mode) => options.modes.includes(mode));
+  const measurements = modes.flatMap((mode) =>
+    mode === 'tipper'
+      ? tipperMeasurements(station, options.errorFloorTipper)
+      : modeMeasurements(station, mode, options),
+  );
+  return {
+    name: station.name,
+    offsetM: roundToTenth(offsetAlongM(point, strikeDeg + 90)),
+    elevationM: meshElevationM(station),
+    station,
+    misalignmentDeg,
+    measurements,
+  };
+}
+
+/** Too little of their curves is left to tell signal from noise, or a static shift from the ground. */
+function withStrayValues(stations: readonly ProjectedStation[]): ProjectedStation[] {
+  const counts = stations.map(({ measurements }) => new Set(measurements.map(({ frequencyHz }) => frequencyHz)).size);
+  const usualCount = median(counts);
+  return stations.filter((_, i) => counts[i]! <= STRAY.maxPeriods && counts[i]! < STRAY.maxShare * usualCount);
+}
+
+/** The frequencies that have a datum, falling, with those that differ only by rounding merged. */
+function lineFrequencies(stations: readonly ProjectedStation[]): number[] {
+  const common = commonFrequencies(stations.map(({ station }) => station)).map(({ frequency }) => frequency);
+  const measured = new Set(stations.flatMap(({ measurements }) => measurements.map(({ frequencyHz }) => frequencyHz)));
+  const merged = new Set([...measured].map((frequencyHz) => common[frequencyIndex(common, frequencyHz)]!));
+  return [...merged].sort((a, b) => b - a);
+}
+
+/** One station's data, by falling frequency. Of two that round to one of the survey's, the first is used, as in 3-D. */
+function stationData(measurements: readonly Measurement[], station: number, frequencies: readonly number[]): Datum[] {
+  const unique = new Map<string, Datum>();
+  for (const { frequencyHz, type, value, error } of measurements) {
+    const frequency = frequencyIndex(frequencies, frequencyHz);
+    const key = `${frequency} ${type}`;
+    if (!unique.has(key)) unique.set(key, { station, frequency, type, value, error });
+  }
+  return [...unique.values()].sort((a, b) => a.frequency - b.frequency);
+}
+
+/** A twentieth of the usual station spacing, to 0.1 m. The fractions are judgements. */
+function minSeparationM(offsetsM: readonly number[]): number {
+  const lengthM = offsetsM.at(-1)! - offsetsM[0]!;
+  // Where most stations coincide the median gap is nothing, so a quarter of the even spacing is the least that counts.
+  const usualSpacingM = Math.max(median(differences(offsetsM)), lengthM / offsetsM.length / 4);
+  const twentiethInDecimetres = Math.round(usualSpacingM / 2);
+  return Math.max(MIN_SEPARATION_M, twentiethInDecimetres / 10);
+}
+
+/** Moves apart stations that project onto one place, so that each gets a mesh node of its own. */
+function separate(sorted: readonly LineStation[]): { stations: LineStation[]; moved: string[] } {
+  const separationM = minSeparationM(sorted.map(({ offsetM }) => offsetM));
+  const stations: LineStation[] = [];
+  const moved: string[] = [];
+  for (const { name, offsetM, elevationM } of sorted) {
+    const earliestM = (stations.at(-1)?.offsetM ?? -Infinity) + separationM;
+    if (offsetM >= earliestM) {
+      stations.push({ name, offsetM, elevationM });
+    } else {
+      stations.push({ name, offsetM: roundToTenth(earliestM), elevationM });
+      moved.push(name);
+    }
+  }
+  return { stations, moved };
+}
+
+/** Rotates to strike and projects along it. TE is Zxy (E along strike), and TM is Zyx. */
+export function buildLineData(survey: Survey, options: LineDataOptions): { lineData: LineData; concerns: Concern[] } {
+  const layout = layoutOf(survey);
+  const { strikeDeg, concerns: axesConcerns } = sectionAxes(survey, layout, options.strike);
+  const projected = layout.placed.map((point) => projectStation(point, strikeDeg, options));
+  const sorted = projected.toSorted((a, b) => a.offsetM - b.offsetM);
+  const measured = sorted.filter(({ measurements }) => measurements.length > 0);
+  const strays = withStrayValues(measured);
+  const withData = measured.filter((station) => !strays.includes(station));
+  const withoutData = sorted.filter(({ measurements }) => measurements.length === 0);
+  if (withData.length < 2) {
+    throw new DataError(
+      `A 2-D deck needs two stations with a position and ${options.modes.join(' or ')} data, and there are ${withData.length}.`,
+      layout.unplaced.length > 0
+        ? 'Give positions with load.coordinates.'
+        : 'Check the modes, the period range, and what QC masked.',
+    );
+  }
+
+  const frequencies = lineFrequencies(withData);
+  const data = withData.flatMap(({ measurements }, station) => stationData(measurements, station, frequencies));
+  const { stations, moved } = separate(withData);
+  const concerns = applicableConcerns([
+    ...axesConcerns,
+    unplacedConcern(layout.unplaced),
+    misalignmentConcern(projected, 'strike'),
+    noDataConcern(withoutData),
+    { text: 'Left out, having only a few stray values', names: namesOf(strays), serious: false },
+    { text: 'Moved by a fraction of the station spacing, to a mesh node of their own', names: moved, serious: false },
+  ]);
+  const line = sectionLine(layout, strikeDeg);
+  const errorFloors = floorsOf(data, options);
+  return { lineData: { strikeDeg, origin: layout.centre, line, stations, frequencies, data, errorFloors }, concerns };
+}

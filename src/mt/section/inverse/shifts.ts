@@ -1,0 +1,55 @@
+/** A section's static shifts, as log10 of the factors. They go by station, TE and then TM. */
+import { EXTREME_FACTOR } from '../../distortion/survey-correction';
+import type { SolvedShift } from '../../model/inversion';
+import { isPresent, range } from '../../numerics/arrays';
+import { clamp } from '../../numerics/rounding';
+import { sum } from '../../numerics/statistics';
+import { isResistivity, type Datum, type LineData } from '../data/line-data';
+
+export interface Shifts {
+  /** What each is when its unknown is 0. */
+  reference: Float64Array;
+  /** Those that are held at what the user measured. */
+  measured: ReadonlySet<number>;
+  /** The others that some datum depends on, unless none is solved for. */
+  solved: ReadonlySet<number>;
+}
+
+const MAX_SOLVED_LOG10 = Math.log10(EXTREME_FACTOR);
+
+/** Shifts that were not measured are drawn to the mean of those that were, and of this many more of 1. A judgement. */
+const N_ASSUMED_UNSHIFTED = 4;
+
+/** Null for a datum that no shift moves. */
+export function shiftIndexOf(datum: Datum): number | null {
+  if (!isResistivity(datum)) return null;
+  return 2 * datum.station + (datum.type === 'te_rho' ? 0 : 1);
+}
+
+/** In the profile's order, with null for each that is not given. */
+export function log10ShiftsOf({ stations }: LineData, given: readonly SolvedShift[] = []): (number | null)[] {
+  const byStation = new Map(given.map((shift) => [shift.station, shift]));
+  const factors = stations.flatMap(({ name }) => [byStation.get(name)?.te, byStation.get(name)?.tm]);
+  return factors.map((factor) => (isPresent(factor) ? Math.log10(factor) : null));
+}
+
+export function sectionShifts(lineData: LineData, areFree: boolean, measuredShifts?: readonly SolvedShift[]): Shifts {
+  const given = log10ShiftsOf(lineData, measuredShifts);
+  const used = new Set(lineData.data.map(shiftIndexOf));
+  const usedIndices = range(given.length).filter((index) => used.has(index));
+  const measured = usedIndices.filter((index) => given[index] !== null);
+  const solved = areFree ? usedIndices.filter((index) => given[index] === null) : [];
+  const usual = areFree ? sum(measured, (index) => given[index]) / (measured.length + N_ASSUMED_UNSHIFTED) : 0;
+  const reference = Float64Array.from(given, (shift) => shift ?? usual);
+  return { reference, measured: new Set(measured), solved: new Set(solved) };
+}
+
+/**
+ * A curve is moved as far as it takes, so that one wild level cannot bend the model. Only a plausible part of that move
+ * counts as its static shift. The rest is `unexplained`, and stays in the misfit.
+ */
+export function splitShift({ reference, measured }: Shifts, index: number, unknown: number) {
+  const whole = reference[index]! + unknown;
+  const shift = measured.has(index) ? whole : clamp(whole, -MAX_SOLVED_LOG10, MAX_SOLVED_LOG10);
+  return { shift, unexplained: whole - shift };
+}

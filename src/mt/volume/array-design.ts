@@ -1,0 +1,145 @@
+import { applicableConcerns, type Concern } from '../inversion/concern';
+import { depthScales, type DepthScales } from '../inversion/mesh-sizing';
+import { cellSizeConcerns, flatMeshConcerns, type ApparentResistivity } from '../inversion/mesh-suitability';
+import type { MeshPlacement } from '../model/placement';
+import { isPresent } from '../numerics/arrays';
+import { roundToTenth } from '../numerics/rounding';
+import { maximum, mean, sum } from '../numerics/statistics';
+import { NOMINAL_RESISTIVITY } from '../section/data/line-data';
+import type { Survey } from '../survey/station';
+import { averageCurve } from '../tensor/impedance';
+import { buildArray, type ArrayData, type ArrayOptions, type SurveyedStation } from './array-data';
+import { designMesh3D, type Mesh3D, type Mesh3DOptions } from './mesh3d';
+import { asMapPoint, meshPlan } from './terrain/columns';
+import type { ElevationSource } from './terrain/elevation-grid';
+import { groundFromGrid } from './terrain/gridded-ground';
+import { movedConcerns, seaFloorConcerns, type StandingStation } from './terrain/standing';
+import { groundFromStations } from './terrain/station-ground';
+import { designTerrain, heightsOf, type Sea, type Terrain } from './terrain/terrain';
+
+export interface ArrayDesignOptions extends ArrayOptions, Mesh3DOptions {
+  startingResistivity?: number;
+  /** True follows the stations. */
+  topography: boolean | ElevationSource;
+  sea: Sea | null;
+}
+
+export interface ArrayDesign {
+  /** With the stations where the mesh has them: moved off its edges, and on its ground. */
+  array: ArrayData<StandingStation>;
+  mesh: Mesh3D;
+  /** Null for a flat mesh. */
+  terrain: Terrain | null;
+  placement: MeshPlacement;
+  /** The size of the cells under the stations. */
+  cellM: number;
+  startingResistivity: number;
+  concerns: Concern[];
+}
+
+/** The part of a design that depends on the ground. */
+interface GroundDesign {
+  heightsM: number[];
+  terrain: Terrain | null;
+  topElevationM: number | null;
+  stations: StandingStation[];
+  /** The thickest of the cells that the stations stand on. */
+  layerM: number;
+  concerns: Concern[];
+}
+
+function resistivitiesOf(survey: Survey, array: ArrayData, resistivity = NOMINAL_RESISTIVITY): ApparentResistivity[] {
+  const measured = survey.flatMap((station) => averageCurve(station).curve);
+  return measured.length > 0 ? measured : array.data.map(({ frequency }) => ({ frequency, resistivity }));
+}
+
+/** A flat mesh lies at the stations' mean elevation. */
+function flatGround({ heightsM }: Mesh3D, stations: readonly SurveyedStation[], scales: DepthScales): GroundDesign {
+  const elevationsM = stations.map(({ elevationM }) => elevationM);
+  const topElevationM = elevationsM.every(isPresent) ? roundToTenth(mean(elevationsM)) : null;
+  const points = stations.map((station) => ({ ...asMapPoint(station), elevationM: station.elevationM }));
+  return {
+    heightsM,
+    terrain: null,
+    topElevationM,
+    stations: stations.map((station) => ({ ...station, zM: 0, modelElevationM: topElevationM })),
+    layerM: heightsM[0]!,
+    concerns: flatMeshConcerns(points, scales),
+  };
+}
+
+/** `mesh` is the flat one, whose columns, first layer and depth are kept. */
+function groundWithRelief(
+  mesh: Mesh3D,
+  array: ArrayData,
+  scales: DepthScales,
+  options: ArrayDesignOptions,
+): GroundDesign {
+  const { topography, sea, rotationDeg, layerGrowth } = options;
+  const plan = meshPlan(mesh);
+  const frame = { origin: array.origin, rotationDeg, seaLevelM: sea?.levelM ?? null };
+  const ground =
+    typeof topography === 'boolean'
+      ? { elevationsM: groundFromStations(plan, array.stations), concerns: [] }
+      : groundFromGrid(plan, array.stations, topography, frame);
+
+  const columns = array.stations.map((station) => plan.columnAt(station));
+  const terrain = designTerrain(ground.elevationsM, columns, scales, {
+    sea,
+    layerGrowth,
+    firstLayerM: mesh.heightsM[0]!,
+    mayCoarsen: options.firstLayerM === undefined,
+    depthM: sum(mesh.heightsM),
+  });
+  const heightsM = heightsOf(terrain);
+  const topElevationM = terrain.edgesM[0]!;
+  const layers = columns.map((column) => terrain.groundLayers[column]!);
+  const stations = array.stations.map((station, i) => {
+    const modelElevationM = terrain.edgesM[layers[i]!]!;
+    return { ...station, zM: roundToTenth(topElevationM - modelElevationM), modelElevationM };
+  });
+  const seaConcerns = terrain.sea ? seaFloorConcerns(stations, array.data, terrain.sea) : [];
+  return {
+    heightsM,
+    terrain,
+    topElevationM,
+    stations,
+    layerM: maximum(layers.map((layer) => heightsM[layer]!)),
+    concerns: [...ground.concerns, ...movedConcerns(stations), ...seaConcerns],
+  };
+}
+
+export function designArray(survey: Survey, options: ArrayDesignOptions): ArrayDesign {
+  const { array, concerns } = buildArray(survey, options);
+  const resistivities = resistivitiesOf(survey, array, options.startingResistivity);
+  const scales = depthScales(resistivities);
+  const { mesh, stations, cellM, sharingCells } = designMesh3D(array.stations, scales, options);
+  const ground = options.topography
+    ? groundWithRelief(mesh, { ...array, stations }, scales, options)
+    : flatGround(mesh, stations, scales);
+  const sharing = {
+    text: `Sharing a cell of ${cellM} m with another station, so that the model cannot fit what differs between them`,
+    names: sharingCells,
+    serious: false,
+  };
+  return {
+    array: { ...array, stations: ground.stations },
+    mesh: { ...mesh, heightsM: ground.heightsM },
+    terrain: ground.terrain,
+    placement: { origin: array.origin, rotationDeg: mesh.rotationDeg, topElevationM: ground.topElevationM },
+    cellM,
+    startingResistivity: options.startingResistivity ?? scales.resistivity,
+    concerns: applicableConcerns([
+      ...concerns,
+      ...ground.concerns,
+      ...cellSizeConcerns(resistivities, cellM, ground.layerM),
+      sharing,
+    ]),
+  };
+}
+
+/** Whether a position lies within the edges, and over a hundredth of a cell from every one. */
+export function isClearOfEdges(positionM: number, edgesM: readonly number[], cellM: number): boolean {
+  const isWithin = positionM > edgesM[0]! && positionM < edgesM.at(-1)!;
+  return isWithin && edgesM.every((edgeM) => Math.abs(edgeM - positionM) > cellM / 100);
+}

@@ -1,0 +1,81 @@
+import { plainKernels } from '../../../src/kernels/plain';
+import { DataFit } from '../../../src/mt/inversion/data-misfit';
+import { dot } from '../../../src/mt/numerics/matrix';
+import { Simulator } from '../../../src/mt/section/forward/simulator';
+import { TaskSolver } from '../../../src/mt/section/forward/task-solver';
+import { bytesFor } from '../../../src/mt/section/forward/tasks';
+import { layOutSection, sectionProblem } from '../../../src/mt/section/inverse/problem';
+import { seeded } from '../../support/drive.cjs';
+
+const TYPES = ['te_rho', 'te_phase', 'tm_rho', 'tm_phase', 'tipper_re', 'tipper_im'];
+const MESH = { cellsPerSpacing: 2, layerGrowth: 2.5, firstLayerM: 40, topography: true };
+
+/** Three stations on a slope, over a rough model that nears its bounds and has a fixed region. At 100 Hz the mesh is cut short. */
+function roughProblem(sea) {
+  const stations = [0, 300, 700].map((offsetM, i) => ({ name: `S${i}`, offsetM, elevationM: [60, 10, -50][i] }));
+  const frequencies = [100, 8];
+  const data = stations.flatMap((_, station) =>
+    [0, 1].flatMap((frequency) =>
+      TYPES.map((type) => ({ station, frequency, type, value: 2, error: type.endsWith('phase') ? 1 : 0.02 })),
+    ),
+  );
+  const layout = layOutSection({ stations, frequencies, data }, { ...MESH, sea });
+  const outline = [
+    [200, 100],
+    [500, 100],
+    [500, 500],
+    [200, 500],
+  ];
+  const options = { fixed: [{ resistivity: 20, outline }], resistivityRange: [1, 150], freeStatics: true };
+  const { mesh, groups, parameters, start, data: ordered } = sectionProblem(layout, options);
+  // The whole mesh, where an inversion keeps only what is near each station.
+  for (const task of groups.flat()) task.reachM = Infinity;
+  const solver = new TaskSolver(plainKernels(bytesFor(mesh, groups)), mesh, groups);
+  const random = seeded(5);
+  const noise = () => start.map(() => random() - 0.5);
+  const unknowns = noise().map((value) => value - 0.4);
+  return { fit: new DataFit(new Simulator([solver], [groups]), ordered, parameters), unknowns, noise };
+}
+
+describe.each([
+  ['on land', undefined],
+  ['on a coast', { levelM: 0, resistivity: 0.3, floor: [] }],
+])('%s', (_, sea) => {
+  test('the adjoint sensitivities are those of central differences, for every kind of datum', async () => {
+    const { fit, unknowns, noise } = roughProblem(sea);
+    const direction = noise();
+    const step = 1e-3;
+    const residualsAt = async (by) =>
+      (await fit.evaluate(unknowns.map((value, i) => value + by * direction[i]))).residuals;
+    const before = await residualsAt(-step);
+    const after = await residualsAt(step);
+    await fit.evaluate(unknowns);
+    const { u } = await fit.derivative(before.map(() => 1))(
+      direction,
+      before.map(() => 0),
+    );
+
+    for (const type of TYPES) {
+      const rows = [...fit.data.keys()].filter((i) => fit.data[i].type === type);
+      const differenced = rows.map((i) => (before[i] - after[i]) / (2 * step));
+      const errors = rows.map((i, k) => u[i] - differenced[k]);
+      expect(Math.hypot(...errors) / Math.hypot(...differenced)).toBeLessThan(1e-3);
+    }
+  });
+
+  test('the transpose is the transpose', async () => {
+    const { fit, unknowns, noise } = roughProblem(sea);
+    const { residuals } = await fit.evaluate(unknowns);
+    const derivative = fit.derivative(residuals.map((_, i) => 1 / (1 + (i % 3))));
+    const direction = noise();
+    const { u } = await derivative(
+      direction,
+      residuals.map(() => 0),
+    );
+    const { back } = await derivative(
+      direction.map(() => 0),
+      residuals,
+    );
+    expect(dot(back, direction) / dot(u, residuals)).toBeCloseTo(1, 4);
+  });
+});
