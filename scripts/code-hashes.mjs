@@ -58,7 +58,8 @@ export async function agentCodeHashes(root = process.cwd()) {
     const packages = new Set(imported.filter((one) => !isBuiltin(one)).map((one) => installedVersionOf(one, root)));
     hashes[name] = createHash('sha256')
       .update(text)
-      .update(text.includes(`${THREAD.name}.mjs`) ? thread.text + kernelSources(root) : '')
+      .update(text.includes(`${THREAD.name}.mjs`) ? thread.text : '')
+      .update(text.includes('kernels.wasm') || text.includes(`${THREAD.name}.mjs`) ? kernelSources(root) : '')
       .update([...packages].sort().join())
       .digest('hex');
   }

@@ -68,7 +68,7 @@ describeIf(REAL_MODEM)('the real ModEM with topography (needs MTFLOW_MODEM)', ()
     const deck = await dataOf(new ModEMAgent(options), { sites: await saveSurvey(stations) });
     const solved = await dataOf(new SolverAgent({ maxIterations: 2 }), { deck: deck.deck });
     const { model, meshPlacement } = readModemRun(textsOf(solved));
-    const ground = model.log10Rho.filter((value) => value !== null);
+    const ground = model.log10Rho.filter(Number.isFinite);
     expect(solved.rms).toBeLessThan(solved.startRms);
     expect(ground).toHaveLength(deck.nParameters);
     expect(Math.min(...ground)).toBeGreaterThan(0);

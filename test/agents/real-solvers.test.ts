@@ -87,7 +87,7 @@ describeIf(REAL_OCCAM2D)('the real Occam2D (needs MTFLOW_OCCAM2D)', () => {
         .trim()
         .split('\n')
         .slice(-deck.data.length);
-      const fit = deck.data.map(({ type, value, error }, i) => ({
+      const fit = deck.data.map(({ component: type, observed: value, error }, i) => ({
         component: type,
         observed: value,
         error,
@@ -126,7 +126,7 @@ describeIf(REAL_MODEM)('the real ModEM (needs MTFLOW_MODEM)', () => {
   /** Runs a deck forward on the true earth, and gives each predicted value beside the deck's. */
   async function forward(options, sites, resistivityAt) {
     const cwd = path.dirname((await dataOf(new mtflow.ModEMAgent(options), { sites })).files[0]);
-    const { xEdgesM, yEdgesM, zEdgesM } = readModemModel({ name: 'model', text: texts(cwd)['ModEM_Model.rho'] });
+    const { xEdgesM, yEdgesM, zEdgesM } = readModemModel({ name: 'model', text: texts(cwd)['ModEM_Model.rho'] }).mesh;
     const observed = readModemData({ name: 'data', text: texts(cwd)['ModEM_Data.dat'] });
     const mesh = {
       xWidthsM: differences(xEdgesM),

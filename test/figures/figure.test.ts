@@ -22,6 +22,7 @@ import { phaseTensors } from '../../src/mt/tensor/phase-tensor';
 import { surveyArrows } from '../../src/mt/tensor/survey-arrows';
 import { truthOf } from '../support/data';
 import { profileSites, survey } from '../support/earths.cjs';
+import { plainModel } from '../support/models';
 
 const truth = truthOf('profile-clean');
 const { stations } = survey(profileSites(truth).slice(0, 4), truth.frequencies_hz, { strike: 30 });
@@ -45,7 +46,7 @@ const gridStations = [
 /** Three cells a side, whose first is air. */
 function inversionOf(xEdgesM) {
   const log10Rho = Array.from({ length: xEdgesM ? 27 : 9 }, (_, cell) => (cell === 0 ? null : cell / 9));
-  const model = { xEdgesM, yEdgesM: edgesM, zEdgesM: edgesM, log10Rho };
+  const model = plainModel({ xEdgesM, yEdgesM: edgesM, zEdgesM: edgesM, log10Rho });
   return { solver: 'any', model, stations: gridStations, fit: [], history: [] };
 }
 

@@ -3,8 +3,10 @@ import { resistivityScale } from '../../src/figures/drawing/colours';
 import { drawFigure } from '../../src/figures/figure';
 import { modelSection } from '../../src/figures/sections/model-section';
 import { gridFrame } from '../../src/mt/geometry/map-frame';
+import { gridOf } from '../../src/mt/model/model';
 import { range } from '../../src/mt/numerics/arrays';
 import { midpoints } from '../../src/mt/numerics/cells';
+import { plainModel } from '../support/models';
 
 /** From west to east: a plain at 1000 m, then a plateau at 1400 m with a conductor from 600 to 1000 m above the sea. */
 const yEdgesM = range(41).map((k) => 100 * k);
@@ -14,12 +16,13 @@ function valueAt(y, z) {
   return y > 2600 && y < 3400 && z > 400 && z < 800 ? 0 : 3;
 }
 const section = {
-  model: {
-    xEdgesM: null,
-    yEdgesM,
-    zEdgesM,
-    log10Rho: midpoints(zEdgesM).flatMap((z) => midpoints(yEdgesM).map((y) => valueAt(y, z))),
-  },
+  grid: gridOf(
+    plainModel({
+      yEdgesM,
+      zEdgesM,
+      log10Rho: midpoints(zEdgesM).flatMap((z) => midpoints(yEdgesM).map((y) => valueAt(y, z))),
+    }),
+  ),
   topElevationM: 1400,
   stations: [
     { name: '<W>', yM: 500 },

@@ -1,6 +1,6 @@
 /** A line that runs from land into deep water over a uniform earth, where the coast turns phases right round. */
-import { openKernels } from '../../src/agents/inversion/section/kernel-file';
-import { ShareSolver } from '../../src/mt/section/forward/task-solver';
+import { openKernels } from '../../src/agents/inversion/kernel-file';
+import { TaskSolver } from '../../src/mt/section/forward/task-solver';
 import { bytesFor } from '../../src/mt/section/forward/tasks';
 import { layOutSection } from '../../src/mt/section/inverse/problem';
 import { modelShapeOf } from '../../src/mt/section/mesh/section-mesh';
@@ -27,15 +27,17 @@ const NOISE = 0.02;
 function responses() {
   const stations = PLACES.map(([offsetM, elevationM], i) => ({ name: `S${i}`, offsetM, elevationM }));
   const types = ['te_rho', 'te_phase', 'tm_rho', 'tm_phase'];
-  const data = stations.flatMap((_, station) =>
-    FREQUENCIES.flatMap((_, frequency) => types.map((type) => ({ station, frequency, type, value: 2.3 }))),
+  const data = stations.flatMap(({ name: station }) =>
+    FREQUENCIES.flatMap((frequency) => types.map((component) => ({ station, frequency, component, observed: 2.3 }))),
   );
   const options = { cellsPerSpacing: 2, layerGrowth: 1.5, firstLayerM: 100, topography: true, sea: SEA };
-  const { mesh, shares, data: ordered } = layOutSection({ stations, frequencies: FREQUENCIES, data }, options);
-  for (const task of shares.flat()) task.reachM = undefined;
-  const solver = new ShareSolver(openKernels(bytesFor(mesh, shares)), mesh, shares);
+  const { mesh, groups, data: ordered } = layOutSection({ stations, frequencies: FREQUENCIES, data }, options);
+  for (const task of groups.flat()) task.reachM = undefined;
+  const solver = new TaskSolver(openKernels(bytesFor(mesh, groups)), mesh, groups);
   const values = solver.simulate(new Float64Array(modelShapeOf(mesh).nCells).fill(Math.log10(HOST_OHM_M)));
-  return new Map(ordered.map(({ station, frequency, type }, i) => [`${station} ${frequency} ${type}`, values[i]]));
+  return new Map(
+    ordered.map(({ station, frequency, component }, i) => [`${station} ${frequency} ${component}`, values[i]]),
+  );
 }
 
 /** The strike is 0°. */
@@ -48,10 +50,10 @@ export function seaFloorSurvey() {
       ['te', 'xy', 'xx', 0],
       ['tm', 'yx', 'yy', 180],
     ]) {
-      const exact = FREQUENCIES.map((frequency, k) =>
+      const exact = FREQUENCIES.map((frequency) =>
         impedanceOf(
-          10 ** response.get(`${i} ${k} ${mode}_rho`),
-          response.get(`${i} ${k} ${mode}_phase`) + turnDeg,
+          10 ** response.get(`S${i} ${frequency} ${mode}_rho`),
+          response.get(`S${i} ${frequency} ${mode}_phase`) + turnDeg,
           frequency,
         ),
       );

@@ -6,8 +6,8 @@ import { RESPONSE_CURVES, type StationResponse } from '../../mt/section/forward/
 import { STILL_WITHIN } from '../../mt/section/forward/response-change';
 import { syntheticSurvey } from '../../mt/section/forward/synthetic-survey';
 import { modelOfEarth } from '../../mt/section/mesh/cell-averages';
+import { drapedModel } from '../../mt/section/mesh/draped-model';
 import { forwardMesh } from '../../mt/section/mesh/forward-mesh';
-import { gridOfMesh } from '../../mt/section/mesh/grid-of-mesh';
 import { figurePaths, sites } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -129,11 +129,13 @@ export class Forward2DAgent extends BaseAgent<typeof input, typeof output> {
     const survey = syntheticSurvey(response, { ...options, tipperNoise, origin: { latitude, longitude } });
 
     const mesh = forwardMesh(earth, risingM, frequencies, refinement);
-    const { model } = gridOfMesh(mesh, modelOfEarth(mesh, earth, 'logarithm'));
+    const { model } = drapedModel(mesh, modelOfEarth(mesh, earth, 'logarithm'));
     const stations = survey.map(({ name }, i) => ({ name, xM: 0, yM: options.offsetsM[i]! }));
     const shown = { solver: 'forward2d', model, stations, fit: [], history: [] };
     const alongLine = risingM.map((offsetM) => survey[options.offsetsM.indexOf(offsetM)]!);
-    context.saveFigure(modelFigure('earth', 'The earth, as the mesh has it.', shown));
+    context.saveFigure(
+      modelFigure('earth', 'The earth, as the mesh has it.', shown, { smooth: false, contours: false }),
+    );
     context.saveFigure(soundingSections('pseudosections', 'The survey. xy is TE and yx is TM.', alongLine));
     saveResponse(context, response, frequencies);
     context.cite(

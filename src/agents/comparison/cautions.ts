@@ -9,7 +9,7 @@ const SAME_CELL_COUNT = 0.1;
 
 function hasOtherMesh({ inversion }: PlacedModel, first: PlacedModel): boolean {
   const countOf = ({ nx, ny, nz }: ReturnType<typeof gridShape>) => nx * ny * nz;
-  const ratio = countOf(gridShape(inversion.model)) / countOf(gridShape(first.inversion.model));
+  const ratio = countOf(gridShape(inversion.model.mesh)) / countOf(gridShape(first.inversion.model.mesh));
   return Math.abs(ratio - 1) > SAME_CELL_COUNT;
 }
 

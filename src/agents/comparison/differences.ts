@@ -1,6 +1,6 @@
 /** The ways in which two inversions differ, other than in their resistivities. */
 import type { ModelComparison } from '../../mt/interpretation/model-comparison';
-import { modeOf } from '../../mt/model/fit';
+import { modeOf } from '../../mt/inversion/data';
 import type { Inversion } from '../../mt/model/inversion';
 import { SAME_STRIKE_DEG, strikeDifferenceDeg, strikeText } from '../../mt/tensor/strike';
 

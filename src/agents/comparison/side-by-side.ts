@@ -58,8 +58,8 @@ export function sideBySide(models: readonly PlacedModel[]): Figure[] {
     if (whyApart) return { title: `${name} (own axes)`, inversion, isApart: true };
     return { title: name, inversion: onAxesOf(models[0]!.inversion, inversion) };
   });
-  const sections = titled.filter(({ inversion }) => !inversion.model.xEdgesM);
-  const volumes = titled.filter(({ inversion }) => inversion.model.xEdgesM);
+  const sections = titled.filter(({ inversion }) => inversion.model.kind !== 'volume');
+  const volumes = titled.filter(({ inversion }) => inversion.model.kind === 'volume');
   const slices = volumes.map(({ title, inversion }, index) =>
     modelFigure(`slices_${index + 1}`, `${title}, on the colour scale of all the models.`, inversion, { colours }),
   );

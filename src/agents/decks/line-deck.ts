@@ -73,15 +73,12 @@ export async function saveProfileDeck(context: AgentContext, prepared: PreparedP
   );
   const { errorFloors } = lineData;
   const section = { placement, elevationsM, errorFloors };
-  const used = lineData.data.map(({ station, frequency, type }) => {
-    return { station, frequency: lineData.frequencies[frequency]!, component: type };
-  });
   const data = {
     ...(await saveDeck(context, { ...deck, stations: lineData.stations, section })),
     nStations: lineData.stations.length,
     nFrequencies: lineData.frequencies.length,
     nData: lineData.data.length,
-    dataUsed: dataUsedIn(used, errorFloors),
+    dataUsed: dataUsedIn(lineData.data, errorFloors),
     nParameters: deck.nParameters,
     startingResistivity,
     strike: lineData.strikeDeg,

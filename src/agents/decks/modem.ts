@@ -8,9 +8,8 @@ import { readGround } from '../../formats/solvers/modem/run';
 import { MODEM_FILES, modemNames, writeModEM } from '../../formats/solvers/modem/writer';
 import { DataError } from '../../mt/data-error';
 import { dataUsedIn } from '../../mt/model/fit';
-import { groundDepthM, type GridModel } from '../../mt/model/grid';
-import { isPresent } from '../../mt/numerics/arrays';
-import { cellAt } from '../../mt/numerics/cells';
+import { groundAtM, type Grid } from '../../mt/model/grid';
+import { gridOf } from '../../mt/model/model';
 import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { IMPEDANCE, isTipper, MODES, TIPPER, type Component } from '../../mt/survey/station';
@@ -126,18 +125,16 @@ function checkedShape({ xWidthsM, yWidthsM, heightsM }: Mesh3D): { nx: number; n
 const ROUNDING_M = 1e-3;
 
 /** Checks the files as the solver will read them, and gives the ground as it was written. */
-function readBack(files: Files, { array, cellM }: ArrayDesign): GridModel & { xEdgesM: number[] } {
+function readBack(files: Files, { array, cellM }: ArrayDesign): Grid {
   const { data, stations } = readModemData(fileFrom(files, MODEM_FILES.data));
-  const { model } = readGround(files, MODEM_FILES.model);
-  const xEdgesM = model.xEdgesM!;
+  const grid = gridOf(readGround(files, MODEM_FILES.model));
   const isInsideCell = ({ xM, yM }: ModemStation) =>
-    isClearOfEdges(xM, xEdgesM, cellM) && isClearOfEdges(yM, model.yEdgesM, cellM);
-  const isOnGround = ({ xM, yM, zM }: ModemStation) =>
-    Math.abs(zM - groundDepthM(model, cellAt(xEdgesM, xM), cellAt(model.yEdgesM, yM))) < ROUNDING_M;
+    isClearOfEdges(xM, grid.xEdgesM, cellM) && isClearOfEdges(yM, grid.yEdgesM, cellM);
+  const isOnGround = ({ xM, yM, zM }: ModemStation) => Math.abs(zM - groundAtM(grid, xM, yM)) < ROUNDING_M;
   checkReadBack('every datum is there', data.length === array.data.length && stations.length === array.stations.length);
   checkReadBack('each station is inside a cell', stations.every(isInsideCell));
   checkReadBack('each station is on the ground', stations.every(isOnGround));
-  return { ...model, xEdgesM };
+  return grid;
 }
 
 export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
@@ -183,7 +180,15 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
     // A real and an imaginary part each.
     const nData = 2 * array.data.length;
     const memoryMb = significant(modemMemoryBytes(mesh, nFrequencies) / 1e6, 2);
-    const counts = { nStations, nFrequencies, nData, nParameters: model.log10Rho.filter(isPresent).length, nx, ny, nz };
+    const counts = {
+      nStations,
+      nFrequencies,
+      nData,
+      nParameters: model.values.filter(Number.isFinite).length,
+      nx,
+      ny,
+      nz,
+    };
     return {
       summary: `Wrote a ModEM deck: ${nData} data at ${nStations} stations and ${nFrequencies} periods, on ${nx} × ${ny} × ${nz} cells; the solver needs about ${memoryMb} MB.`,
       data: {

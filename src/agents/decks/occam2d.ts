@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { rectangularMesh } from '../../figures/meshes/section-mesh';
 import { misplacedStations, readOccamDeck } from '../../formats/solvers/occam2d/reader';
 import { OCCAM_STARTUP, occamNames, writeOccam2D } from '../../formats/solvers/occam2d/writer';
-import type { LineData } from '../../mt/section/data/line-data';
+import type { LineDatum, LineData } from '../../mt/section/data/line-data';
 import { designMesh2D } from '../../mt/section/decks/mesh2d';
 import { strikeText } from '../../mt/tensor/strike';
 import { count } from '../fields';
@@ -35,7 +35,7 @@ const output = profileOutput.extend({ nColumns: count, nLayers: count });
 const MAX_ROUNDING = 1e-4;
 
 function checkWritten(written: ReturnType<typeof readOccamDeck>, { data }: LineData): void {
-  const isSame = ({ value }: { value: number }, i: number) => Math.abs(value - data[i]!.value) < MAX_ROUNDING;
+  const isSame = ({ observed }: LineDatum, i: number) => Math.abs(observed - data[i]!.observed) < MAX_ROUNDING;
   checkReadBack('every datum is there', written.data.length === data.length && written.data.every(isSame));
   checkReadBack('each station has a node of its own inside a brick', misplacedStations(written).length === 0);
 }

@@ -2,7 +2,9 @@
 import type { Station, Survey } from '../../mt/survey/station';
 import { checkFormatVersion, FORMAT_VERSION } from '../../plan/definition/limits';
 import type { ArtifactRef } from '../../plan/results/artifact';
+import { VALUE_VERSION, upgradeValue, type StoredValue } from '../../plan/upgrades';
 import { Store } from '../../store/artifacts/store';
+import { putValue, getValue } from '../../store/artifacts/values';
 
 export const toJsonLine = (value: unknown): Buffer => Buffer.from(`${JSON.stringify(value)}\n`);
 
@@ -50,13 +52,11 @@ export function storeVersioned<Kind extends string>(
   kind: Kind,
   value: object,
 ): Promise<ArtifactRef<Kind>> {
-  return store.putJson({ formatVersion: FORMAT_VERSION, value }, kind);
+  return putValue(store, { formatVersion: VALUE_VERSION, value }, kind);
 }
 
 export async function loadVersioned<T>(store: Store, ref: ArtifactRef): Promise<T> {
-  const { formatVersion, value } = await store.getJson<{ formatVersion: number; value: T }>(ref);
-  checkFormatVersion(formatVersion, `The stored ${ref.kind}`);
-  return value;
+  return upgradeValue(ref.kind, await getValue<StoredValue>(store, ref));
 }
 
 /** The stations behind a `sites` reference, for scripts. */

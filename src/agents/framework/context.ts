@@ -79,7 +79,7 @@ export class AgentContext {
     return storeSurvey(this.store, survey);
   }
 
-  /** Stores any JSON value, to pass to later steps by reference. */
+  /** Stores any JSON value, which may hold a `Float64Array` too, to pass to later steps by reference. */
   save<Kind extends string>(kind: Kind, value: object): Promise<ArtifactRef<Kind>> {
     return storeVersioned(this.store, kind, value);
   }

@@ -43,9 +43,10 @@ function saveBoth(context: AgentContext, first: Inversion, second: Inversion): v
   ];
   const colours = commonScale([first, second]);
   const onOneAxis = models.map(({ name, inversion }) => ({ title: name, inversion: onAxesOf(first, inversion) }));
-  const figures = first.model.xEdgesM
-    ? onOneAxis.map(({ title, inversion }) => modelFigure(title, '', inversion, { colours }))
-    : comparableSections(onOneAxis, colours);
+  const figures =
+    first.model.kind === 'volume'
+      ? onOneAxis.map(({ title, inversion }) => modelFigure(title, '', inversion, { colours }))
+      : comparableSections(onOneAxis, colours);
   for (const [index, figure] of figures.entries()) {
     const { name, inversion } = models[index]!;
     const caption = `The ${name} model (${inversion.solver}), at RMS ${rmsOf(inversion.fit).toFixed(2)}.`;
@@ -80,9 +81,10 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
     for (const note of alignmentNotes(comparison)) context.warn(note);
 
     saveBoth(context, first, second);
-    const ratio = { ...first, model: difference };
     const colours = signedScale(1, 'log₁₀ of the ratio');
-    context.saveFigure(modelFigure('difference', 'The second model over the first.', ratio, { colours }));
+    context.saveFigure(
+      modelFigure('difference', 'The second model over the first.', first, { colours, grid: difference }),
+    );
     context.cite(
       "The second model is sampled at the first's cell centres, by depth below the ground, and lined up by the stations that they share.",
     );

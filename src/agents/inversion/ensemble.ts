@@ -12,6 +12,7 @@ import { dataUsedBy } from '../../mt/model/fit';
 import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
+import { artifactSchema } from '../../plan/definition/schema';
 import { mapBounded } from '../../store/concurrency';
 import { anySerious, warnOf } from '../decks/deck';
 import { columnsOf, count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
@@ -70,7 +71,9 @@ const output = z.object({
   bodies: z.array(supportedBodyRow),
   nBodies: bodyCount,
   medianModel: inversion.describe('It has no fit, since no member is the median.'),
-  spreadModel: inversion.describe('The same, with the standard deviation of log10 resistivity in each cell.'),
+  spreadModel: artifactSchema('grid').describe(
+    "The standard deviation of log10 resistivity in each of the median's cells.",
+  ),
   files: z.array(z.string()),
   figurePaths,
 });
@@ -101,7 +104,7 @@ function usedMembers(fits: readonly MemberFit[]): EnsembleMember[] {
 }
 
 function typicalSpreadOf(ensemble: Ensemble): number {
-  const spreads = resolvedCells({ ...ensemble.median, model: ensemble.spread }).map(({ log10Rho }) => log10Rho);
+  const spreads = resolvedCells(ensemble.median).map(({ index }) => ensemble.spread.values[index]!);
   if (spreads.length > 0) return significant(median(spreads));
   throw new DataError(
     'The members follow their reference models right up to the surface, so they show nothing of the ground.',
@@ -212,7 +215,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         bodies: rows,
         nBodies,
         medianModel: await context.save('inversion', ensemble.median),
-        spreadModel: await context.save('inversion', { ...ensemble.median, model: ensemble.spread }),
+        spreadModel: await context.save('grid', ensemble.spread),
         files,
       },
       needsReview: unfitted.length > 0 || anySerious(concerns),

@@ -1,26 +1,24 @@
 import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
 import { DataError } from '../../mt/data-error';
-import { DataFit } from '../../mt/inversion/data-misfit';
 import { krylovBytes, krylovRoom } from '../../mt/inversion/krylov';
-import type { Inverter } from '../../mt/inversion/linearised-search';
-import { Regularisation } from '../../mt/inversion/regulariser';
-import { MEMBER_PULL_AT_DEPTH, memberProblem, membershipOf } from '../../mt/inversion/resampling';
+import { countParameters, shareAtBounds } from '../../mt/inversion/parameters';
+import { memberProblem, membershipOf } from '../../mt/inversion/resampling';
 import { isAcceptableMisfit, allowedRmsOf } from '../../mt/model/fit';
 import type { Inversion } from '../../mt/model/inversion';
 import { countSuspects, withAllowances } from '../../mt/section/data/allowances';
 import { buildLineData } from '../../mt/section/data/build-line-data';
 import type { Simulator } from '../../mt/section/forward/simulator';
-import { investigationDepthsM } from '../../mt/section/inverse/investigation';
+import { depthsBySensitivityM } from '../../mt/section/inverse/investigation';
 import {
-  countParameters,
+  sectionInverter,
   inversionOf,
   layOutSection,
   sectionProblem,
-  shareAtBounds,
   stationsOffLevel,
   type SectionProblem,
 } from '../../mt/section/inverse/problem';
+import { sectionSimulation, SENSITIVITY_PRECISION } from '../../mt/section/inverse/simulation';
 import type { Earth } from '../../mt/section/mesh/earth';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { isArtifact } from '../../plan/results/artifact';
@@ -28,15 +26,15 @@ import { anySerious, warnOf } from '../decks/deck';
 import { count, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { openKernels } from './kernel-file';
 import { saveAllowances, saveDownWeighted, saveSupport, warnOfLevels } from './section/allowed-for';
-import { bodyTestRow, testBodies } from './section/body-tests';
+import { bodyTestRow, testBodies, type FinishedSection } from './section/body-tests';
 import { invert2dInput as input, type Invert2DInput } from './section/invert2d-input';
-import { openKernels } from './section/kernel-file';
 import { measuredShifts } from './section/measured-shifts';
 import { withSimulator } from './section/threads';
 import { STOP_REASONS, stopReasonOf, whyUnfitted } from './section/verdict';
 import { saveSolvedShifts } from './solved-shifts';
-import { invert2d } from './solvers/invert2d';
+import { invert2d, type RunningProblem } from './solvers/invert2d';
 import { solve } from './solvers/solve';
 
 const output = z.object({
@@ -70,21 +68,20 @@ async function knownModel(given: Invert2DInput['priorModel'], context: AgentCont
   return isArtifact(given) ? context.read<Inversion>(given) : (given as Earth | undefined);
 }
 
-function inverterFor(problem: SectionProblem, simulator: Simulator, options: Invert2DInput): Inverter {
-  const nUnknowns = problem.start.length;
-  const pullAtDepth = problem.member ? MEMBER_PULL_AT_DEPTH : 0;
-  return {
-    fit: new DataFit(simulator, problem.data, problem.parameters),
-    regularisation: new Regularisation(problem.mesh, { ...options, pullAtDepth }, problem.parameters),
-    room: krylovRoom(openKernels(krylovBytes(nUnknowns)), nUnknowns),
-    targetRms: options.targetRms,
-    robust: options.robust,
+/** Gives what makes a problem ready to run. All the step's inversions share the simulator, and one Krylov basis. */
+function starterFor(plain: SectionProblem, simulator: Simulator, options: Invert2DInput): FinishedSection['start'] {
+  const nUnknowns = plain.start.length;
+  const simulation = sectionSimulation(simulator, plain);
+  const room = krylovRoom(openKernels(krylovBytes(nUnknowns)), nUnknowns, SENSITIVITY_PRECISION);
+  return (problem, support) => {
+    const inverter = sectionInverter(problem, { ...options, simulation, room, support });
+    return { ...problem, inverter, robust: options.robust };
   };
 }
 
 /** Runs the iterations, and gives the one to deliver as an inversion with its depths of investigation. */
-async function invert(problem: SectionProblem, inverter: Inverter, options: Invert2DInput, context: AgentContext) {
-  const { iterations } = await solve(invert2d, { ...problem, inverter }, options, context);
+async function invert(problem: RunningProblem, options: Invert2DInput, context: AgentContext) {
+  const { iterations } = await solve(invert2d, problem, options, context);
   const { deliverIteration = iterations.length - 1 } = options;
   const delivered = iterations[deliverIteration];
   if (!delivered) {
@@ -94,8 +91,9 @@ async function invert(problem: SectionProblem, inverter: Inverter, options: Inve
     );
   }
   const found = inversionOf(problem, iterations.slice(0, deliverIteration + 1));
-  await inverter.fit.evaluate(Float64Array.from(delivered.unknowns));
-  const depthsM = await investigationDepthsM(inverter.fit, problem.mesh, allowedRmsOf(found.fit));
+  const { misfit } = problem.inverter;
+  await misfit.evaluate(delivered.unknowns);
+  const depthsM = await depthsBySensitivityM(misfit, problem, allowedRmsOf(found.fit));
   const stations = found.stations.map((station, i) => ({ ...station, depthOfInvestigationM: depthsM[i]! }));
   const member = membershipOf(problem, delivered, options.targetRms);
   const offLevelStations = stationsOffLevel(problem, delivered);
@@ -168,18 +166,14 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
       await withSimulator(work, context.signal, async (simulator) => {
         const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
         const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
-        const found = await invert(problem, inverterFor(problem, simulator, options), options, context);
-        const finished = {
-          ...found,
-          problem,
-          inverterFor: (other: SectionProblem) => inverterFor(other, simulator, options),
-        };
-        const bodyTests = await testBodies(finished, options, context);
+        const start = starterFor(plain, simulator, options);
+        const found = await invert(start(problem), options, context);
+        const bodyTests = await testBodies({ ...found, problem, start }, options, context);
         return {
           ...found,
           bodyTests,
-          nParameters: countParameters(problem),
-          atBounds: shareAtBounds(problem, found.delivered),
+          nParameters: countParameters(problem.parameters),
+          atBounds: shareAtBounds(problem.parameters, found.delivered.unknowns),
         };
       });
 
@@ -193,8 +187,9 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const nDownWeighted = saveDownWeighted(context, inversion, options);
     const nAllowedFor = saveAllowances(context, inversion);
     const rmsWithAllowances = allowedRmsOf(inversion.fit);
-    if (delivered.support) saveSupport(context, delivered.support);
-    context.cite(methodOf(options, delivered.support !== undefined));
+    const { support } = delivered.memory;
+    if (support) saveSupport(context, support);
+    context.cite(methodOf(options, support !== undefined));
 
     const last = iterations.at(-1)!;
     const { rms, roughness } = delivered;
@@ -207,7 +202,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         nDownWeighted,
         nAllowedFor,
         rmsWithAllowances,
-        support: delivered.support,
+        support,
         shareAtBounds: atBounds,
       };
       const why =

@@ -19,7 +19,7 @@ import type { Gridding } from '../../mt/geometry/gridding';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import { firstLayerM } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
-import { isStitched, modelSurvey } from '../../mt/model/model-survey';
+import { modelSurvey } from '../../mt/model/model-survey';
 import { significant } from '../../mt/numerics/rounding';
 import { cutSection, lineLetter, markedWithinM, usualLines, type CutLine } from '../../mt/views/cut';
 import { placeOverlays } from '../../mt/views/overlays';
@@ -44,7 +44,7 @@ const MIN_FOR_LOG_FIGURE = { seenPerShown: 2, shownPerFirstLayer: 100 };
 
 function needsLogFigure(section: Section): boolean {
   const shownM = usualDepthM(section);
-  const hidesTop = shownM >= MIN_FOR_LOG_FIGURE.shownPerFirstLayer * firstLayerM(section.model);
+  const hidesTop = shownM >= MIN_FOR_LOG_FIGURE.shownPerFirstLayer * firstLayerM(section.grid);
   return hidesTop || section.depthM >= MIN_FOR_LOG_FIGURE.seenPerShown * shownM;
 }
 
@@ -100,7 +100,7 @@ export async function saveVolumeFigures(
 ): Promise<number> {
   checkLook(look);
   const options = colouredLook(inversion, look);
-  const isMesh = inversion.model.xEdgesM !== null;
+  const isMesh = inversion.model.kind === 'volume';
   const volume = isMesh ? meshVolume(inversion, layout) : griddedVolume(inversion, layout, gridding);
   const lines = linesOf(volume, look);
   const slices = isMesh
@@ -127,7 +127,9 @@ export async function saveVolumeFigures(
 
 /** Whether the model is drawn as slices and the sections that are cut from it, and not as one section. */
 export function isVolume(inversion: Inversion): boolean {
-  return inversion.model.xEdgesM !== null || (isStitched(inversion) && areaOf(modelSurvey(inversion)) !== null);
+  return (
+    inversion.model.kind === 'volume' || (inversion.model.kind === 'layered' && areaOf(modelSurvey(inversion)) !== null)
+  );
 }
 
 export const GRIDDED_CAPTION =

@@ -3,7 +3,9 @@ import * as z from 'zod';
 import type { Body } from '../../mt/interpretation/bodies';
 import { modelMapOf } from '../../mt/interpretation/columns';
 import { materialsOfBody } from '../../mt/interpretation/materials';
+import { isAllGround } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
+import { gridOf } from '../../mt/model/model';
 import { mapSystemOf, topElevationOf } from '../../mt/model/placement';
 import { maximum } from '../../mt/numerics/statistics';
 import { columnsOf } from '../fields';
@@ -12,7 +14,7 @@ import type { AgentContext } from '../framework/context';
 /** The stations, on the axes of model.csv. */
 export function saveStations(context: AgentContext, inversion: Inversion): void {
   const rows = inversion.stations.map(({ name, ...station }) => ({ ...station, station: name, offsetM: station.yM }));
-  const axes = inversion.model.xEdgesM ? (['xM', 'yM'] as const) : (['offsetM'] as const);
+  const axes = inversion.model.kind === 'volume' ? (['xM', 'yM'] as const) : (['offsetM'] as const);
   context.saveTable('stations', ['station', ...axes, 'elevationM'], rows);
   const map = modelMapOf(inversion);
   if (map) context.cite(`In model.csv, eastings and northings are in ${mapSystemOf(map)}.${flatMeshNote(inversion)}`);
@@ -24,7 +26,7 @@ const NOTICED_HEIGHT_M = 5;
 /** What to add where the elevations of a flat model are given for ground that is not flat. */
 export function flatMeshNote(inversion: Inversion): string {
   const levelM = topElevationOf(inversion);
-  if (levelM === null || inversion.model.log10Rho.includes(null)) return '';
+  if (levelM === null || !isAllGround(gridOf(inversion.model))) return '';
   const offM = maximum(inversion.stations.map(({ elevationM }) => Math.abs((elevationM ?? levelM) - levelM)));
   if (offM < NOTICED_HEIGHT_M) return '';
   return ` The model is flat, and its elevations count from ${levelM.toFixed(0)} m; stations lie up to ${offM.toFixed(0)} m above or below that.`;
@@ -71,7 +73,7 @@ export function saveBodyTable(
       materials: materialsOfBody(body.kind, body.resistivity, (body.typicalTopM + body.typicalBottomM) / 2),
     }),
   );
-  const isSection = inversion.model.xEdgesM === null;
+  const isSection = inversion.model.kind !== 'volume';
   const columns = columnsOf(isSection ? tableRow.omit({ xMinM: true, xMaxM: true }) : tableRow);
   const caption = `The cores of the bodies that differ ${rule}. ${DEPTHS_AND_ELEVATIONS}${isSection ? ' y is the distance on the section.' : ''}${flatMeshNote(inversion)}`;
   context.saveTable('bodies', columns, rows, caption);

@@ -7,6 +7,7 @@ import { layerTopsM } from '../../mt/layered/occam1d';
 import { invertibleCurves, MIN_FREQUENCIES, type StationCurve } from '../../mt/layered/station-curves';
 import { MIN_STATIONS_ON_LINE, type Sounding } from '../../mt/layered/stitch';
 import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit, dataUsedIn, rmsOf } from '../../mt/model/fit';
+import { resistivityOf } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
 import { significant } from '../../mt/numerics/rounding';
 import { correctionConcerns } from '../../mt/section/data/section-axes';
@@ -66,12 +67,12 @@ type ModelRow = z.output<typeof modelRow>;
 
 function modelRows(soundings: readonly Sounding[], topsM: readonly number[]): ModelRow[] {
   const depthTopM = topsM.map((depth) => significant(depth, 6));
-  return soundings.map(({ station, rms, iterations, resistivities }) => ({
+  return soundings.map(({ station, rms, iterations, log10Rho }) => ({
     station: station.name,
     rms,
     iterations,
     depthTopM,
-    resistivityOhmM: resistivities.map((resistivity) => significant(resistivity, 5)),
+    resistivityOhmM: log10Rho.map(resistivityOf),
   }));
 }
 
@@ -149,7 +150,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     );
     const rms = rmsOf(inversion.fit);
     const depthOfInvestigationM = resolvedBox(inversion).depthM;
-    const resistivities = soundings.map((sounding) => sounding.resistivities);
+    const resistivities = soundings.map(({ log10Rho }) => log10Rho.map((value) => 10 ** value));
     const depthShownM = Math.min(drawnToM, depthOfInvestigationM);
     const extremes = extremeLevels(resistivities, topsM, depthShownM);
     const used = { ...dataUsedIn(inversion.fit, { impedance: errorFloor }), modes: responsesOf(curves, mode) };

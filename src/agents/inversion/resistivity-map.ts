@@ -4,7 +4,6 @@ import { layoutOf } from '../../mt/geometry/layout';
 import { elevationBelow } from '../../mt/interpretation/columns';
 import { mapDepths, type DepthMaps } from '../../mt/interpretation/depth-maps';
 import type { Inversion } from '../../mt/model/inversion';
-import { isStitched } from '../../mt/model/model-survey';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { usualDepthsM } from '../../mt/views/slices';
 import { columnsOf, figurePaths, inversion, sites } from '../fields';
@@ -56,7 +55,7 @@ export class ResistivityMapAgent extends BaseAgent<typeof input, typeof output> 
 
   async run(options: z.output<typeof input>, context: AgentContext) {
     const section = await context.read<Inversion>(options.inversion);
-    if (!isStitched(section)) {
+    if (section.model.kind !== 'layered') {
       throw new DataError(
         'These maps are made from 1-D models.',
         'InversionEvaluationAgent draws sections and 3-D depth slices.',

@@ -1,13 +1,14 @@
 /** What a run made, read from the store. So it is what this very run made, whatever its folder holds by now. */
-import { checkFormatVersion } from '../../plan/definition/limits';
 import { childNameOf } from '../../plan/protocol/naming';
 import type { RunPointer } from '../../plan/protocol/requests';
 import { isArtifact, type ArtifactRef } from '../../plan/results/artifact';
 import type { Provenance, StepFile } from '../../plan/results/provenance';
 import type { RunHistory } from '../../plan/resume/history';
 import type { StepRecord } from '../../plan/resume/reuse';
+import { upgradeValue, type StoredValue } from '../../plan/upgrades';
 import { hydrate } from '../../store/artifacts/offload';
 import { Store } from '../../store/artifacts/store';
+import { getValue } from '../../store/artifacts/values';
 import { mapBounded } from '../../store/concurrency';
 import type { ServerConnection } from '../connection/server-connection';
 
@@ -44,9 +45,7 @@ export class Products {
 
   /** A value that an agent saved for later steps, such as a model. */
   async read<T>(ref: ArtifactRef): Promise<T> {
-    const { formatVersion, value } = await this.store.getJson<{ formatVersion: number; value: T }>(ref);
-    checkFormatVersion(formatVersion, `The stored ${ref.kind}`);
-    return value;
+    return upgradeValue(ref.kind, await getValue<StoredValue>(this.store, ref));
   }
 
   /** Those of its own steps that have ended. */
@@ -85,7 +84,8 @@ export class Products {
       ? await hydrate<Record<string, unknown>>(this.store, result.data)
       : result.data;
     const { inversion, medianModel, spreadModel } = data;
-    if (isModel(medianModel) && isModel(spreadModel)) return [{ name: step, model: medianModel, spread: spreadModel }];
+    if (isModel(medianModel) && isArtifact(spreadModel))
+      return [{ name: step, model: medianModel, spread: spreadModel }];
     return isModel(inversion) ? [{ name: step, model: inversion }] : [];
   }
 

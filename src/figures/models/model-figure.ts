@@ -1,7 +1,8 @@
 import { layoutOf } from '../../mt/geometry/layout';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
-import { groundCells } from '../../mt/model/grid';
+import { groundCells, type Grid } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
+import { gridOf } from '../../mt/model/model';
 import { modelSurvey } from '../../mt/model/model-survey';
 import { sectionOf } from '../../mt/views/section';
 import { meshSlices } from '../../mt/views/slices';
@@ -15,17 +16,19 @@ export interface ModelOptions extends SectionLook {
   bodies?: readonly OutlinedBody[];
   /** Of slices, below the ground. */
   depthsM?: number[];
+  /** Another quantity in the model's cells, to draw in place of its resistivity. */
+  grid?: Grid;
 }
 
 /** Spans the resistivities that the data see, or all where they see none. */
 export function scaleOfModel(inversion: Inversion): ContinuousScale {
   const seen = resolvedCells(inversion);
-  return resistivityScale((seen.length > 0 ? seen : groundCells(inversion.model)).map((cell) => cell.log10Rho));
+  return resistivityScale((seen.length > 0 ? seen : groundCells(gridOf(inversion.model))).map((cell) => cell.log10Rho));
 }
 
 /** For the caption of a 3-D model. */
 export function meshPlaceNote({ model, meshPlacement }: Inversion): string {
-  if (!model.xEdgesM || meshPlacement) return '';
+  if (model.kind !== 'volume' || meshPlacement) return '';
   return " The run's files do not say where its mesh lies, so the mesh's own x axis is taken for north.";
 }
 
@@ -37,7 +40,8 @@ export function modelFigure(
   options: ModelOptions = {},
 ): ModelSection | DepthSlices {
   const coloured = { ...options, colours: options.colours ?? scaleOfModel(inversion) };
-  if (!inversion.model.xEdgesM) return modelSection(name, caption, sectionOf(inversion), coloured);
-  const slices = meshSlices(inversion, layoutOf(modelSurvey(inversion)), options.depthsM);
+  if (inversion.model.kind !== 'volume')
+    return modelSection(name, caption, sectionOf(inversion, options.grid), coloured);
+  const slices = meshSlices(inversion, layoutOf(modelSurvey(inversion)), options.depthsM, options.grid);
   return depthSlices(name, caption + meshPlaceNote(inversion), slices, coloured);
 }

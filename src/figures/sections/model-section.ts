@@ -88,23 +88,23 @@ const SKY_SHARE = 0.04;
 const FADE_OUT_OF_REACH = 0.7;
 
 /** The columns within view. Where there is no room for all, each one shown stands for those up to the next. */
-function columnsInView({ model, rangeM: [fromM, toM], dropsM, isOutOfReach }: Section): SectionColumn[] {
-  const { yEdgesM } = model;
-  const { ny, nz } = gridShape(model);
+function columnsInView({ grid, rangeM: [fromM, toM], dropsM, isOutOfReach }: Section): SectionColumn[] {
+  const { yEdgesM } = grid;
+  const { ny, nz } = gridShape(grid);
   const inView = range(ny).filter((iy) => yEdgesM[iy + 1]! > fromM && yEdgesM[iy]! < toM);
   const shown = evenlyThinned(inView, MAX_COLUMNS);
   return shown.map((iy, k) => ({
     fromM: yEdgesM[iy]!,
     toM: yEdgesM[shown[k + 1] ?? iy + 1]!,
     dropM: dropsM?.[iy] ?? 0,
-    values: range(nz).map((iz) => colourableOrNull(valueAt(model, 0, iy, iz))),
+    values: range(nz).map((iz) => colourableOrNull(valueAt(grid, 0, iy, iz))),
     fades: isOutOfReach ? range(nz).map((iz) => (isOutOfReach[iz * ny + iy] ? FADE_OUT_OF_REACH : 0)) : [],
   }));
 }
 
 /** The depth that sizes the view. Where the data see through no layer, the faded model is shown as deep as a line allows. */
-function viewedDepthM({ depthM, rangeM, model }: Section): number {
-  return depthM >= firstLayerM(model) ? depthM : MAX_DEPTH_PER_LENGTH * (rangeM[1] - rangeM[0]);
+function viewedDepthM({ depthM, rangeM, grid }: Section): number {
+  return depthM >= firstLayerM(grid) ? depthM : MAX_DEPTH_PER_LENGTH * (rangeM[1] - rangeM[0]);
 }
 
 /** Below the ground. */
@@ -121,12 +121,12 @@ export function depthShownM({ data, style }: ModelSection): number {
 
 function depthsInView(section: Section, ground: readonly Point[], look: SectionLook): Span {
   const { logDepth, maxDepthM, verticalExaggeration } = look;
-  const { zEdgesM } = section.model;
+  const { zEdgesM } = section.grid;
   const baseM = zEdgesM.at(-1)!;
   if (logDepth) {
     const deepestM = Math.min(baseM, maxDepthM ?? DEPTHS_SHOWN.log * viewedDepthM(section));
     // The surface has no place on a log axis, which therefore starts halfway down the first layer.
-    return [Math.min(firstLayerM(section.model), deepestM) / 2, deepestM];
+    return [Math.min(firstLayerM(section.grid), deepestM) / 2, deepestM];
   }
   const [highestM, lowestM] = ground.length > 0 ? extent(ground.map(([, zM]) => zM)) : [0, 0];
   const lengthM = section.rangeM[1] - section.rangeM[0];
@@ -179,8 +179,8 @@ const greyNote = ({ isOutOfReach, isSmooth }: Section): string =>
 
 export function modelSection(name: string, caption: string, section: Section, options: SectionOptions): ModelSection {
   const { colours, bodies = [], overlays = { boreholes: [], horizons: [] }, lineName } = options;
-  const { yEdgesM, zEdgesM } = section.model;
-  const { ny } = gridShape(section.model);
+  const { yEdgesM, zEdgesM } = section.grid;
+  const { ny } = gridShape(section.grid);
   const columns = columnsInView(section);
   const isSmooth = options.smooth ?? section.isSmooth;
   const ground = groundLine(columns, zEdgesM, isSmooth);

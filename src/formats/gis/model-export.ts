@@ -1,7 +1,8 @@
 /** A whole model as a table, in its own axes and on the map. */
 import { elevationIn, modelMapOf } from '../../mt/interpretation/columns';
-import { gridShape, groundCells, groundDepthM, resistivityOf, type GridModel } from '../../mt/model/grid';
+import { gridShape, groundCells, groundDepthM, resistivityOf, type Grid } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
+import { gridOf } from '../../mt/model/model';
 import { groupBy } from '../../mt/numerics/arrays';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { writeCsv } from '../tables/csv';
@@ -18,14 +19,14 @@ const SECTION_COLUMNS = [
 ] as const;
 
 function cellRows(inversion: Inversion) {
-  const { model } = inversion;
-  const { ny } = gridShape(model);
+  const grid = gridOf(inversion.model);
+  const { ny } = gridShape(grid);
   const map = modelMapOf(inversion);
-  const columns = [...groupBy(groundCells(model), ({ ix, iy }) => ix * ny + iy)].sort(([a], [b]) => a - b);
+  const columns = [...groupBy(groundCells(grid), ({ ix, iy }) => ix * ny + iy)].sort(([a], [b]) => a - b);
   return columns.flatMap(([, cells]) => {
     const top = cells[0]!;
     const position = map?.positionAt(top);
-    const groundM = groundDepthM(model, top.ix, top.iy);
+    const groundM = groundDepthM(grid, top.ix, top.iy);
     return cells.map((cell) => ({
       index: cell.index,
       x_m: significant(cell.xM, 7),
@@ -43,11 +44,14 @@ function cellRows(inversion: Inversion) {
 
 /** One row a ground cell, at its centre, column by column, with depths below the ground there. */
 export function writeModelCsv(inversion: Inversion): string {
-  return writeCsv(inversion.model.xEdgesM ? ['x_m', ...SECTION_COLUMNS] : SECTION_COLUMNS, cellRows(inversion));
+  return writeCsv(
+    inversion.model.kind === 'volume' ? ['x_m', ...SECTION_COLUMNS] : SECTION_COLUMNS,
+    cellRows(inversion),
+  );
 }
 
 /** A section's columns, and then each cell's spread. */
-export function writeEnsembleCsv(median: Inversion, spread: GridModel): string {
-  const rows = cellRows(median).map((row) => ({ ...row, log10_spread: rounded(spread.log10Rho[row.index], 4) }));
+export function writeEnsembleCsv(median: Inversion, spread: Grid): string {
+  const rows = cellRows(median).map((row) => ({ ...row, log10_spread: rounded(spread.values[row.index], 4) }));
   return writeCsv([...SECTION_COLUMNS, 'log10_spread'], rows);
 }

@@ -1,6 +1,7 @@
 /** Legacy VTK files in text, for ParaView. */
 import { cellShapes, type CellShape, type CellShapes } from '../../mt/mapping/cell-shapes';
-import { gridShape, groundCells, resistivityOf, valueAt, type GridModel } from '../../mt/model/grid';
+import { isAllGround, gridShape, groundCells, resistivityOf, valueAt, type Grid } from '../../mt/model/grid';
+import { gridOf, type Model } from '../../mt/model/model';
 import { range } from '../../mt/numerics/arrays';
 import { joinLines, plainDecimal, wrapValues } from '../text/output';
 
@@ -53,14 +54,13 @@ function axis(name: 'X' | 'Y' | 'Z', edgesM: readonly number[]): string[] {
   return [`${name}_COORDINATES ${edgesM.length} double`, ...wrapValues(coordinates, VALUES_PER_LINE)];
 }
 
-function rectilinearVtk(model: GridModel): string {
-  const { nx, ny, nz } = gridShape(model);
-  const eastM = model.yEdgesM;
-  const northM = model.xEdgesM ?? [0];
-  const upM = model.zEdgesM.map((depthM) => -depthM).reverse();
+function rectilinearVtk(grid: Grid, northM: readonly number[]): string {
+  const { nx, ny, nz } = gridShape(grid);
+  const eastM = grid.yEdgesM;
+  const upM = grid.zEdgesM.map((depthM) => -depthM).reverse();
   const fromDeepest = range(nz).reverse();
   const resistivities = fromDeepest.flatMap((iz) =>
-    range(nx).flatMap((ix) => range(ny).map((iy) => resistivityOf(valueAt(model, ix, iy, iz)!))),
+    range(nx).flatMap((ix) => range(ny).map((iy) => resistivityOf(valueAt(grid, ix, iy, iz)!))),
   );
   const dataset = [
     'DATASET RECTILINEAR_GRID',
@@ -76,13 +76,16 @@ function rectilinearVtk(model: GridModel): string {
  * A whole model in viewers' axes: X is the model's y, Y its x, and Z is up. A rectilinear grid can have no holes, so a
  * model with air or sea is written cell by cell.
  */
-export function writeModelVtk(model: GridModel): string {
-  const cells = groundCells(model);
-  if (cells.length === model.log10Rho.length) return rectilinearVtk(model);
-  const { xEdgesM, yEdgesM, zEdgesM } = model;
-  const shapes = cellShapes(cells, xEdgesM ? 'box' : 'face', ({ ix, iy, iz }) => [
+export function writeModelVtk(model: Model): string {
+  const grid = gridOf(model);
+  const isVolume = model.kind === 'volume';
+  const northM = isVolume ? grid.xEdgesM : [0];
+  if (isAllGround(grid)) return rectilinearVtk(grid, northM);
+  const cells = groundCells(grid);
+  const { yEdgesM, zEdgesM } = grid;
+  const shapes = cellShapes(cells, isVolume ? 'box' : 'face', ({ ix, iy, iz }) => [
     yEdgesM[iy]!,
-    xEdgesM?.[ix] ?? 0,
+    northM[ix]!,
     -zEdgesM[iz]!,
   ]);
   return writeCellsVtk(MODEL_TITLE, shapes, {

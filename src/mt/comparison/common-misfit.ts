@@ -1,5 +1,6 @@
 /** Misfits that can be compared. A higher error floor lowers the RMS of the very same model, and so does less data. */
-import { modeOf, rmsBy, rmsOf } from '../model/fit';
+import { modeOf } from '../inversion/data';
+import { rmsBy, rmsOf } from '../model/fit';
 import type { FitRow } from '../model/inversion';
 import { minimum } from '../numerics/statistics';
 

@@ -3,6 +3,7 @@ import { greatest } from 'd3-array';
 import { signOf, type Body } from '../interpretation/bodies';
 import { medianLog10Rho, weighedCells, weightOf, type WeighedCell } from '../interpretation/weighed-cells';
 import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { groupBy, runsWhere } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
 import { extent, median as medianOf, minimum, sum } from '../numerics/statistics';
@@ -51,9 +52,10 @@ function rangeOf(values: readonly number[]): [number, number] | [null, null] {
 /** All members are judged by the edges of the median's bodies, and down to its depth of investigation. */
 export function bodySupports(median: Inversion, members: readonly Inversion[], bodies: readonly Body[]): BodySupport[] {
   const seen = weighedCells(median);
-  const seenByMember = members.map(({ model }) =>
-    seen.map((cell) => ({ ...cell, log10Rho: model.log10Rho[cell.index]! })),
-  );
+  const seenByMember = members.map(({ model }) => {
+    const { values } = gridOf(model);
+    return seen.map((cell) => ({ ...cell, log10Rho: values[cell.index]! }));
+  });
   return bodies.map((body) => {
     const own = new Set(body.cells);
     const within = (cells: readonly WeighedCell[]) => cells.filter(({ index }) => own.has(index));

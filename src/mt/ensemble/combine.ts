@@ -1,8 +1,9 @@
 /** What the members say of each cell, and how deep their data rather than their references decide it. */
 import { deviation } from 'd3-array';
 import { depthLimitOf, investigationDepthsM, type DepthLimit } from '../interpretation/resolved-region';
-import { gridShape, groundDepthM, valueAt, type GridModel } from '../model/grid';
+import { gridShape, groundDepthM, valueAt, type Grid } from '../model/grid';
 import type { Inversion } from '../model/inversion';
+import { gridOf, levelModel } from '../model/model';
 import { range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
 import { significant } from '../numerics/rounding';
@@ -21,10 +22,10 @@ export interface StationDepths {
 export interface Ensemble {
   /** It has no fit, since no member is the median. Its stations have the lesser of their two depths, within what the survey supports. */
   median: Inversion;
-  /** The standard deviation of log10 ρ, in place of log10 ρ. */
-  spread: GridModel;
-  /** Likewise, the share of a change in the reference that the model follows. */
-  referenceIndex: GridModel | null;
+  /** The standard deviation of log10 ρ. */
+  spread: Grid;
+  /** The share of a change in the reference that the model follows. */
+  referenceIndex: Grid | null;
   /** Present where that is null, since it would show only the members' scatter. */
   whyNoIndex?: 'references_too_close' | 'references_not_followed';
   depths: StationDepths[];
@@ -40,19 +41,19 @@ export const INDEX_LIMIT = 0.2;
  */
 const MIN_REFERENCE_LEVERAGE = 0.4;
 
-function cellByCell(members: readonly EnsembleMember[], statistic: (values: number[]) => number): GridModel {
-  const { model } = members[0]!;
-  const log10Rho = model.log10Rho.map((value, cell) =>
-    value === null ? null : statistic(members.map((member) => member.model.log10Rho[cell]!)),
+function cellByCell(members: readonly EnsembleMember[], statistic: (values: number[]) => number): Grid {
+  const grids = members.map(({ model }) => gridOf(model));
+  const values = grids[0]!.values.map((value, cell) =>
+    Number.isNaN(value) ? NaN : statistic(grids.map((grid) => grid.values[cell]!)),
   );
-  return { ...model, log10Rho };
+  return { ...grids[0]!, values };
 }
 
 /**
  * The index of Oldenburg and Li (1999, Geophysics 64, 403) is the difference of two models over that of their references.
  * For more than two, that is the least-squares slope of the model against the reference.
  */
-function referenceIndexOf(members: readonly EnsembleMember[]): GridModel | null {
+function referenceIndexOf(members: readonly EnsembleMember[]): Grid | null {
   const offsets = members.map(({ member }) => member.referenceOffsetLog10);
   const centre = mean(offsets);
   const centred = offsets.map((offset) => offset - centre);
@@ -62,7 +63,7 @@ function referenceIndexOf(members: readonly EnsembleMember[]): GridModel | null 
 }
 
 /** Where the index passes the limit for good. It may do so higher up too, inside a resistor that the data see through. */
-function depthOfLimitM(index: GridModel, yM: number): number | null {
+function depthOfLimitM(index: Grid, yM: number): number | null {
   const column = cellAt(index.yEdgesM, yM);
   const values = range(gridShape(index).nz).map((iz) => valueAt(index, 0, column, iz));
   const lastSeen = values.findLastIndex((value) => value !== null && value < INDEX_LIMIT);
@@ -102,7 +103,8 @@ export function combineMembers(members: readonly EnsembleMember[]): Ensemble {
   const withData = { ...members[0]!, stations: byData };
   const supportedM = investigationDepthsM(withData);
   const withDepths = stations.map((station, i) => ({ ...station, depthOfInvestigationM: supportedM[i]! }));
-  const model = cellByCell(members, median);
+  const { kind, seaLevelZM } = members[0]!.model;
+  const model = { ...levelModel(kind, cellByCell(members, median)), seaLevelZM };
   return {
     median: { solver, strikeDeg, model, stations: withDepths, fit: [], history: [], placement },
     spread: cellByCell(members, (values) => deviation(values)!),

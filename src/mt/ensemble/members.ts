@@ -1,7 +1,9 @@
 /** Which inversions make an ensemble, and which of them count. */
 import { DataError } from '../data-error';
+import type { Membership } from '../inversion/resampling';
 import { isAcceptableMisfit, rmsOf } from '../model/fit';
-import type { Inversion, Membership } from '../model/inversion';
+import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { groupBy } from '../numerics/arrays';
 import { median } from '../numerics/statistics';
 
@@ -28,7 +30,7 @@ const SHARED: Record<string, (member: EnsembleMember) => unknown> = {
   data: ({ fit }) =>
     fit.map(({ station, frequency, component, observed }) => [station, frequency, component, observed]),
   errors: ({ fit }) => fit.map(({ error }) => error),
-  meshes: ({ model }) => [model.yEdgesM, model.zEdgesM, model.log10Rho.map((value) => value === null)],
+  meshes: ({ model }) => [model.mesh.yEdgesM, model.mesh.zEdgesM, Array.from(gridOf(model).values, Number.isNaN)],
   targets: ({ member }) => member.targetRms,
 };
 

@@ -50,7 +50,7 @@ export interface Body {
   xMaxM: number | null;
   /** False where most of it reaches the depth of investigation of its place, so that its base is not seen. */
   closedBelow: boolean;
-  /** Indices in the model's `log10Rho`. */
+  /** Indices in the model's grid. */
   cells: number[];
   /**
    * As log10 resistivity, the edges of its core, of the whole of it, and of the blur around it that still differs from its
@@ -95,7 +95,7 @@ function spanM(cells: readonly GroundCell[], axis: 'ix' | 'iy', edgesM: readonly
 }
 
 function elevationRangeM(inversion: Inversion, cells: readonly GroundCell[]): [number, number] | [null, null] {
-  const { zEdgesM } = inversion.model;
+  const { zEdgesM } = inversion.model.mesh;
   const elevationsM = cells.flatMap((cell) => [0, 1].map((k) => elevationIn(inversion, cell, zEdgesM[cell.iz + k]!)));
   return elevationsM.every(isPresent) ? extent(elevationsM.map(Math.round)) : [null, null];
 }
@@ -109,7 +109,7 @@ function coreLog10Rho({ core, levels }: Found): number {
 type Seen = ReadonlyMap<number, WeighedCell>;
 
 function cellBelow({ model }: Inversion, seen: Seen, { index }: WeighedCell): WeighedCell | undefined {
-  const { nx, ny } = gridShape(model);
+  const { nx, ny } = gridShape(model.mesh);
   return seen.get(index + nx * ny);
 }
 
@@ -129,7 +129,7 @@ function followedDown(inversion: Inversion, found: Found, seen: Seen): Found {
 
 /** Those over the core where most of the ground between two depths is more like the body than like its surroundings. */
 function stationsOver(inversion: Inversion, found: Found, seen: Seen, [topM, bottomM]: [number, number]): string[] {
-  if (inversion.model.xEdgesM) return [];
+  if (inversion.model.kind === 'volume') return [];
   const halfway = (coreLog10Rho(found) + found.log10Surroundings) / 2;
   const isLikeBody = ({ log10Rho }: WeighedCell) => signOf(found.kind) * (log10Rho - halfway) > 0;
   const thicknessM = (cell: WeighedCell) => Math.max(0, Math.min(cell.bottomM, bottomM) - Math.max(cell.topM, topM));
@@ -149,8 +149,8 @@ function describeBody(inversion: Inversion, found: Found, seen: Seen): Body {
   const { kind, core, levels, log10Surroundings } = found;
   const { model } = inversion;
   const [bottomElevationM, topElevationM] = elevationRangeM(inversion, core);
-  const [yMinM, yMaxM] = spanM(core, 'iy', model.yEdgesM);
-  const [xMinM, xMaxM] = model.xEdgesM ? spanM(core, 'ix', model.xEdgesM) : [null, null];
+  const [yMinM, yMaxM] = spanM(core, 'iy', model.mesh.yEdgesM);
+  const [xMinM, xMaxM] = model.kind === 'volume' ? spanM(core, 'ix', model.mesh.xEdgesM) : [null, null];
   const topM = minimum(core.map((cell) => cell.topM));
   const columns = columnsIn(core).map((cells) => ({ top: cells[0]!, base: cells.at(-1)!, weight: cells[0]!.areaM2 }));
   const closed = columns.filter(({ base }) => cellBelow(inversion, seen, base));
@@ -196,7 +196,7 @@ export function findBodies(
   background?: number,
 ): { background: number; bodies: Body[] } {
   const cells = weighedCells(inversion);
-  const neighboursOf = neighboursAmong(inversion.model, cells);
+  const neighboursOf = neighboursAmong(inversion.model.mesh, cells);
   const typical = typicalColumn(cells);
   const log10Median = medianLog10Rho(cells);
   const log10Contrast = Math.log10(contrast);

@@ -4,7 +4,8 @@ import type { Geographic } from '../geometry/projection';
 import { utmProjector, utmZoneOf } from '../geometry/utm';
 import { groundDepthM, type GroundCell } from '../model/grid';
 import type { Inversion } from '../model/inversion';
-import { isStitched, modelSurvey } from '../model/model-survey';
+import { gridOf } from '../model/model';
+import { modelSurvey } from '../model/model-survey';
 import { positionerOf, topElevationOf, type MapPosition } from '../model/placement';
 import { isPresent } from '../numerics/arrays';
 import { cellAt } from '../numerics/cells';
@@ -13,10 +14,10 @@ export type ColumnIndex = Pick<GroundCell, 'ix' | 'iy'>;
 
 /** `station` counts in the inversion's list. Stations with 1-D models may share a y, so theirs is not found by it. */
 export function columnOfStation(inversion: Inversion, station: number): ColumnIndex {
-  if (isStitched(inversion)) return { ix: 0, iy: station };
-  const { xEdgesM, yEdgesM } = inversion.model;
+  if (inversion.model.kind === 'layered') return { ix: 0, iy: station };
+  const { xEdgesM, yEdgesM } = inversion.model.mesh;
   const { xM, yM } = inversion.stations[station]!;
-  return { ix: xEdgesM ? cellAt(xEdgesM, xM) : 0, iy: cellAt(yEdgesM, yM) };
+  return { ix: cellAt(xEdgesM, xM), iy: cellAt(yEdgesM, yM) };
 }
 
 /** Of a point that lies `depthM` below ground at `groundM`; null if that is not known. */
@@ -26,14 +27,14 @@ export function elevationBelow(groundM: number | null | undefined, depthM: numbe
 
 /** The elevation of a z in a column; null if it is not known. Each 1-D model hangs from its own station. */
 export function elevationIn(inversion: Inversion, { iy }: ColumnIndex, zM: number): number | null {
-  const zeroM = isStitched(inversion) ? inversion.stations[iy]!.elevationM : topElevationOf(inversion);
+  const zeroM = inversion.model.kind === 'layered' ? inversion.stations[iy]!.elevationM : topElevationOf(inversion);
   return elevationBelow(zeroM, zM);
 }
 
 /** Of the model's own ground at a station, from which its depths count. */
 export function groundElevationAt(inversion: Inversion, station: number): number | null {
   const column = columnOfStation(inversion, station);
-  return elevationIn(inversion, column, groundDepthM(inversion.model, column.ix, column.iy));
+  return elevationIn(inversion, column, groundDepthM(gridOf(inversion.model), column.ix, column.iy));
 }
 
 export interface ModelMap {
@@ -62,7 +63,7 @@ function stitchedMap(inversion: Inversion): ModelMap | null {
 
 /** Null for a model that does not say where it lies. A 1-D model lies at its station, wherever a section draws it. */
 export function modelMapOf(inversion: Inversion): ModelMap | null {
-  if (isStitched(inversion)) return stitchedMap(inversion);
+  if (inversion.model.kind === 'layered') return stitchedMap(inversion);
   const positionOf = positionerOf(inversion);
   if (!positionOf) return null;
   const line = inversion.placement?.line;

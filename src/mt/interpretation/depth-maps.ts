@@ -3,6 +3,7 @@ import { griddingWeights, reachOf, type Gridding } from '../geometry/gridding';
 import type { PlacedStation } from '../geometry/layout';
 import { valueAt } from '../model/grid';
 import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
 import { extent, sum } from '../numerics/statistics';
@@ -59,11 +60,11 @@ export function mapDepths(
     midpoints(eastEdgesM).map((eastM) => weightsAt({ northM, eastM })),
   );
 
-  const { model } = section;
+  const layers = gridOf(section.model);
   const columnOf = new Map(section.stations.map(({ name }, column) => [name, column]));
   const levels = options.depthsM.map((depthM) => {
-    const layer = cellAt(model.zEdgesM, depthM);
-    const atStations = stations.map(({ station }) => valueAt(model, 0, columnOf.get(station.name)!, layer)!);
+    const layer = cellAt(layers.zEdgesM, depthM);
+    const atStations = stations.map(({ station }) => valueAt(layers, 0, columnOf.get(station.name)!, layer)!);
     const grid = weights.map((row) => row.map((cellWeights) => weightedSum(cellWeights, atStations)));
     return { depthM, atStations, grid };
   });

@@ -1,5 +1,6 @@
 import { groundDepthM, valueAt } from '../model/grid';
 import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { midpoints } from '../numerics/cells';
 import { rounded, significant } from '../numerics/rounding';
 import { mean } from '../numerics/statistics';
@@ -104,21 +105,21 @@ interface CellRun {
 
 /** The column of cells under a station, down to `depthM` below its ground, merged into layers of one kind of material. */
 export function layersUnder(inversion: Inversion, station: number, depthM: number): MaterialLayer[] {
-  const { model } = inversion;
+  const grid = gridOf(inversion.model);
   const column = columnOfStation(inversion, station);
-  const surfaceM = groundDepthM(model, column.ix, column.iy);
+  const surfaceM = groundDepthM(grid, column.ix, column.iy);
   const runs: CellRun[] = [];
-  for (const [iz, zM] of midpoints(model.zEdgesM).entries()) {
-    const log10Rho = valueAt(model, column.ix, column.iy, iz);
+  for (const [iz, zM] of midpoints(grid.zEdgesM).entries()) {
+    const log10Rho = valueAt(grid, column.ix, column.iy, iz);
     if (zM - surfaceM > depthM || log10Rho === null) continue;
     const materials = typicalMaterials(10 ** log10Rho, zM - surfaceM);
-    const bottomM = model.zEdgesM[iz + 1]!;
+    const bottomM = grid.zEdgesM[iz + 1]!;
     const run = runs.at(-1);
     if (run?.materials === materials) {
       run.bottomM = bottomM;
       run.log10Rhos.push(log10Rho);
     } else {
-      runs.push({ materials, topM: model.zEdgesM[iz]!, bottomM, log10Rhos: [log10Rho] });
+      runs.push({ materials, topM: grid.zEdgesM[iz]!, bottomM, log10Rhos: [log10Rho] });
     }
   }
   const elevationAt = (zM: number) => rounded(elevationIn(inversion, column, zM), 0);

@@ -1,6 +1,7 @@
 /** Brings two models to one set of axes, by the stations that they share. */
 import { DataError } from '../data-error';
 import type { Inversion } from '../model/inversion';
+import type { Model } from '../model/model';
 import { DEG } from '../numerics/angles';
 import { abs, abs2, add, conj, mul, scale, sub, type Complex } from '../numerics/complex';
 import { mean, rms, sum } from '../numerics/statistics';
@@ -11,7 +12,7 @@ interface Place {
 }
 
 /** As much of an inversion as lines it up. */
-type Outline = Pick<Inversion, 'stations'> & { model: Pick<Inversion['model'], 'xEdgesM'> };
+type Outline = Pick<Inversion, 'stations'> & { model: Pick<Model, 'kind'> };
 
 export interface ModelAlignment {
   /** Where a place of the first model lies in the second. */
@@ -54,8 +55,8 @@ function factorBetween(from: readonly Complex[], to: readonly Complex[]): Comple
  * negative if they run opposite ways. Two 3-D meshes differ by a turn. Throws where no such map fits the stations.
  */
 export function alignModels(first: Outline, second: Outline): ModelAlignment {
-  const isSection = !first.model.xEdgesM;
-  if (isSection !== !second.model.xEdgesM) {
+  const isSection = first.model.kind !== 'volume';
+  if (isSection === (second.model.kind === 'volume')) {
     throw new DataError('One model is a section and the other is 3-D.', 'Compare two sections, or two 3-D models.');
   }
   const { from, to } = sharedPlaces(first, second);

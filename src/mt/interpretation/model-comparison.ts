@@ -1,6 +1,6 @@
-import { groundAtM, groundCells, groundDepthM, sampleAt, type GridModel, type GroundCell } from '../model/grid';
+import { groundAtM, groundCells, groundDepthM, sampleAt, type Grid, type GroundCell } from '../model/grid';
 import type { Inversion } from '../model/inversion';
-import { repeated } from '../numerics/arrays';
+import { gridOf } from '../model/model';
 import { correlation, rms } from '../numerics/statistics';
 import { alignModels, type ModelAlignment } from './model-alignment';
 import { resolvedCells } from './resolved-region';
@@ -8,7 +8,7 @@ import { resolvedCells } from './resolved-region';
 export interface ModelComparison {
   alignment: Omit<ModelAlignment, 'toSecond'>;
   /** The second model less the first, on the first's cells. */
-  difference: GridModel;
+  difference: Grid;
   /** These two are over the cells that the data see. */
   rmsLog10: number;
   correlation: number | null;
@@ -16,24 +16,22 @@ export interface ModelComparison {
 
 export function compareModels(first: Inversion, second: Inversion): ModelComparison {
   const { toSecond, ...alignment } = alignModels(first, second);
+  const [grid, secondGrid] = [gridOf(first.model), gridOf(second.model)];
   function secondAt(cell: GroundCell): number | null {
     const { xM, yM } = toSecond(cell);
     // A mesh's top is its highest ground, which a flat model and one with hills do not share.
-    const depthM = cell.zM - groundDepthM(first.model, cell.ix, cell.iy);
-    return sampleAt(second.model, xM, yM, groundAtM(second.model, xM, yM) + depthM);
+    const depthM = cell.zM - groundDepthM(grid, cell.ix, cell.iy);
+    return sampleAt(secondGrid, xM, yM, groundAtM(secondGrid, xM, yM) + depthM);
   }
 
-  const difference = repeated<number | null>(null, first.model.log10Rho.length);
-  for (const cell of groundCells(first.model)) {
-    const other = secondAt(cell);
-    if (other !== null) difference[cell.index] = other - cell.log10Rho;
-  }
-  const compared = resolvedCells(first).filter(({ index }) => difference[index] !== null);
+  const difference = grid.values.map(() => NaN);
+  for (const cell of groundCells(grid)) difference[cell.index] = (secondAt(cell) ?? NaN) - cell.log10Rho;
+  const compared = resolvedCells(first).filter(({ index }) => !Number.isNaN(difference[index]));
   const firstValues = compared.map((cell) => cell.log10Rho);
   const secondValues = compared.map((cell) => secondAt(cell)!);
   return {
     alignment,
-    difference: { ...first.model, log10Rho: difference },
+    difference: { ...grid, values: difference },
     rmsLog10: rms(compared.map(({ index }) => difference[index]!)),
     correlation: correlation(firstValues, secondValues),
   };

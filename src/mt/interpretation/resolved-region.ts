@@ -4,7 +4,7 @@ import { typicalSpacingM } from '../geometry/map-points';
 import { fitCurves } from '../model/fit-curves';
 import { groundCells, groundDepthsM, type GroundCell } from '../model/grid';
 import type { FitRow, Inversion } from '../model/inversion';
-import { isStitched } from '../model/model-survey';
+import { gridOf } from '../model/model';
 import { groupBy, isPresent, windowAround } from '../numerics/arrays';
 import { extent, median, medianOrNull, minimum } from '../numerics/statistics';
 import { controlledSourceDepthM, depthOfInvestigationM } from '../tensor/impedance';
@@ -34,7 +34,7 @@ function observedCurves(rows: readonly FitRow[]): ObservedPoint[][] {
 
 /** Only a 2-D model has such a limit: 1-D models do not depend on the line. */
 function depthOfLineM(inversion: Inversion): number {
-  if (inversion.model.xEdgesM || isStitched(inversion)) return Infinity;
+  if (inversion.model.kind !== 'section') return Infinity;
   const [firstM, lastM] = extent(inversion.stations.map(({ yM }) => yM));
   return lastM > firstM ? MAX_DEPTH_PER_LENGTH * (lastM - firstM) : Infinity;
 }
@@ -87,13 +87,14 @@ function widenedExtent(valuesM: readonly number[], marginM: number): Interval {
  * investigation.
  */
 export function resolvedBox(inversion: Inversion): { xM: Interval; yM: Interval; depthM: number } {
-  const { stations, model } = inversion;
+  const { stations } = inversion;
+  const { yEdgesM, zEdgesM } = inversion.model.mesh;
   const spacingM = typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM })));
   // A lone station has no spacing, so half of the first column stands in.
-  const marginM = spacingM ?? (model.yEdgesM[1]! - model.yEdgesM[0]!) / 2;
+  const marginM = spacingM ?? (yEdgesM[1]! - yEdgesM[0]!) / 2;
   const xsM = stations.map(({ xM }) => xM);
   const ysM = stations.map(({ yM }) => yM);
-  const bottomM = model.zEdgesM.at(-1)!;
+  const bottomM = zEdgesM.at(-1)!;
   const medianDepthM = medianOrNull(investigationDepthsM(inversion)) ?? bottomM;
   return { xM: widenedExtent(xsM, marginM), yM: widenedExtent(ysM, marginM), depthM: Math.min(bottomM, medianDepthM) };
 }
@@ -105,8 +106,9 @@ export function resolvedCells(inversion: Inversion): GroundCell[] {
 
 export function cellsInBox(inversion: Inversion, box: ReturnType<typeof resolvedBox>): GroundCell[] {
   const within = (value: number, [low, high]: Interval) => value >= low && value <= high;
-  const groundOf = groundDepthsM(inversion.model);
-  return groundCells(inversion.model).filter(
+  const grid = gridOf(inversion.model);
+  const groundOf = groundDepthsM(grid);
+  return groundCells(grid).filter(
     (cell) => within(cell.xM, box.xM) && within(cell.yM, box.yM) && cell.zM - groundOf(cell) <= box.depthM,
   );
 }
@@ -118,7 +120,7 @@ const N_NEIGHBOURS = 2;
 export function depthAlongLine(inversion: Inversion): (yM: number) => number {
   const depthsM = investigationDepthsM(inversion);
   const known = inversion.stations.flatMap(({ yM }, i) => (depthsM[i] === null ? [] : [{ yM, depthM: depthsM[i]! }]));
-  if (inversion.model.xEdgesM || known.length < 2) return () => Infinity;
+  if (inversion.model.kind === 'volume' || known.length < 2) return () => Infinity;
   const inOrder = known.toSorted((a, b) => a.yM - b.yM);
   const offsetsM = inOrder.map(({ yM }) => yM);
   const ownM = inOrder.map(({ depthM }) => depthM);

@@ -1,7 +1,8 @@
 /** The cells that the data see, each with the weight that it has in the picture. */
 import { bisectLeft, cumsum } from 'd3-array';
-import { gridShape, groundDepthsM, type GridModel, type GroundCell } from '../model/grid';
+import { gridShape, groundDepthsM, type Edges, type GroundCell } from '../model/grid';
 import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { groupBy } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
 import { sum } from '../numerics/statistics';
@@ -20,14 +21,14 @@ export interface WeighedCell extends GroundCell {
 }
 
 function weighed(inversion: Inversion, cells: readonly GroundCell[]): WeighedCell[] {
-  const { model } = inversion;
+  const grid = gridOf(inversion.model);
   const shallowM = SHALLOW_SHARE * resolvedBox(inversion).depthM;
-  const widthsM = differences(model.yEdgesM);
-  const lengthsM = model.xEdgesM ? differences(model.xEdgesM) : [1];
-  const groundOf = groundDepthsM(model);
+  const widthsM = differences(grid.yEdgesM);
+  const lengthsM = differences(grid.xEdgesM);
+  const groundOf = groundDepthsM(grid);
   return cells.map((cell) => {
-    const topM = model.zEdgesM[cell.iz]! - groundOf(cell);
-    const bottomM = model.zEdgesM[cell.iz + 1]! - groundOf(cell);
+    const topM = grid.zEdgesM[cell.iz]! - groundOf(cell);
+    const bottomM = grid.zEdgesM[cell.iz + 1]! - groundOf(cell);
     const areaM2 = lengthsM[cell.ix]! * widthsM[cell.iy]!;
     const weight = areaM2 * Math.log((bottomM + shallowM) / (topM + shallowM));
     return { ...cell, topM, bottomM, areaM2, weight };
@@ -81,8 +82,8 @@ export function columnsIn(cells: readonly WeighedCell[]): WeighedCell[][] {
 /** Gives those of `cells` that share a face with a cell. */
 export type Neighbours = (cell: WeighedCell) => WeighedCell[];
 
-export function neighboursAmong(model: GridModel, cells: readonly WeighedCell[]): Neighbours {
-  const { nx, ny } = gridShape(model);
+export function neighboursAmong(edges: Edges, cells: readonly WeighedCell[]): Neighbours {
+  const { nx, ny } = gridShape(edges);
   const indexSteps = [1, -1, nx * ny, -nx * ny, ...(nx > 1 ? [ny, -ny] : [])];
   const byIndex = new Map(cells.map((cell) => [cell.index, cell]));
   // A step in the index can wrap round to the far side of the grid, which is no neighbour.

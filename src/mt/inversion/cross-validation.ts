@@ -8,7 +8,8 @@ import { groupBy, range } from '../numerics/arrays';
 import { dot } from '../numerics/matrix';
 import { clamp } from '../numerics/rounding';
 import { minimum, populationDeviation, sum } from '../numerics/statistics';
-import type { DataFit, Evaluation } from './data-misfit';
+import type { Datum } from './data';
+import type { DataMisfit, Evaluation } from './data-misfit';
 import { growUntil, KrylovSpace, type KrylovRoom } from './krylov';
 import { inStandardForm } from './linearisation';
 import type { Penalty } from './regulariser';
@@ -23,10 +24,19 @@ export interface Trial {
   keptRms: number;
 }
 
+/** How the data are divided. */
+export interface Folding {
+  /** Counts the stations so that neighbours follow each other. */
+  stationOf(datum: Datum): number;
+  /** The unknown that moves the level of a datum's whole curve; null if none does. */
+  shiftOf(datum: Datum): number | null;
+}
+
 export interface Validated {
-  fit: DataFit;
+  misfit: DataMisfit;
+  folding: Folding;
   room: KrylovRoom;
-  /** The fit's last evaluation. */
+  /** The misfit's last evaluation. */
   present: Evaluation;
   /** What each residual is multiplied by, to be fitted and to be scored. Outliers count in full in the score. */
   weights: { fitted: Float64Array; scored: Float64Array };
@@ -70,10 +80,14 @@ function weightsFor(scatter: number): number[] {
 }
 
 /** The sizes of some data's residuals, added up: in the shapes of their curves, and in log10 of the curves' levels. */
-function misfitOf({ fit, weights }: Validated, residuals: Float64Array, indices: readonly number[]) {
+function misfitOf(
+  { misfit: { data }, folding, weights }: Validated,
+  residuals: Float64Array,
+  indices: readonly number[],
+) {
   const misfit = { shapes: 0, levelsLog10: 0 };
-  for (const [shift, curve] of groupBy(indices, (datum) => fit.shiftUnknownOf(datum))) {
-    const slopes = curve.map((i) => weights.scored[i]! / fit.data[i]!.error);
+  for (const [shift, curve] of groupBy(indices, (i) => folding.shiftOf(data[i]!))) {
+    const slopes = curve.map((i) => weights.scored[i]! / data[i]!.error);
     const scored = curve.map((i) => weights.scored[i]! * residuals[i]!);
     const level = shift === null ? 0 : dot(scored, slopes) / dot(slopes, slopes);
     misfit.shapes += sum(scored, (value, k) => Math.abs(value - level * slopes[k]!));
@@ -105,20 +119,20 @@ function trialsOf(scored: readonly { weight: number; byStation: number[]; keptRm
 
 /** By rising weight. */
 export async function crossValidate(validated: Validated): Promise<Trial[]> {
-  const { fit, room, present, weights, penalty } = validated;
+  const { misfit, folding, room, present, weights, penalty } = validated;
   const scatter = scatterOf(validated);
   const scored = weightsFor(scatter).map((weight) => ({ weight, byStation: [] as number[], keptMisfit: 0 }));
-  const plainDerivative = fit.derivative(weights.fitted.map(() => 1));
+  const plainDerivative = misfit.derivative(weights.fitted.map(() => 1));
   const { u: data } = await plainDerivative(present.unknowns, present.residuals);
   const negatedData = data.map((value) => -value);
-  const stationOf = (datum: number) => fit.data[datum]!.station;
+  const stationOf = (datum: number) => folding.stationOf(misfit.data[datum]!);
   const foldOf = (datum: number) => stationOf(datum) % N_FOLDS;
   const folds = groupBy(range(data.length), foldOf, stationOf);
 
   for (const [fold, leftOut] of folds) {
     const kept = weights.fitted.map((weight, i) => (foldOf(i) === fold ? LEFT_OUT_WEIGHT : weight));
     const keptData = data.map((value, i) => value * kept[i]!);
-    const space = await KrylovSpace.start(room, inStandardForm(fit.derivative(kept), penalty), keptData);
+    const space = await KrylovSpace.start(room, inStandardForm(misfit.derivative(kept), penalty), keptData);
     const leastWeight = scored[0]!.weight;
     await growUntil(space, (nStepsBefore) => {
       const { objective } = space.solve(leastWeight);

@@ -19,9 +19,6 @@ export interface ProjectedSolution {
 /** Surveys of any size take well under this many steps, unless the weight is far too low for the data. */
 const MAX_STEPS = 400;
 
-/** A new direction that is this small beside the first is rounding error: the space is complete. */
-const EXHAUSTED = 1e-7;
-
 const norm = (vector: Float64Array): number => Math.sqrt(dot(vector, vector));
 
 function scaled(vector: Float64Array, factor: number): Float64Array {
@@ -35,13 +32,16 @@ export interface KrylovRoom {
   kernels: Kernels;
   basis: Float64Array;
   nUnknowns: number;
+  /** Of the operator. A new direction that is this small beside the first is rounding error: the space is complete. */
+  precision: number;
 }
 
-export const krylovBytes = (nUnknowns: number): number =>
-  Float64Array.BYTES_PER_ELEMENT * paddedLength(nUnknowns) * (MAX_STEPS + 1);
+const basisLength = (nUnknowns: number): number => paddedLength(nUnknowns) * (Math.min(MAX_STEPS, nUnknowns) + 1);
 
-export function krylovRoom(kernels: Kernels, nUnknowns: number): KrylovRoom {
-  return { kernels, nUnknowns, basis: kernels.arena.take(Float64Array, paddedLength(nUnknowns) * (MAX_STEPS + 1)) };
+export const krylovBytes = (nUnknowns: number): number => Float64Array.BYTES_PER_ELEMENT * basisLength(nUnknowns);
+
+export function krylovRoom(kernels: Kernels, nUnknowns: number, precision: number): KrylovRoom {
+  return { kernels, nUnknowns, precision, basis: kernels.arena.take(Float64Array, basisLength(nUnknowns)) };
 }
 
 const STEPS_AT_A_TIME = 8;
@@ -81,7 +81,7 @@ export class KrylovSpace {
 
   get canGrow(): boolean {
     const hasRoom = (this.alphas.length + 1) * this.length <= this.room.basis.length;
-    return hasRoom && this.alphas.at(-1)! > EXHAUSTED * this.alphas[0]!;
+    return hasRoom && this.alphas.at(-1)! > this.room.precision * this.alphas[0]!;
   }
 
   async grow(): Promise<void> {

@@ -1,38 +1,31 @@
 /**
- * One iteration of Occam's inversion (Constable, Parker and Constable 1987, Geophysics 52, 289): the smoothest model that
- * reaches a misfit. The smoothing weight is chosen on the linearised problem, so an iteration usually takes one forward solve.
- * Where the stated errors cannot say when to stop, stations that are left out do.
+ * Chooses the smoothing weight on the linearised problem, so that an iteration usually takes one forward solve. Where the
+ * stated errors cannot say when to stop, stations that are left out do.
  */
-import { dot } from '../numerics/matrix';
+import { dot, multiplied } from '../numerics/matrix';
 import { rms as rmsOf } from '../numerics/statistics';
-import { crossValidate, supportedWeight, WEIGHT_STEP, type Trial, type Validated } from './cross-validation';
-import type { DataFit, Evaluation } from './data-misfit';
-import type { KrylovRoom } from './krylov';
-import { propose, type Aim } from './linearisation';
-import type { Regularisation } from './regulariser';
-import { robustWeights } from './robust-weights';
+import {
+  crossValidate,
+  supportedWeight,
+  WEIGHT_STEP,
+  type Folding,
+  type Trial,
+  type Validated,
+} from './cross-validation';
+import { robustWeights, type Evaluation } from './data-misfit';
+import { growUntil, type KrylovSpace } from './krylov';
+import { linearise, type LinearisedModels } from './linearisation';
+import type { Inverter, Iterate, Step, WeightSearch } from './optimiser';
 
-/** `fitted`: the data that count are fitted, and the model has settled. `stalled`: it has settled short of that, where a rougher one would predict no better. */
-export type Ending = 'fitted' | 'stalled';
-
-/** All that is needed to go on from an iteration, as plain JSON. */
-export interface SectionIteration {
-  iteration: number;
-  /** The plain one, over all data. */
-  rms: number;
-  roughness: number;
-  /** The smoothing weight; null at the start. */
-  weight: number | null;
-  unknowns: number[];
-  predicted: number[];
-  /** For the next step: how far the weight may fall, and its damping. */
-  caution: Caution;
+export interface LinearisedMemory {
+  limits: StepLimits;
   /** Whether the next iteration cannot go by the target alone. */
   isOutOfReach: boolean;
   /** Absent while the target alone decides. */
   support?: Support;
-  ending?: Ending;
 }
+
+export type LinearisedIterate = Iterate<LinearisedMemory>;
 
 /** The least smoothing weight that the data support, and the evidence for it. */
 export interface Support {
@@ -42,17 +35,15 @@ export interface Support {
   isFinal: boolean;
 }
 
-interface Caution {
+interface StepLimits {
+  /** The factor by which the weight may fall. */
   maxFall: number;
   damping: number;
 }
 
-export interface Inverter {
-  fit: DataFit;
-  regularisation: Regularisation;
-  room: KrylovRoom;
-  targetRms: number;
+export interface SearchOptions {
   robust: boolean;
+  folding: Folding;
   /** Of an inversion that this one is to be compared with, and so must be as smooth as. */
   support?: Support;
 }
@@ -75,7 +66,7 @@ const STRAINED_WEIGHT_PER_SQUARED_RMS = 0.5;
 /** While each iteration lowers the RMS to under the share, much of the misfit is nonlinearity, which roughness cannot cure. */
 const FAST_FALL = { share: 0.75, leastWeightPerSquaredRms: 4 };
 
-const BOLD: Caution = { maxFall: 20, damping: 0 };
+const BOLD: StepLimits = { maxFall: 20, damping: 0 };
 
 /** The share of the expected fall in the objective that came about, above which a step is good, and below which poor. */
 const AGREEMENT = { good: 0.7, poor: 0.3 };
@@ -92,22 +83,47 @@ const MIN_TRUSTED_SHARE = 0.9;
 /** The supported weight depends a little on the model that it is found around, and could swing for ever. */
 const MAX_ROUNDS = 8;
 
-function recordOf({ regularisation }: Inverter, { unknowns, predicted, residuals }: Evaluation) {
-  const roughness = regularisation.roughness(unknowns);
-  return { rms: rmsOf(residuals), roughness, unknowns: [...unknowns], predicted: [...predicted] };
+/** The space grows until that lowers the objective by a negligible share. Short of the aim, most of the objective may be misfit that nothing can lower, and small gains count. */
+const NEGLIGIBLE_GAIN = { atAim: 0.008, shortOfAim: 0.0005 };
+
+/** Under this weight the model is the reference, whatever the data. */
+const GREATEST_WEIGHT = 1e9;
+const N_BISECTIONS = 30;
+
+/** The misfit rises with the weight. */
+function weightFor(space: KrylovSpace, misfit: number, leastWeight: number): number {
+  let low = leastWeight;
+  let high = GREATEST_WEIGHT;
+  for (let i = 0; i < N_BISECTIONS; i++) {
+    const middle = Math.sqrt(low * high);
+    if (space.solve(middle).misfit > misfit) high = middle;
+    else low = middle;
+  }
+  return low;
 }
 
-export async function startFrom(inverter: Inverter, unknowns: Float64Array): Promise<SectionIteration> {
-  return {
-    iteration: 0,
-    weight: null,
-    caution: BOLD,
-    isOutOfReach: false,
-    ...recordOf(inverter, await inverter.fit.evaluate(unknowns)),
-  };
+/** The model with the largest smoothing weight that reaches the aim's misfit, but no less than its `leastWeight`. */
+async function propose(models: LinearisedModels, residuals: Float64Array, aim: { rms: number; leastWeight: number }) {
+  const { space, modelShare } = models;
+  const wantedMisfit = residuals.length * aim.rms ** 2;
+  function bestSoFar() {
+    const totalWeight = weightFor(space, wantedMisfit, aim.leastWeight / modelShare);
+    const solution = space.solve(totalWeight);
+    return { totalWeight, solution, meetsAim: solution.misfit <= wantedMisfit };
+  }
+  await growUntil(space, (nStepsBefore) => {
+    const { totalWeight, solution, meetsAim } = bestSoFar();
+    const gain = space.solve(totalWeight, nStepsBefore).objective - solution.objective;
+    const negligibleShare = meetsAim ? NEGLIGIBLE_GAIN.atAim : NEGLIGIBLE_GAIN.shortOfAim;
+    return gain <= negligibleShare * Math.min(solution.objective, dot(residuals, residuals));
+  });
+
+  const { totalWeight, solution, meetsAim } = bestSoFar();
+  const weight = modelShare * totalWeight;
+  return { unknowns: models.unknownsAt(totalWeight), weight, expectedMisfit: solution.misfit, meetsAim };
 }
 
-function cautionAfter({ maxFall, damping }: Caution, agreement: number): Caution {
+function limitsAfter({ maxFall, damping }: StepLimits, agreement: number): StepLimits {
   if (agreement > AGREEMENT.good) {
     return { maxFall: Math.min(BOLD.maxFall, 2 * maxFall), damping: damping > 1 ? damping / DAMPING_FACTOR : 0 };
   }
@@ -115,92 +131,91 @@ function cautionAfter({ maxFall, damping }: Caution, agreement: number): Caution
   return { maxFall: 1.5, damping: Math.max(DAMPING_FACTOR, DAMPING_FACTOR * damping) };
 }
 
-/** The first of the whole step and its halves that lowers the objective; `from` itself if none does. */
-async function descend(fit: DataFit, from: Evaluation, to: Float64Array, objective: (at: Evaluation) => number) {
-  const whole = await fit.evaluate(to);
-  let reached = whole;
-  for (let nHalvings = 1; !(objective(reached) < objective(from)); nHalvings++) {
-    if (nHalvings > MAX_HALVINGS) return { whole, reached: from };
-    reached = await fit.evaluate(
-      to.map((value, i) => from.unknowns[i]! + (value - from.unknowns[i]!) / 2 ** nHalvings),
-    );
-  }
-  return { whole, reached };
-}
-
 /** It is final once it lies within a step of the weight of the model that it was found around. */
-async function supportAfter(last: SectionIteration, validated: Validated): Promise<Support> {
-  if (last.support?.isFinal) return last.support;
+async function supportAfter(last: LinearisedIterate, validated: Validated): Promise<Support> {
+  const { support } = last.memory;
+  if (support?.isFinal) return support;
   const trials = await crossValidate(validated);
   const weight = supportedWeight(trials, validated.targetRms);
-  const nRounds = (last.support?.nRounds ?? 0) + 1;
+  const nRounds = (support?.nRounds ?? 0) + 1;
   const nStepsAway = Math.round(Math.abs(Math.log(weight / last.weight!) / Math.log(WEIGHT_STEP)));
-  const isSteady = last.support !== undefined && nStepsAway <= 1;
+  const isSteady = support !== undefined && nStepsAway <= 1;
   return { weight, trials, nRounds, isFinal: isSteady || nRounds >= MAX_ROUNDS };
 }
 
 /** The weights of the data, and the target as an RMS of the weighted residuals. */
-function weigh(inverter: Inverter, { residuals }: Evaluation) {
-  const { fit, targetRms } = inverter;
-  const allowed = residuals.map((residual, i) => residual * fit.trust[i]!);
-  const robust = robustWeights(allowed, inverter);
-  const weights = robust.weights.map((weight, i) => weight * fit.trust[i]!);
-  const shareOfPlain = (by: Float64Array) => rmsOf(residuals.map((value, i) => value * by[i]!)) / rmsOf(residuals) || 1;
-  const trustedShare = shareOfPlain(fit.trust);
+function weigh(trust: Float64Array, { residuals, rms }: Evaluation, aim: { robust: boolean; targetRms: number }) {
+  const { targetRms } = aim;
+  const robust = robustWeights(multiplied(residuals, trust), aim);
+  const weights = multiplied(robust.weights, trust);
+  const shareOfPlain = (by: Float64Array) => rmsOf(multiplied(residuals, by)) / rms || 1;
+  const trustedShare = shareOfPlain(trust);
   // The target is for the plain RMS, which allowances and outliers raise above the weighted one.
   const closestRms = Math.sqrt((LEAST_TARGET_SHARE * trustedShare * targetRms) ** 2 + robust.excess);
   return { weights, trustedShare, weightedTarget: Math.max(closestRms, targetRms * shareOfPlain(weights)) };
 }
 
-export async function iterateFrom(inverter: Inverter, earlier: readonly SectionIteration[]): Promise<SectionIteration> {
+/** The least weight while the misfit falls fast, and 0 afterwards. `rms` is the weighted one. */
+function fastFallWeight(earlier: readonly LinearisedIterate[], rms: number): number {
   const last = earlier.at(-1)!;
-  const { fit, regularisation, room, targetRms } = inverter;
-  const present = await fit.evaluate(Float64Array.from(last.unknowns));
-  const { weights, trustedShare, weightedTarget } = weigh(inverter, present);
-  const weighted = ({ residuals }: Evaluation) => residuals.map((residual, i) => residual * weights[i]!);
+  const isFallingFast = last.rms < FAST_FALL.share * (earlier.at(-2)?.rms ?? Infinity);
+  return isFallingFast ? Math.min(last.weight ?? Infinity, FAST_FALL.leastWeightPerSquaredRms * rms ** 2) : 0;
+}
+
+async function stepFrom(
+  { misfit, regulariser, room, targetRms }: Inverter<LinearisedMemory>,
+  present: Evaluation,
+  earlier: readonly LinearisedIterate[],
+  options: SearchOptions,
+): Promise<Step<LinearisedMemory>> {
+  const last = earlier.at(-1)!;
+  const { limits, isOutOfReach } = last.memory;
+  const { folding, robust } = options;
+  const { weights, trustedShare, weightedTarget } = weigh(misfit.trust, present, { robust, targetRms });
+  const weighted = (at: Evaluation) => multiplied(at.residuals, weights);
   const residuals = weighted(present);
   const rms = rmsOf(residuals);
-  const penalty = regularisation.penaltyAround(present.unknowns);
+  const penalty = regulariser.penaltyAround(present.unknowns);
+
+  const needsSupport = isOutOfReach || (last.weight !== null && trustedShare < MIN_TRUSTED_SHARE);
+  const bothWeights = { fitted: weights, scored: misfit.trust };
+  const validated = { misfit, folding, room, present, weights: bothWeights, penalty, targetRms };
+  const support = options.support ?? (needsSupport ? await supportAfter(last, validated) : undefined);
 
   const finalRms = AIM_UNDER_TARGET * weightedTarget;
   const plausibleWeight = LEAST_WEIGHT_PER_SQUARED_RMS * Math.max(rms, finalRms) ** 2;
-  const needsSupport = last.isOutOfReach || (last.weight !== null && trustedShare < MIN_TRUSTED_SHARE);
-  const validated = { fit, room, present, weights: { fitted: weights, scored: fit.trust }, penalty, targetRms };
-  const support = inverter.support ?? (needsSupport ? await supportAfter(last, validated) : undefined);
-
-  const isFallingFast = !support && last.rms < FAST_FALL.share * (earlier.at(-2)?.rms ?? Infinity);
-  const fastFallWeight = Math.min(last.weight ?? Infinity, FAST_FALL.leastWeightPerSquaredRms * rms ** 2);
-  const earlyWeight = isFallingFast ? fastFallWeight : 0;
-  const cautiousWeight = (last.weight ?? 0) / last.caution.maxFall;
-  const aim: Aim = {
+  const supportedOrEarlyWeight = support?.weight ?? fastFallWeight(earlier, rms);
+  const cautiousWeight = (last.weight ?? 0) / limits.maxFall;
+  const aim = {
     rms: Math.max(finalRms, LEAST_RMS_SHARE * rms),
-    leastWeight: Math.max(plausibleWeight, earlyWeight, cautiousWeight, support?.weight ?? 0),
-    damping: last.caution.damping,
+    leastWeight: Math.max(plausibleWeight, supportedOrEarlyWeight, cautiousWeight),
   };
-  const around = { unknowns: present.unknowns, residuals, derivative: fit.derivative(weights), penalty };
-  const proposal = await propose(room, around, aim);
+  const derivative = misfit.derivative(weights);
+  const around = { unknowns: present.unknowns, residuals, derivative, penalty, damping: limits.damping };
+  const { unknowns, weight, expectedMisfit, meetsAim } = await propose(await linearise(room, around), residuals, aim);
 
-  const objective = (at: Evaluation) => dot(weighted(at), weighted(at)) + proposal.weight * penalty.of(at.unknowns);
-  const { whole, reached } = await descend(fit, present, proposal.unknowns, objective);
-  const before = objective(present);
-  const expectedFall = before - proposal.misfit - proposal.weight * penalty.of(proposal.unknowns);
-  const caution = cautionAfter(last.caution, (before - objective(whole)) / expectedFall);
-
-  function endingOf(): Ending | undefined {
-    const gain = 1 - objective(reached) / before || 0;
-    if (gain >= SETTLED_GAIN) return undefined;
-    if (rmsOf(weighted(reached)) <= weightedTarget) return 'fitted';
-    const isHeldBack = cautiousWeight > Math.max(plausibleWeight, support?.weight ?? 0);
-    return support?.isFinal && !proposal.meetsAim && !isHeldBack ? 'stalled' : undefined;
-  }
-  const isStraining = !proposal.meetsAim && proposal.weight < STRAINED_WEIGHT_PER_SQUARED_RMS * rms ** 2;
+  const cost = (at: Evaluation) => dot(weighted(at), weighted(at)) + weight * penalty.of(at.unknowns);
+  const expectedFall = cost(present) - expectedMisfit - weight * penalty.of(unknowns);
+  const isStraining = !meetsAim && weight < STRAINED_WEIGHT_PER_SQUARED_RMS * rms ** 2;
   return {
-    iteration: last.iteration + 1,
-    weight: proposal.weight,
-    caution,
-    isOutOfReach: needsSupport || isStraining || caution.damping > MAX_DAMPING,
-    support,
-    ending: endingOf(),
-    ...recordOf(inverter, reached),
+    unknowns,
+    weight,
+    cost,
+    improves: (at) => cost(at) < cost(present),
+    isFitted: (at) => rmsOf(weighted(at)) <= weightedTarget,
+    isHeldBack: !support?.isFinal || meetsAim || cautiousWeight > Math.max(plausibleWeight, support.weight),
+    memoryAfter(whole) {
+      const next = limitsAfter(limits, (cost(present) - cost(whole)) / expectedFall);
+      return { limits: next, isOutOfReach: needsSupport || isStraining || next.damping > MAX_DAMPING, support };
+    },
+  };
+}
+
+export function linearisedSearch(options: SearchOptions): WeightSearch<LinearisedMemory> {
+  return {
+    firstMemory: { limits: BOLD, isOutOfReach: false },
+    maxHalvings: MAX_HALVINGS,
+    settledGain: () => SETTLED_GAIN,
+    step: (inverter, present, earlier) => stepFrom(inverter, present, earlier, options),
   };
 }

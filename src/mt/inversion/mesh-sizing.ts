@@ -14,6 +14,9 @@ export interface DepthScales {
 const LOW_QUANTILE = 0.02;
 const HIGH_QUANTILE = 0.98;
 
+/** A tipper alone gives no resistivity, so this usual starting value stands in. */
+export const NOMINAL_RESISTIVITY = 100;
+
 const MIN_CELL_M = 0.1;
 
 export function depthScales(points: readonly { resistivity: number; frequency: number }[]): DepthScales {

@@ -4,7 +4,6 @@ import { DEG } from '../numerics/angles';
 import { groupBy } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
 import { extent, maximum, median, minimum } from '../numerics/statistics';
-import type { LineStation } from '../section/data/line-data';
 import { namesOf } from '../survey/station';
 import { skinDepthM } from '../tensor/impedance';
 import { applicableConcerns, type Concern } from './concern';
@@ -61,7 +60,7 @@ export function flatMeshConcerns(
 
 /** For the decks of the 2-D solvers, which have air over all their ground. */
 export function lineGroundConcerns(
-  stations: readonly LineStation[],
+  stations: readonly { name: string; offsetM: number; elevationM: number | null }[],
   scales: DepthScales,
   hasTopography: boolean,
 ): Concern[] {

@@ -1,22 +1,19 @@
 /**
  * What makes one model less likely than another: differences between neighbouring cells, departures from the reference,
- * and static shifts. The unknowns are those departures, cell by cell, and then the shifts. The constants are judgements,
- * made on seeded earths; docs/invert2d.md says which.
+ * and distortion. The constants are judgements, made on seeded earths; docs/invert2d.md says which.
  */
+import { max } from 'd3-array';
 import { BandMatrix } from '../numerics/banded';
-import { differences, midpoints } from '../numerics/cells';
 import { dot } from '../numerics/matrix';
 import { robustDeviation, sum } from '../numerics/statistics';
-import type { Shifts } from '../section/inverse/shifts';
-import { depthsOf, modelEdgesM, modelShapeOf, type SectionMesh } from '../section/mesh/section-mesh';
-import type { Parameters } from './data-misfit';
+import type { Parameters } from './parameters';
 
+/** What a mesh gives the regulariser. */
 export interface Smoothing {
-  horizontalWeight: number;
+  links: readonly Link[];
+  /** Each cell's weight on its squared departure from the reference. */
+  pulls: readonly number[];
   boundaries: 'smooth' | 'sharp';
-  priorWeight: number;
-  /** A further pull to the reference, which undoes a departure over 1/√pull of its depth where the data do not hold it. */
-  pullAtDepth?: number;
 }
 
 /** Sharp boundaries: a change of log10 ρ by more than this, over a distance like its depth, costs its size and not its square. */
@@ -31,8 +28,8 @@ const SHIFT = { weight: 3, leastSize: 0.5, sizePerSpread: 5 };
 /** The data hardly tell a shift of all stations from a change of scale, so unless some are measured their mean is held this many times harder. */
 const MEAN_SHIFT_STIFFNESS = 30;
 
-/** Two neighbouring cells. */
-interface Link {
+/** Two neighbouring cells, the first before the second. */
+export interface Link {
   first: number;
   second: number;
   weight: number;
@@ -45,56 +42,6 @@ export interface Penalty {
   of(unknowns: Float64Array): number;
   solveLower(vector: Float64Array): Float64Array;
   solveUpper(vector: Float64Array): Float64Array;
-}
-
-function stationSpacingM({ yM, stationColumns }: SectionMesh): number {
-  return (yM[stationColumns.at(-1)!]! - yM[stationColumns[0]!]!) / (stationColumns.length - 1);
-}
-
-/**
- * The weights make the sum ∫|∇m|² dA, whatever the cells' shapes, with two changes. Sideways distances shrink near the
- * surface, where the data cannot tell places within a station spacing apart. And depth counts for more, as detail fades.
- */
-function linksOf(mesh: SectionMesh, horizontalWeight: number): Link[] {
-  const { nColumns, nLayers } = modelShapeOf(mesh);
-  const spacingM = stationSpacingM(mesh);
-  const widthsM = differences(modelEdgesM(mesh));
-  const thicknessesM = differences(depthsOf(mesh));
-  const links: Link[] = [];
-  for (const [layer, middleM] of midpoints(depthsOf(mesh)).entries()) {
-    const depthM = middleM + thicknessesM[0]!;
-    const byDepth = Math.sqrt(1 + depthM / spacingM);
-    const stretch = Math.sqrt(horizontalWeight) * (1 + spacingM / depthM);
-    for (const [column, widthM] of widthsM.entries()) {
-      const first = column * nLayers + layer;
-      if (layer + 1 < nLayers) {
-        const distanceM = (thicknessesM[layer]! + thicknessesM[layer + 1]!) / 2;
-        links.push({ first, second: first + 1, weight: (byDepth * widthM) / distanceM, perDepth: depthM / distanceM });
-      }
-      if (column + 1 < nColumns) {
-        const distanceM = (widthM + widthsM[column + 1]!) / 2;
-        const weight = (byDepth * stretch ** 2 * thicknessesM[layer]!) / distanceM;
-        links.push({ first, second: first + nLayers, weight, perDepth: (stretch * depthM) / distanceM });
-      }
-    }
-  }
-  return links;
-}
-
-/**
- * Each cell's weight on its departure from the reference. The pull at depth is ∫ m² / depth² dA, with depth counting as
- * it does in the links, so a finer mesh does not strengthen it. The wide cells of the padding count as square ones.
- */
-function pullsOf(mesh: SectionMesh, { priorWeight, pullAtDepth = 0 }: Smoothing): number[] {
-  const spacingM = stationSpacingM(mesh);
-  const thicknessesM = differences(depthsOf(mesh));
-  const scalesM = midpoints(depthsOf(mesh)).map((depthM) => depthM + spacingM);
-  return differences(modelEdgesM(mesh)).flatMap((widthM) =>
-    scalesM.map((scaleM, layer) => {
-      const relativeArea = (Math.min(widthM, scaleM) * thicknessesM[layer]!) / scaleM ** 2;
-      return priorWeight + pullAtDepth * Math.sqrt(scaleM / spacingM) * relativeArea;
-    }),
-  );
 }
 
 function sumOfSquares(links: readonly Link[], unknowns: Float64Array): number {
@@ -110,24 +57,18 @@ function scaleAlong(vector: Float64Array, unit: Float64Array, factor: number): F
   return vector;
 }
 
-export class Regularisation {
+export class Regulariser {
   private readonly links: Link[];
-  private readonly pulls: number[];
   private readonly nCells: number;
-  private readonly nLayers: number;
-  private readonly shifts: Shifts;
 
   /** Nothing is smoothed across the edge of a cell that is fixed. */
   constructor(
-    mesh: SectionMesh,
     private readonly smoothing: Smoothing,
-    { fixed, shifts }: Pick<Parameters, 'fixed' | 'shifts'>,
+    private readonly parameters: Parameters,
   ) {
-    ({ nCells: this.nCells, nLayers: this.nLayers } = modelShapeOf(mesh));
-    this.shifts = shifts;
-    this.pulls = pullsOf(mesh, smoothing);
-    const links = linksOf(mesh, smoothing.horizontalWeight);
-    this.links = links.filter(({ first, second }) => !fixed.has(first) && !fixed.has(second));
+    const { reference, fixed } = parameters;
+    this.nCells = reference.length;
+    this.links = smoothing.links.filter(({ first, second }) => !fixed.has(first) && !fixed.has(second));
   }
 
   /** The same measure for smooth and for sharp boundaries. */
@@ -138,13 +79,14 @@ export class Regularisation {
   /** The quadratic penalty that stands for the true one near these unknowns (iteratively reweighted least squares). */
   penaltyAround(unknowns: Float64Array): Penalty {
     const links = this.smoothing.boundaries === 'sharp' ? this.sharpenedLinks(unknowns) : this.links;
-    const { solved, measured } = this.shifts;
+    const { solved, measured } = this.parameters.distortion;
     const spread = robustDeviation([...solved].map((index) => unknowns[this.nCells + index]!)) || 0;
     const wildShift = Math.max(SHIFT.leastSize, SHIFT.sizePerSpread * spread);
     const diagonal = unknowns.map((value, i) =>
-      i < this.nCells ? this.pulls[i]! : SHIFT.weight / (1 + (value / wildShift) ** 2),
+      i < this.nCells ? this.smoothing.pulls[i]! : SHIFT.weight / (1 + (value / wildShift) ** 2),
     );
-    const matrix = new BandMatrix(unknowns.length, this.nLayers);
+    const bandwidth = max(links, ({ first, second }) => second - first) ?? 0;
+    const matrix = new BandMatrix(unknowns.length, bandwidth);
     for (const [i, weight] of diagonal.entries()) matrix.add(i, i, weight);
     for (const { first, second, weight } of links) {
       matrix.add(first, first, weight);

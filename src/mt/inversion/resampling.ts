@@ -1,14 +1,31 @@
 /** What sets one member of an ensemble apart from a plain inversion: weights on its data, and another reference model. */
 import { randomExponential, randomLcg } from 'd3-random';
-import type { Membership } from '../model/inversion';
 import { groupBy } from '../numerics/arrays';
 import { clamp, significant } from '../numerics/rounding';
 import { mean, rms } from '../numerics/statistics';
-import type { Datum } from '../section/data/line-data';
-import type { SectionProblem } from '../section/inverse/problem';
-import type { Inverter, SectionIteration } from './linearised-search';
-import { bounded, unbounded } from './parameters';
-import { robustWeights } from './robust-weights';
+import { modeOf, type Datum } from './data';
+import { robustWeights } from './data-misfit';
+import type { Iterate } from './optimiser';
+import { bounded, unbounded, type Parameters } from './parameters';
+
+/** What sets an inversion apart from the others of its ensemble. */
+export interface Membership {
+  number: number;
+  /** Its reference model less a plain run's. */
+  referenceOffsetLog10: number;
+  targetRms: number;
+  /** Its RMS less what resampling adds. This is what compares with the target, and with a plain run's RMS. */
+  comparableRms: number;
+}
+
+export interface Problem {
+  /** In the simulation's order, with the errors that they are fitted to. */
+  data: readonly Datum[];
+  parameters: Parameters;
+  start: Float64Array;
+  /** Absent for a plain inversion. */
+  member?: Pick<Membership, 'number' | 'referenceOffsetLog10'> & { measuredErrors: number[] };
+}
 
 /** Without this pull to the reference, smoothing would carry the last resistivity seen down for ever. A judgement. */
 export const MEMBER_PULL_AT_DEPTH = 0.3;
@@ -34,7 +51,7 @@ function referenceOffsetLog10(member: number, priorWeight: number): number {
 }
 
 /** A resistivity with its phase, or the two parts of a tipper. */
-const readingOf = ({ station, frequency, type }: Datum): string => `${station} ${frequency} ${type.split('_')[0]}`;
+const readingOf = (datum: Datum): string => `${datum.station} ${datum.frequency} ${modeOf(datum)}`;
 
 /**
  * The Bayesian bootstrap (Rubin 1981, Annals of Statistics 9, 130): each reading gets a random weight of mean 1 and
@@ -52,20 +69,21 @@ export function resampled(data: readonly Datum[], member: number): Datum[] {
   });
 }
 
-/** It starts from the same model as the plain problem. Its profile keeps the measured errors, which its fit is told in. */
-export function memberProblem(problem: SectionProblem, number: number, priorWeight: number): SectionProblem {
+/** It starts from the same model as the plain problem. */
+export function memberProblem<Plain extends Problem>(problem: Plain, number: number, priorWeight: number): Plain {
   const { reference, bounds } = problem.parameters;
   const log10RhoOf = (unknown: number) => bounded(unknown, bounds).value;
   const wantedLog10 = referenceOffsetLog10(number, priorWeight);
   const moved = reference.map((value) => unbounded(log10RhoOf(value) + wantedLog10, bounds));
   // The bounds may have held it back.
   const offsetLog10 = mean(Array.from(moved, (value, cell) => log10RhoOf(value) - log10RhoOf(reference[cell]!)));
+  const measuredErrors = problem.data.map(({ error }) => error);
   return {
     ...problem,
     data: resampled(problem.data, number),
     parameters: { ...problem.parameters, reference: moved },
     start: problem.start.map((value, i) => (i < moved.length ? value + reference[i]! - moved[i]! : value)),
-    member: { number, referenceOffsetLog10: significant(offsetLog10) },
+    member: { number, referenceOffsetLog10: significant(offsetLog10), measuredErrors },
   };
 }
 
@@ -74,9 +92,9 @@ export function memberProblem(problem: SectionProblem, number: number, priorWeig
  * by as much. So the mean of the two squared misfits is what compares with a plain run's, and what the target is for.
  * Outliers count for less here, or their few weights would decide it.
  */
-function misfitsOf({ lineData, order, data }: SectionProblem, predicted: readonly number[], targetRms: number) {
-  const differences = data.map(({ value }, i) => value - predicted[i]!);
-  const measuredResiduals = differences.map((difference, i) => difference / lineData.data[order[i]!]!.error);
+function misfitsOf({ data, member }: Problem, predicted: Float64Array, targetRms: number) {
+  const differences = data.map(({ observed }, i) => observed - predicted[i]!);
+  const measuredResiduals = differences.map((difference, i) => difference / member!.measuredErrors[i]!);
   const ownResiduals = differences.map((difference, i) => difference / data[i]!.error);
   const outliersIn = (residuals: number[]) => robustWeights(Float64Array.from(residuals), { robust: true, targetRms });
   const { weights, excess } = outliersIn(measuredResiduals);
@@ -90,9 +108,9 @@ function misfitsOf({ lineData, order, data }: SectionProblem, predicted: readonl
  * makes one of an ordinary residual, so that part of the allowance is taken back.
  */
 export function memberTargetRms(
-  problem: SectionProblem,
-  { predicted }: SectionIteration,
-  { targetRms, robust }: Pick<Inverter, 'targetRms' | 'robust'>,
+  problem: Problem,
+  { predicted }: Iterate,
+  { targetRms, robust }: { targetRms: number; robust: boolean },
 ): number {
   const { own, comparable, addedExcess } = misfitsOf(problem, predicted, targetRms);
   const ownTargetRms = targetRms * (own / comparable || 1);
@@ -101,12 +119,9 @@ export function memberTargetRms(
 }
 
 /** `delivered` has its RMS in the measured errors. Undefined for a plain inversion. */
-export function membershipOf(
-  problem: SectionProblem,
-  delivered: SectionIteration,
-  targetRms: number,
-): Membership | undefined {
+export function membershipOf(problem: Problem, delivered: Iterate, targetRms: number): Membership | undefined {
   if (!problem.member) return undefined;
   const { measured, comparable } = misfitsOf(problem, delivered.predicted, targetRms);
-  return { ...problem.member, targetRms, comparableRms: delivered.rms * (comparable / measured || 1) };
+  const { number, referenceOffsetLog10 } = problem.member;
+  return { number, referenceOffsetLog10, targetRms, comparableRms: delivered.rms * (comparable / measured || 1) };
 }

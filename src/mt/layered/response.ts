@@ -1,12 +1,11 @@
 /** A layered earth's response as people read it, and its misfit to stations. */
-import { DEG } from '../numerics/angles';
+import { curveData, floorsOfImpedance, isPhase, type Datum } from '../inversion/data';
 import { range } from '../numerics/arrays';
 import { argDeg } from '../numerics/complex';
 import { rms } from '../numerics/statistics';
 import type { Survey } from '../survey/station';
 import { apparentResistivity, averageCurve, type SoundingPoint } from '../tensor/impedance';
 import { layeredImpedance } from './impedance';
-import { flooredError } from './occam1d';
 
 /** In ohm·m and metres, from the top. The last resistivity is the half-space's, which has no thickness. */
 interface Layers {
@@ -23,13 +22,9 @@ export function responseAt(earth: Layers, frequency: number) {
   return { frequency, resistivity: apparentResistivity(z, frequency), phaseDeg: argDeg(z), zRe, zIm };
 }
 
-/** Of ln|Z| and of the phase in radians, which share one error. */
-function residualsAt(earth: Layers, observed: SoundingPoint, errorFloor: number): number[] {
-  const predicted = responseAt(earth, observed.frequency);
-  const error = flooredError(observed, errorFloor);
-  const amplitude = Math.log(observed.resistivity / predicted.resistivity) / 2;
-  const phase = (observed.phaseDeg - predicted.phaseDeg) * DEG;
-  return [amplitude / error, phase / error];
+function residualOf(earth: Layers, datum: Datum): number {
+  const { resistivity, phaseDeg } = responseAt(earth, datum.frequency);
+  return (datum.observed - (isPhase(datum) ? phaseDeg : Math.log10(resistivity))) / datum.error;
 }
 
 export interface StationMisfit {
@@ -44,7 +39,8 @@ export function misfitsTo(survey: Survey, earth: Layers, errorFloor: number): St
   for (const station of survey) {
     const { curve } = averageCurve(station);
     if (curve.length === 0) continue;
-    const residuals = curve.flatMap((point) => residualsAt(earth, point, errorFloor));
+    const data = curveData(station.name, 'det', curve, floorsOfImpedance(errorFloor));
+    const residuals = data.map((datum) => residualOf(earth, datum));
     misfits.push({ station: station.name, rms: rms(residuals), curve });
   }
   return misfits;

@@ -1,17 +1,19 @@
 import { layoutOf } from '../geometry/layout';
 import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
-import type { FitRow, Inversion } from '../model/inversion';
-import { DEG } from '../numerics/angles';
+import type { Datum } from '../inversion/data';
+import type { Inversion } from '../model/inversion';
+import { levelModel, SECTION_X_EDGES_M } from '../model/model';
 import { midpoints } from '../numerics/cells';
 import { meshElevationM, usedTransmitter, type Station, type Survey } from '../survey/station';
 import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
-import { flooredError, type Occam1DResult } from './occam1d';
+import type { Occam1DResult } from './occam1d';
 
 /** One station's curve, and the layered model that was fitted to it. */
 export interface Sounding extends Occam1DResult {
   station: Station;
   curve: readonly SoundingPoint[];
+  data: readonly Datum[];
 }
 
 /** Sets the columns apart where stations have no positions. It is arbitrary. */
@@ -47,36 +49,10 @@ function placeColumns(stations: Survey): Placement {
   };
 }
 
-function fitRows({ station, curve, predicted }: Sounding, mode: string, errorFloor: number): FitRow[] {
-  return curve.flatMap((point, i) => {
-    const error = flooredError(point, errorFloor);
-    return [
-      {
-        station: station.name,
-        frequency: point.frequency,
-        component: `${mode}_rho`,
-        observed: Math.log10(point.resistivity),
-        predicted: Math.log10(predicted[i]!.resistivity),
-        error: (2 * error) / Math.LN10,
-      },
-      {
-        station: station.name,
-        frequency: point.frequency,
-        component: `${mode}_phase`,
-        observed: point.phaseDeg,
-        predicted: predicted[i]!.phaseDeg,
-        error: error / DEG,
-      },
-    ];
-  });
-}
-
 /** Layered models with common layer tops, one column each, along the survey's long axis. */
 export function stitch(
   soundings: readonly Sounding[],
   topsM: readonly number[],
-  mode: string,
-  errorFloor: number,
 ): { section: Inversion; spacedBy: string } {
   const { offsetsM, marginM, spacedBy } = placeColumns(soundings.map(({ station }) => station));
   const columns = soundings.map((sounding, i) => ({ ...sounding, yM: offsetsM[i]! })).sort((a, b) => a.yM - b.yM);
@@ -89,19 +65,19 @@ export function stitch(
     Math.min(controlledSourceDepthM(curve), MAX_DEPTH_PER_LENGTH * lengthM);
   const section: Inversion = {
     solver: 'occam1d',
-    model: {
-      xEdgesM: null,
+    model: levelModel('layered', {
+      xEdgesM: SECTION_X_EDGES_M,
       yEdgesM: [centresM[0]! - marginM, ...midpoints(centresM), centresM.at(-1)! + marginM],
       zEdgesM: [...topsM, baseM],
-      log10Rho: topsM.flatMap((_, layer) => columns.map(({ resistivities }) => Math.log10(resistivities[layer]!))),
-    },
+      values: Float64Array.from(topsM.flatMap((_, layer) => columns.map(({ log10Rho }) => log10Rho[layer]!))),
+    }),
     stations: columns.map(({ station, curve, yM }) => {
       const { name, latitude, longitude, grid, isMisplaced } = station;
       const place = isMisplaced ? { latitude: null, longitude: null } : { latitude, longitude, grid };
       const reach = usedTransmitter(station) && { depthOfInvestigationM: transmitterDepthM(curve) };
       return { name, xM: 0, yM, elevationM: meshElevationM(station), place, ...reach };
     }),
-    fit: columns.flatMap((sounding) => fitRows(sounding, mode, errorFloor)),
+    fit: columns.flatMap(({ data, predicted }) => data.map((datum, i) => ({ ...datum, predicted: predicted[i]! }))),
     history: [],
   };
   return { section, spacedBy };

@@ -4,7 +4,8 @@ import { elevationIn, type ColumnIndex, type ModelMap } from '../interpretation/
 import { investigationDepthsM, resolvedCells } from '../interpretation/resolved-region';
 import { groundDepthM, type GroundCell } from '../model/grid';
 import type { Inversion } from '../model/inversion';
-import { isStitched, modelSurvey } from '../model/model-survey';
+import { gridOf, type ModelKind } from '../model/model';
+import { modelSurvey } from '../model/model-survey';
 import type { MapPosition } from '../model/placement';
 import { coverageOf } from '../views/volume';
 import { cellShapes, type CellShape, type CellShapes, type Point3D } from './cell-shapes';
@@ -28,7 +29,7 @@ export interface MappedModel {
 
 /** Gives whether the data see a place in the model's own axes. */
 export function sightOf(inversion: Inversion): (at: Pick<GroundCell, 'xM' | 'yM' | 'iy'>, depthM: number) => boolean {
-  if (isStitched(inversion)) {
+  if (inversion.model.kind === 'layered') {
     const depthsM = investigationDepthsM(inversion);
     return ({ iy }, depthM) => depthM <= (depthsM[iy] ?? Infinity);
   }
@@ -41,10 +42,7 @@ export function sightOf(inversion: Inversion): (at: Pick<GroundCell, 'xM' | 'yM'
   };
 }
 
-function shapeOf(inversion: Inversion): CellShape {
-  if (isStitched(inversion)) return 'line';
-  return inversion.model.xEdgesM ? 'box' : 'face';
-}
+const SHAPES: Record<ModelKind, CellShape> = { layered: 'line', section: 'face', volume: 'box' };
 
 /** Remembers what `find` gives for each column, since a projection is slow and a column has many cells. */
 function byColumn<Column extends ColumnIndex, T>(find: (column: Column) => T): (column: Column) => T {
@@ -62,25 +60,28 @@ export function mappedModel(
   { positionAt }: ModelMap,
   toMap: (position: MapPosition) => Coordinates,
 ): MappedModel {
-  const { model } = inversion;
+  const grid = gridOf(inversion.model);
   const centreOf = byColumn((cell: GroundCell) => {
     const position = positionAt(cell);
     return position && toMap(position);
   });
   const cornerOf = byColumn(({ ix, iy }) =>
-    toMap(positionAt({ xM: model.xEdgesM?.[ix] ?? 0, yM: model.yEdgesM[iy]!, iy })!),
+    toMap(positionAt({ xM: inversion.model.kind === 'volume' ? grid.xEdgesM[ix]! : 0, yM: grid.yEdgesM[iy]!, iy })!),
   );
   const ground = resolvedCells(inversion).filter(centreOf);
   const hasElevations = ground.every((cell) => elevationIn(inversion, cell, 0) !== null);
   const heightOf = (column: ColumnIndex, zM: number) =>
-    hasElevations ? elevationIn(inversion, column, zM)! : model.zEdgesM[0]! - zM;
+    hasElevations ? elevationIn(inversion, column, zM)! : grid.zEdgesM[0]! - zM;
 
   const sees = sightOf(inversion);
   const cells = ground.map((cell): MappedCell => {
-    const depthM = cell.zM - groundDepthM(model, cell.ix, cell.iy);
+    const depthM = cell.zM - groundDepthM(grid, cell.ix, cell.iy);
     const centre: Point3D = [...centreOf(cell)!, heightOf(cell, cell.zM)];
     return { centre, depthM, log10Rho: cell.log10Rho, isSeen: sees(cell, depthM) };
   });
-  const shapes = cellShapes(ground, shapeOf(inversion), (at) => [...cornerOf(at), heightOf(at, model.zEdgesM[at.iz]!)]);
+  const shapes = cellShapes(ground, SHAPES[inversion.model.kind], (at) => [
+    ...cornerOf(at),
+    heightOf(at, grid.zEdgesM[at.iz]!),
+  ]);
   return { cells, shapes, hasElevations };
 }

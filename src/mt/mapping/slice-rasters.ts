@@ -7,7 +7,8 @@ import { localProjection, type Geographic } from '../geometry/projection';
 import { resolvedBox } from '../interpretation/resolved-region';
 import { groundAtM, sampleAt } from '../model/grid';
 import type { Inversion } from '../model/inversion';
-import { isStitched, modelSurvey } from '../model/model-survey';
+import { gridOf } from '../model/model';
+import { modelSurvey } from '../model/model-survey';
 import { meshLocator } from '../model/placement';
 import { wrapAngle } from '../numerics/angles';
 import { cellAt } from '../numerics/cells';
@@ -62,7 +63,7 @@ function locatorOf(inversion: Inversion, spacingM: number): (at: Geographic) => 
 }
 
 function meshBoreholes(inversion: Inversion, spacingM: number): (position: Geographic) => Borehole {
-  const { model } = inversion;
+  const grid = gridOf(inversion.model);
   const locate = locatorOf(inversion, spacingM);
   const box = resolvedBox(inversion);
   const sees = sightOf(inversion);
@@ -70,11 +71,11 @@ function meshBoreholes(inversion: Inversion, spacingM: number): (position: Geogr
   return (position) => {
     const at = locate(position);
     if (!at || !isWithin(at.xM, box.xM) || !isWithin(at.yM, box.yM)) return NOTHING;
-    const iy = cellAt(model.yEdgesM, at.yM);
-    const groundM = groundAtM(model, at.xM, at.yM);
+    const iy = cellAt(grid.yEdgesM, at.yM);
+    const groundM = groundAtM(grid, at.xM, at.yM);
     return (depthM) => {
-      const isKnown = groundM + depthM < model.zEdgesM.at(-1)! && sees({ ...at, iy }, depthM);
-      return isKnown ? sampleAt(model, at.xM, at.yM, groundM + depthM) : null;
+      const isKnown = groundM + depthM < grid.zEdgesM.at(-1)! && sees({ ...at, iy }, depthM);
+      return isKnown ? sampleAt(grid, at.xM, at.yM, groundM + depthM) : null;
     };
   };
 }
@@ -114,7 +115,8 @@ export function sliceRasters(
   const spacingM = typicalSpacingM(layout.placed) ?? reachOf(layout.placed);
   const frame = frameAround(layout, system, spacingM);
   const { nColumns, nRows, corner, pixel } = frame;
-  const boreholeAt = isStitched(inversion) ? griddedBoreholes(inversion) : meshBoreholes(inversion, spacingM);
+  const boreholeAt =
+    inversion.model.kind === 'layered' ? griddedBoreholes(inversion) : meshBoreholes(inversion, spacingM);
   const slices = depthsM.map((depthM) => ({ depthM, resistivities: new Float32Array(nColumns * nRows) }));
   for (let row = 0; row < nRows; row++) {
     for (let column = 0; column < nColumns; column++) {

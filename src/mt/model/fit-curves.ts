@@ -1,7 +1,7 @@
+import { modeOf } from '../inversion/data';
 import { groupBy, isPresent } from '../numerics/arrays';
 import { argDeg, negate, type Complex } from '../numerics/complex';
 import { apparentResistivity } from '../tensor/impedance';
-import { modeOf } from './fit';
 import type { FitRow } from './inversion';
 
 export interface FitPoint {

@@ -1,18 +1,12 @@
+import { modeOf, trustIn, type Datum } from '../inversion/data';
 import { DEG } from '../numerics/angles';
 import { groupBy } from '../numerics/arrays';
 import { invert, multiply, type Matrix } from '../numerics/matrix';
 import { rms, extent } from '../numerics/statistics';
 import type { FitRow, ErrorFloors, Inversion } from './inversion';
 
-/** `te`, `tm`, `tipper`, `det`, `xy` and so on. */
-export const modeOf = ({ component }: FitRow): string => component.split('_')[0]!;
-
 /** In standard deviations. */
 export const residualOf = (row: FitRow): number => (row.observed - row.predicted) / row.error;
-
-/** The stated error over the one with its allowance: what the allowance multiplies a residual by. */
-export const trustIn = ({ error, allowance = 0 }: Pick<FitRow, 'error' | 'allowance'>): number =>
-  error / Math.hypot(error, allowance);
 
 export const allowedResidualOf = (row: FitRow): number => trustIn(row) * residualOf(row);
 
@@ -82,8 +76,7 @@ export function worstFittedStations({ rms, rmsByStation }: MisfitBreakdown, targ
   return rmsByStation.filter((row) => row.rms > limit).map(({ station }) => station);
 }
 
-// What went into an inversion or a deck, in brief.
-
+/** What went into an inversion or a deck, in brief. */
 export interface DataUsed {
   nStations: number;
   /** The shortest and the longest. */
@@ -94,13 +87,11 @@ export interface DataUsed {
   errorFloors?: ErrorFloors & { impedance?: number };
 }
 
-type Datum = Pick<FitRow, 'frequency' | 'component'> & { station: string | number };
-
-export function dataUsedIn(data: readonly Datum[], errorFloors: DataUsed['errorFloors']): DataUsed {
+export function dataUsedIn(data: readonly Datum<string, unknown>[], errorFloors: DataUsed['errorFloors']): DataUsed {
   return {
     nStations: new Set(data.map(({ station }) => station)).size,
     periodsS: extent(data.map(({ frequency }) => 1 / frequency)),
-    modes: [...new Set(data.map(({ component }) => component.split('_')[0]!))].sort(),
+    modes: [...new Set(data.map(modeOf))].sort(),
     ...(errorFloors && { errorFloors }),
   };
 }

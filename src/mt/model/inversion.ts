@@ -1,6 +1,8 @@
 import type { Concern } from '../inversion/concern';
 import type { Station } from '../survey/station';
-import type { GridModel } from './grid';
+import type { CurveFloors, Datum } from '../inversion/data';
+import type { Membership } from '../inversion/resampling';
+import type { Model } from './model';
 import type { MeshPlacement, Placement } from './placement';
 
 export type StationPlace = Pick<Station, 'latitude' | 'longitude' | 'grid'>;
@@ -26,16 +28,8 @@ export interface SolvedShift {
   measured?: ('te' | 'tm')[];
 }
 
-/** `component` is a mode and a quantity: `te_rho` (log10), `te_phase` (degrees), `xy_re`, `tipper_im` and so on. */
-export interface FitRow {
-  station: string;
-  frequency: number;
-  component: string;
-  observed: number;
+export interface FitRow extends Datum {
   predicted: number;
-  error: number;
-  /** A further error that it was fitted with, for what the model should not try to fit. No RMS counts it unless it says so. */
-  allowance?: number;
 }
 
 export interface Iteration {
@@ -43,21 +37,10 @@ export interface Iteration {
   rms: number;
 }
 
-/** What sets an inversion apart from the others of its ensemble. */
-export interface Membership {
-  number: number;
-  /** Its reference model less a plain run's. */
-  referenceOffsetLog10: number;
-  targetRms: number;
-  /** Its RMS less what resampling adds. This is what compares with the target, and with a plain run's RMS. */
-  comparableRms: number;
-}
-
 /** The least errors that a section's data were given. A mode that was not inverted has none. */
 export interface ErrorFloors {
-  /** `rho` is a fraction of the resistivity. */
-  te?: { rho: number; phaseDeg: number };
-  tm?: { rho: number; phaseDeg: number };
+  te?: CurveFloors;
+  tm?: CurveFloors;
   tipper?: number;
 }
 
@@ -67,7 +50,7 @@ export interface Inversion {
   solver: string;
   /** The strike in whose axes a section's TE and TM were fitted. Absent where there is none, or it is not recorded. */
   strikeDeg?: number;
-  model: GridModel;
+  model: Model;
   stations: ModelStation[];
   fit: FitRow[];
   history: Iteration[];

@@ -5,12 +5,9 @@ import { positionerOf } from './placement';
 
 const NOWHERE: StationPlace = { latitude: null, longitude: null };
 
-/** Whether the model is 1-D models side by side. */
-export const isStitched = ({ solver }: Pick<Inversion, 'solver'>): boolean => solver === 'occam1d';
-
 /** A 3-D mesh whose place is not known is a grid of its own, with x for north. */
 function placer(inversion: Inversion): (station: ModelStation) => StationPlace {
-  if (!inversion.model.xEdgesM) return ({ place }) => place ?? NOWHERE;
+  if (inversion.model.kind !== 'volume') return ({ place }) => place ?? NOWHERE;
   const positionOf = positionerOf(inversion);
   if (!positionOf) return ({ xM, yM }) => ({ ...NOWHERE, grid: { eastingM: yM, northingM: xM } });
   return ({ xM, yM }) => {

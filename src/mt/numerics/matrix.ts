@@ -32,3 +32,10 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   for (let i = 0; i < a.length; i++) total += a[i]! * b[i]!;
   return total;
 }
+
+/** Element by element. */
+export function multiplied(a: Float64Array, b: Float64Array): Float64Array {
+  const products = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) products[i] = a[i]! * b[i]!;
+  return products;
+}

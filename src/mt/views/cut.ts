@@ -4,6 +4,7 @@ import { bearingDeg, corridorBetween } from '../geometry/corridor';
 import type { Layout } from '../geometry/layout';
 import { frameOfLayout } from '../geometry/map-frame';
 import { distanceM, offsetAlongM, typicalSpacingM, unitVector, type MapPoint } from '../geometry/map-points';
+import { SECTION_X_EDGES_M } from '../model/model';
 import { range } from '../numerics/arrays';
 import { midpoints } from '../numerics/cells';
 import { extent } from '../numerics/statistics';
@@ -72,9 +73,9 @@ export function cutSection(volume: Volume, { name, from, to }: CutLine): Section
     );
   }
   const layers = midpoints(zEdgesM);
-  const log10Rho = layers.flatMap((_, iz) => samples.map(({ column }) => column?.values[iz] ?? null));
+  const values = layers.flatMap((_, iz) => samples.map(({ column }) => column?.values[iz] ?? NaN));
   return {
-    model: { xEdgesM: null, yEdgesM, zEdgesM, log10Rho },
+    grid: { xEdgesM: SECTION_X_EDGES_M, yEdgesM, zEdgesM, values: Float64Array.from(values) },
     dropsM: samples.map(({ column }) => column?.dropM ?? 0),
     isOutOfReach: layers.flatMap((zM) =>
       samples.map(({ groundM, fromDepthM }) => fromDepthM > Math.max(0, zM - groundM)),

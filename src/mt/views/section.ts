@@ -3,9 +3,10 @@ import { inProfileOrder, layoutOf } from '../geometry/layout';
 import { frameOfLayout, gridFrame, utmFrame, type MapFrame } from '../geometry/map-frame';
 import { offsetAlongM, unitVector, type MapPoint } from '../geometry/map-points';
 import { investigationDepthsM, resolvedBox } from '../interpretation/resolved-region';
-import type { GridModel } from '../model/grid';
+import type { Grid } from '../model/grid';
 import type { Inversion, ModelStation } from '../model/inversion';
-import { isStitched, modelSurvey } from '../model/model-survey';
+import { gridOf } from '../model/model';
+import { modelSurvey } from '../model/model-survey';
 import { DEG, wrapAngle } from '../numerics/angles';
 import { isPresent } from '../numerics/arrays';
 import { cellAt } from '../numerics/cells';
@@ -25,8 +26,8 @@ export interface Trace {
 }
 
 export interface Section {
-  /** It has no x edges. */
-  model: GridModel;
+  /** One cell thick. */
+  grid: Grid;
   /** For each column, how far its layers lie below the model's z edges. 1-D models hang from their own ground. */
   dropsM?: readonly number[];
   /** For each cell, whether it is too far from every station to be seen. */
@@ -95,29 +96,29 @@ function hungFrom(elevationsM: readonly (number | null | undefined)[]): Pick<Sec
   return { topElevationM, dropsM: elevationsM.map((elevationM) => topElevationM - elevationM) };
 }
 
-/** Of a 2-D model, or of 1-D models side by side. */
-export function sectionOf(inversion: Inversion): Section {
-  const { model, stations, placement } = inversion;
+/** Of a 2-D model, or of 1-D models side by side. `grid` may hold another quantity in the model's cells. */
+export function sectionOf(inversion: Inversion, grid = gridOf(inversion.model)): Section {
+  const { stations, placement } = inversion;
   const depthsM = investigationDepthsM(inversion);
   const seenTo = stations.flatMap(({ yM }, i) => {
     const depthM = depthsM[i];
     return isPresent(depthM) && Number.isFinite(depthM) ? [{ yM, depthM }] : [];
   });
   const { yM: rangeM, depthM } = resolvedBox(inversion);
-  const common = { model, stations, seenTo: seenTo.sort((a, b) => a.yM - b.yM), rangeM, depthM };
-  if (isStitched(inversion)) {
+  const common = { grid, stations, seenTo: seenTo.sort((a, b) => a.yM - b.yM), rangeM, depthM };
+  if (inversion.model.kind === 'layered') {
     const ground = hungFrom(stations.toSorted((a, b) => a.yM - b.yM).map(({ elevationM }) => elevationM));
     // Each model has its own depth, across the whole of its column.
     const steps = common.seenTo.flatMap(({ yM, depthM }) => {
-      const column = cellAt(model.yEdgesM, yM);
-      return model.yEdgesM.slice(column, column + 2).map((edgeM) => ({ yM: edgeM, depthM }));
+      const column = cellAt(grid.yEdgesM, yM);
+      return grid.yEdgesM.slice(column, column + 2).map((edgeM) => ({ yM: edgeM, depthM }));
     });
     return { ...common, ...ground, seenTo: steps, isSmooth: false, trace: traceOfStitch(inversion) };
   }
   return {
     ...common,
     topElevationM: placement?.topElevationM ?? null,
-    isSmooth: inversion.fit.length > 0,
+    isSmooth: true,
     trace: traceOfModel(inversion),
   };
 }
@@ -130,7 +131,7 @@ export function runsBackwards(trace: Trace | null): boolean {
 /** The model's stations as they stand from left to right in its section. */
 export function inDrawnOrder(inversion: Inversion): ModelStation[] {
   const { model, stations } = inversion;
-  if (model.xEdgesM) {
+  if (model.kind === 'volume') {
     const byName = new Map(stations.map((station) => [station.name, station]));
     return inProfileOrder(modelSurvey(inversion)).map(({ name }) => byName.get(name)!);
   }

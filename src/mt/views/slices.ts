@@ -6,8 +6,9 @@ import type { MapPoint } from '../geometry/map-points';
 import { localProjection } from '../geometry/projection';
 import { mapDepths } from '../interpretation/depth-maps';
 import { resolvedBox } from '../interpretation/resolved-region';
-import { firstLayerM, gridShape, groundDepthM } from '../model/grid';
+import { valueOfCell, firstLayerM, gridShape, groundDepthM } from '../model/grid';
 import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { fromMeshAxes } from '../model/placement';
 import { range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
@@ -48,17 +49,17 @@ const MAX_DEPTH_RATIO = 300;
 
 /** Round depths, evenly spread in their logarithm, from below the first layer to near the end of what the data see. */
 export function usualDepthsM(inversion: Inversion, { lengthM }: Layout): number[] {
-  const seenToM = Math.max(resolvedBox(inversion).depthM, firstLayerM(inversion.model));
+  const seenToM = Math.max(resolvedBox(inversion).depthM, firstLayerM(inversion.model.mesh));
   const deepM = Math.min(0.7 * seenToM, Math.max(MAX_DEPTH_PER_LENGTH * lengthM, MIN_SHARE_OF_SEEN * seenToM));
-  const shallowM = Math.min(deepM, Math.max(firstLayerM(inversion.model), deepM / MAX_DEPTH_RATIO));
+  const shallowM = Math.min(deepM, Math.max(firstLayerM(inversion.model.mesh), deepM / MAX_DEPTH_RATIO));
   const depthsM = range(N_SLICES).map((k) => significant(shallowM * (deepM / shallowM) ** (k / (N_SLICES - 1)), 1));
   return [...new Set(depthsM)];
 }
 
-type Grid = Pick<Slices, 'xEdgesM' | 'yEdgesM' | 'toLayout'>;
+type Plan = Pick<Slices, 'xEdgesM' | 'yEdgesM' | 'toLayout'>;
 
 /** Gives which cells of the grid the data see at a depth. */
-function seenCells({ xEdgesM, yEdgesM, toLayout }: Grid, coverage: Coverage): (depthM: number) => boolean[][] {
+function seenCells({ xEdgesM, yEdgesM, toLayout }: Plan, coverage: Coverage): (depthM: number) => boolean[][] {
   const seen = midpoints(xEdgesM).map((xM) => midpoints(yEdgesM).map((yM) => coverage.at(toLayout(xM, yM))));
   return (depthM) =>
     seen.map((row) => row.map(({ fromDepthM, toDepthM }) => depthM >= fromDepthM && depthM <= toDepthM));
@@ -72,20 +73,25 @@ function meshToLayout({ meshPlacement }: Inversion, layout: Layout): Slices['toL
 }
 
 /** Each column is cut at the depth below its own ground or sea floor, so no slice holds air or sea. */
-export function meshSlices(inversion: Inversion, layout: Layout, depthsM = usualDepthsM(inversion, layout)): Slices {
-  const { model } = inversion;
-  const { nx, ny } = gridShape(model);
-  const grid = { xEdgesM: model.xEdgesM!, yEdgesM: model.yEdgesM, toLayout: meshToLayout(inversion, layout) };
+/** `shown` may hold another quantity in the model's cells. */
+export function meshSlices(
+  inversion: Inversion,
+  layout: Layout,
+  depthsM = usualDepthsM(inversion, layout),
+  shown = gridOf(inversion.model),
+): Slices {
+  const { nx, ny } = gridShape(shown);
+  const grid = { xEdgesM: shown.xEdgesM, yEdgesM: shown.yEdgesM, toLayout: meshToLayout(inversion, layout) };
   const coverage = coverageOf(inversion, layout.placed);
   const seenAt = seenCells(grid, coverage);
-  const groundsM = range(nx).map((ix) => range(ny).map((iy) => groundDepthM(model, ix, iy)));
+  const groundsM = range(nx).map((ix) => range(ny).map((iy) => groundDepthM(shown, ix, iy)));
   function cellUnder(ix: number, iy: number, depthM: number): number {
     const zM = groundsM[ix]![iy]! + depthM;
-    return zM < model.zEdgesM.at(-1)! ? (cellAt(model.zEdgesM, zM) * nx + ix) * ny + iy : -1;
+    return zM < shown.zEdgesM.at(-1)! ? (cellAt(shown.zEdgesM, zM) * nx + ix) * ny + iy : -1;
   }
   const slices = depthsM.map((depthM) => {
     const cells = range(nx).map((ix) => range(ny).map((iy) => cellUnder(ix, iy, depthM)));
-    const values = cells.map((row) => row.map((cell) => model.log10Rho[cell] ?? null));
+    const values = cells.map((row) => row.map((cell) => valueOfCell(shown, cell)));
     return { depthM, values, isSeen: seenAt(depthM), cells };
   });
   return { layout, ...grid, slices, seenToM: coverage.depthM };

@@ -5,8 +5,9 @@ import { frameOfLayout } from '../geometry/map-frame';
 import { distanceM, neighbourSearch, type MapPoint } from '../geometry/map-points';
 import { localProjection } from '../geometry/projection';
 import { investigationDepthsM, resolvedBox } from '../interpretation/resolved-region';
-import { valueAt, type GridModel } from '../model/grid';
+import { valueAt, type Grid } from '../model/grid';
 import type { Inversion } from '../model/inversion';
+import { gridOf } from '../model/model';
 import { meshLocator, topElevationOf } from '../model/placement';
 import { isPresent, range } from '../numerics/arrays';
 import { cellAt, midpoints } from '../numerics/cells';
@@ -24,7 +25,7 @@ export interface Column {
 /** Points are in metres about the centre of `layout`. */
 export interface Volume {
   layout: Layout;
-  zEdgesM: number[];
+  zEdgesM: readonly number[];
   /** Of z = 0; null if it is not known. */
   topElevationM: number | null;
   isSmooth: boolean;
@@ -84,18 +85,18 @@ function linearWeights(centresM: readonly number[], positionM: number): Gridding
 }
 
 /** Each layer is interpolated between the ground cells around the place. The cell that holds it says what is ground. */
-function meshColumn(model: GridModel, xM: number, yM: number): Column | null {
-  const { yEdgesM, zEdgesM } = model;
-  const xEdgesM = model.xEdgesM!;
-  const isWithin = (edgesM: number[], positionM: number) => positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
+function meshColumn(grid: Grid, xM: number, yM: number): Column | null {
+  const { xEdgesM, yEdgesM, zEdgesM } = grid;
+  const isWithin = (edgesM: readonly number[], positionM: number) =>
+    positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
   if (!isWithin(xEdgesM, xM) || !isWithin(yEdgesM, yM)) return null;
   const corners = linearWeights(midpoints(xEdgesM), xM).flatMap(([ix, xWeight]) =>
     linearWeights(midpoints(yEdgesM), yM).map(([iy, yWeight]) => ({ ix, iy, weight: xWeight * yWeight })),
   );
   const values = range(zEdgesM.length - 1).map((iz) => {
-    if (valueAt(model, cellAt(xEdgesM, xM), cellAt(yEdgesM, yM), iz) === null) return null;
-    const ground = corners.filter(({ ix, iy }) => valueAt(model, ix, iy, iz) !== null);
-    const total = sum(ground, ({ ix, iy, weight }) => weight * valueAt(model, ix, iy, iz)!);
+    if (valueAt(grid, cellAt(xEdgesM, xM), cellAt(yEdgesM, yM), iz) === null) return null;
+    const ground = corners.filter(({ ix, iy }) => valueAt(grid, ix, iy, iz) !== null);
+    const total = sum(ground, ({ ix, iy, weight }) => weight * valueAt(grid, ix, iy, iz)!);
     return total / sum(ground, ({ weight }) => weight);
   });
   return { values, dropM: 0 };
@@ -103,14 +104,15 @@ function meshColumn(model: GridModel, xM: number, yM: number): Column | null {
 
 export function meshVolume(inversion: Inversion, layout: Layout): Volume {
   const locate = meshLocatorIn(inversion, layout);
+  const grid = gridOf(inversion.model);
   return {
     layout,
-    zEdgesM: inversion.model.zEdgesM,
+    zEdgesM: grid.zEdgesM,
     topElevationM: topElevationOf(inversion),
     isSmooth: true,
     columnAt(point) {
       const { xM, yM } = locate(point);
-      return meshColumn(inversion.model, xM, yM);
+      return meshColumn(grid, xM, yM);
     },
     coverage: coverageOf(inversion, layout.placed),
   };
@@ -118,7 +120,7 @@ export function meshVolume(inversion: Inversion, layout: Layout): Volume {
 
 /** `stitched` has a column for each of its stations, and those of `layout` are some of them. */
 export function griddedVolume(stitched: Inversion, layout: Layout, gridding: Gridding): Volume {
-  const { model } = stitched;
+  const grid = gridOf(stitched.model);
   const { placed } = layout;
   const columnOf = new Map(stitched.stations.map(({ name }, column) => [name, column]));
   const columns = placed.map(({ station }) => columnOf.get(station.name)!);
@@ -127,7 +129,7 @@ export function griddedVolume(stitched: Inversion, layout: Layout, gridding: Gri
   const weightsAt = griddingWeights(placed, gridding, reachOf(placed));
   return {
     layout,
-    zEdgesM: model.zEdgesM,
+    zEdgesM: grid.zEdgesM,
     topElevationM,
     isSmooth: false,
     columnAt(point) {
@@ -135,7 +137,7 @@ export function griddedVolume(stitched: Inversion, layout: Layout, gridding: Gri
       if (weights.length === 0) return null;
       const gridded = (valueOf: (station: number) => number) => sum(weights, ([i, weight]) => weight * valueOf(i));
       return {
-        values: range(model.zEdgesM.length - 1).map((iz) => gridded((i) => valueAt(model, 0, columns[i]!, iz)!)),
+        values: range(grid.zEdgesM.length - 1).map((iz) => gridded((i) => valueAt(grid, 0, columns[i]!, iz)!)),
         dropM: topElevationM === null ? 0 : topElevationM - gridded((i) => elevationsM[i]!),
       };
     },

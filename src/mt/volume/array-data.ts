@@ -8,6 +8,7 @@ import {
   unplacedConcern,
   type Concern,
 } from '../inversion/concern';
+import type { Datum } from '../inversion/data';
 import { toMeshAxes } from '../model/placement';
 import { abs, type Complex } from '../numerics/complex';
 import { commonFrequencies, frequencyIndex } from '../survey/frequencies';
@@ -28,13 +29,7 @@ export interface SurveyedStation extends GridStation {
   elevationM: number | null;
 }
 
-export interface TensorDatum {
-  station: string;
-  frequency: number;
-  component: Component;
-  value: Complex;
-  error: number;
-}
+export type TensorDatum = Datum<Component, Complex>;
 
 /** A survey as a 3-D solver sees it. */
 export interface ArrayData<Site = SurveyedStation> {
@@ -80,7 +75,7 @@ function tensorData(station: Station, common: readonly number[], options: ArrayO
       const floor = isTipper(component) ? options.errorFloorTipper : impedanceFloor;
       if (!value || floor <= 0) continue;
       const error = Math.max(station.errors[component][index] ?? 0, floor);
-      data.push({ station: station.name, frequency, component, value, error });
+      data.push({ station: station.name, frequency, component, observed: value, error });
     }
   }
   return data;

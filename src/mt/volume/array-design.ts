@@ -1,11 +1,10 @@
 import { applicableConcerns, type Concern } from '../inversion/concern';
-import { depthScales, type DepthScales } from '../inversion/mesh-sizing';
+import { depthScales, NOMINAL_RESISTIVITY, type DepthScales } from '../inversion/mesh-sizing';
 import { cellSizeConcerns, flatMeshConcerns, type ApparentResistivity } from '../inversion/mesh-suitability';
 import type { MeshPlacement } from '../model/placement';
 import { isPresent } from '../numerics/arrays';
 import { roundToTenth } from '../numerics/rounding';
 import { maximum, mean, sum } from '../numerics/statistics';
-import { NOMINAL_RESISTIVITY } from '../section/data/line-data';
 import type { Survey } from '../survey/station';
 import { averageCurve } from '../tensor/impedance';
 import { buildArray, type ArrayData, type ArrayOptions, type SurveyedStation } from './array-data';

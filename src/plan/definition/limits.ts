@@ -1,6 +1,6 @@
 import { PlanError } from '../plan-error';
 
-/** Of plan files, stored artifacts and run records. */
+/** Of plan files, stored surveys and run records. */
 export const FORMAT_VERSION = 1;
 
 export const TASK_QUEUE = 'mtflow';
@@ -24,10 +24,10 @@ export function inlineBytesFor(nSteps: number): number {
   return Math.min(MAX_INLINE_BYTES_PER_STEP, share);
 }
 
-export function checkFormatVersion(version: unknown, what: string): void {
-  if (typeof version !== 'number' || version <= FORMAT_VERSION) return;
+export function checkFormatVersion(version: unknown, what: string, newest = FORMAT_VERSION): void {
+  if (typeof version !== 'number' || version <= newest) return;
   throw new PlanError(
-    `${what} has format version ${version}, and this mtflow knows up to ${FORMAT_VERSION}.`,
+    `${what} has format version ${version}, and this mtflow knows up to ${newest}.`,
     'Upgrade mtflow.',
   );
 }

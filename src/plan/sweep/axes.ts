@@ -66,7 +66,7 @@ export function checkGridSize(counts: readonly number[]): void {
 }
 
 /** Every combination of the axes' values. The last axis changes fastest. */
-export function gridOf(axes: readonly Axis[]): Values[] {
+export function combinationsOf(axes: readonly Axis[]): Values[] {
   let grid: Values[] = [{}];
   for (const { key, values } of axes) {
     grid = grid.flatMap((earlier) => values.map((value) => ({ ...earlier, [key]: value })));

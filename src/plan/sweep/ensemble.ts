@@ -4,7 +4,7 @@ import { staticInput } from '../definition/configure';
 import { keysOf } from '../definition/description';
 import { namesOf, type Plan, type Step } from '../definition/schema';
 import { PlanError } from '../plan-error';
-import { gridOf, type Axis } from './axes';
+import { combinationsOf, type Axis } from './axes';
 import { groupName, variantName } from './names';
 import type { Dependence } from './sharing';
 
@@ -65,7 +65,7 @@ export function memberModelStep(plan: Plan, members: Axis, dependence: Dependenc
 /** The step that combines each ensemble, and the variants that are its members. Other settings make another ensemble. */
 export function ensemblesOf(varied: readonly Axis[], members: Axis): { name: string; members: string[] }[] {
   const keys = [...varied, members].map(({ key }) => key);
-  return gridOf(varied).map((values) => ({
+  return combinationsOf(varied).map((values) => ({
     name: groupName(ENSEMBLE_STEP.name, values, keys),
     members: members.values.map((member) => variantName({ ...values, [members.key]: member })),
   }));

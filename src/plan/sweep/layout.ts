@@ -4,7 +4,7 @@ import { checkedPlan, checkValues, type CheckOptions } from '../definition/check
 import { settingsOfStep, splitStepKey } from '../definition/configure';
 import { namesOf, type Plan } from '../definition/schema';
 import { PlanError } from '../plan-error';
-import { axesOf, checkGridSize, configOf, gridOf, type Axis } from './axes';
+import { axesOf, checkGridSize, configOf, combinationsOf, type Axis } from './axes';
 import { ENSEMBLE_STEP, ensemblesOf, memberAxis, memberModelStep, reportOn, type EnsembleReport } from './ensemble';
 import { groupName, variantName, type Values } from './names';
 import { dependenceOf, type Dependence } from './sharing';
@@ -104,9 +104,9 @@ function runsOf(axes: readonly Axis[], dependence: Dependence): Pick<SweepLayout
     };
   }
 
-  const grid = gridOf(axes);
+  const grid = combinationsOf(axes);
   const shared = sharedGroups.flatMap((group) =>
-    gridOf(group.axes).map((values) => sharedRun(group, { ...grid[0], ...values })),
+    combinationsOf(group.axes).map((values) => sharedRun(group, { ...grid[0], ...values })),
   );
   const variants = grid.map((values) => ({
     name: variantName(values),
@@ -159,7 +159,7 @@ export function layOutSweep(
   const members = size === undefined ? undefined : memberAxis(size, plan, catalogue, usedKeys);
   const varied = axesOf(vary, config);
   const axes = members ? [...varied, members] : varied;
-  const plans = gridOf(axes).map((values) =>
+  const plans = combinationsOf(axes).map((values) =>
     checkedPlan({ plan, force, config: { ...config, ...configOf(values, axes) } }, catalogue, options),
   );
 

@@ -14,6 +14,10 @@ export interface Ref<Kind extends string = string> {
 
 export const sha256 = (content: Uint8Array | string): string => createHash('sha256').update(content).digest('hex');
 
+export function refTo<Kind extends string>(bytes: Uint8Array, kind: Kind): Ref<Kind> {
+  return { $artifact: sha256(bytes), kind, bytes: bytes.length };
+}
+
 export const BLOBS_FOLDER = 'blobs';
 export const NOTES_FOLDER = 'notes';
 
@@ -56,9 +60,9 @@ export class Store {
   /** Always writes: that replaces a corrupt copy, and tells the collector that the artifact is in use. */
   async put<Kind extends string>(content: Uint8Array | string, kind: Kind): Promise<Ref<Kind>> {
     const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-    const hash = sha256(bytes);
-    await this.bucket.write(blobKey(hash), bytes);
-    return { $artifact: hash, kind, bytes: bytes.length };
+    const ref = refTo(bytes, kind);
+    await this.bucket.write(blobKey(ref.$artifact), bytes);
+    return ref;
   }
 
   /** Null if the artifact is lost or corrupt. */

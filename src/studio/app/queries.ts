@@ -50,10 +50,11 @@ export const filesQuery = (run: Timeline) =>
     queryFn: () => bodyOf(api.runs.files.$get({ query: pointerTo(run) })),
   });
 
-export const modelQuery = ({ $artifact: hash }: ArtifactRef) =>
+/** With `spread`, the view is of that in the model's cells. */
+export const modelQuery = ({ $artifact: hash }: ArtifactRef, spread?: ArtifactRef) =>
   queryOptions({
-    queryKey: ['model', hash],
-    queryFn: () => bodyOf(api.models[':hash'].$get({ param: { hash } })),
+    queryKey: ['model', hash, spread?.$artifact],
+    queryFn: () => bodyOf(api.models[':hash'].$get({ param: { hash }, query: { spread: spread?.$artifact } })),
     structuralSharing: false,
   });
 

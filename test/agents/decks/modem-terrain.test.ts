@@ -3,6 +3,7 @@ import { Mare2DEMAgent, ModEMAgent, Occam2DAgent, saveSurvey } from 'mtflow';
 import { readModemData, readModemModel } from '../../../src/formats/solvers/modem/reader';
 import { readGround } from '../../../src/formats/solvers/modem/run';
 import { groundDepthM, sampleAt } from '../../../src/mt/model/grid';
+import { gridOf } from '../../../src/mt/model/model';
 import { cellAt } from '../../../src/mt/numerics/cells';
 import { folderWith } from '../../support/data';
 import { local, surveyAt } from '../../support/half-space';
@@ -13,7 +14,7 @@ async function deckOf(stations, options) {
   const result = await new ModEMAgent({ paddingGrowth: 3, ...options }).execute({ sites: await saveSurvey(stations) });
   if (result.error) return result;
   const files = textsOf(result.data);
-  const { model } = readGround(files, 'ModEM_Model.rho');
+  const model = gridOf(readGround(files, 'ModEM_Model.rho'));
   const groundAt = ({ xM, yM }) =>
     result.data.topElevationM - groundDepthM(model, cellAt(model.xEdgesM, xM), cellAt(model.yEdgesM, yM));
   const written = readModemData({ name: '', text: files['ModEM_Data.dat'] });
@@ -34,7 +35,7 @@ describe('stations from the deep sea to the hills', () => {
   });
 
   test('each stands at its elevation, on ground, under air or water', () => {
-    const model = readModemModel({ name: '', text: deck.files['ModEM_Model.rho'] });
+    const model = gridOf(readModemModel({ name: '', text: deck.files['ModEM_Model.rho'] }));
     const seen = deck.written.stations.map(({ name, xM, yM, zM }) => {
       const [, , elevationM] = COAST[Number(name.slice(1))];
       expect(Math.abs(deck.data.topElevationM - zM - elevationM)).toBeLessThanOrEqual(25);
@@ -73,7 +74,7 @@ test('land below sea level is doubted as sea floor, and stays dry when asked', a
   expect(flooded.status).toBe('needs_review');
   expect(flooded.said).toContain('periods too short to pass through so much water');
   const dry = await deckOf(stations, { topography: true, sea: false });
-  expect(readGround(dry.files, 'ModEM_Model.rho').seaZM).toBeNull();
+  expect(readGround(dry.files, 'ModEM_Model.rho').seaLevelZM).toBeUndefined();
 });
 
 const LINE = [0, 1, 2, 3, 4].map((i) => [0, 1000 * (i - 2), [100, 200, 500, 200, 100][i]]);

@@ -13,8 +13,8 @@ async function deckOf(stations, options = {}) {
 }
 
 test('holds the true TE, TM and tipper at the true offsets, with the floors as errors', async () => {
-  const { data, offsetsM } = await deckOf(exactProfile(), { modes: 'te,tm,tipper' });
-  const own = (type) => data.filter((d) => d.station === 6 && d.type === type);
+  const { data, names, offsetsM } = await deckOf(exactProfile(), { modes: 'te,tm,tipper' });
+  const own = (type) => data.filter((d) => d.station === names[6] && d.component === type);
   const { response } = truth.stations[6];
   const expected = {
     te_rho: response.rho_te.map(Math.log10),
@@ -23,7 +23,7 @@ test('holds the true TE, TM and tipper at the true offsets, with the floors as e
     tm_phase: response.phase_tm.map((p) => p + 180),
     tipper_re: response.tzy_re,
   };
-  const written = Object.fromEntries(Object.keys(expected).map((type) => [type, own(type).map((d) => d.value)]));
+  const written = Object.fromEntries(Object.keys(expected).map((type) => [type, own(type).map((d) => d.observed)]));
   expectClose(written, expected, 1e-3, 1e-4);
   expectClose([own('te_rho')[0].error, own('tm_phase')[0].error], [0.05 / Math.LN10, 1.43], 1e-3);
   expectClose(

@@ -117,7 +117,7 @@ describeGdal('a model', () => {
     const { model } = inversion;
     for (const { index, ix, iy } of groundCells(model)) {
       const over = inversion.stations.find(
-        ({ xM, yM }) => cellAt(model.xEdgesM, xM) === ix && cellAt(model.yEdgesM, yM) === iy,
+        ({ xM, yM }) => cellAt(model.mesh.xEdgesM, xM) === ix && cellAt(model.mesh.yEdgesM, yM) === iy,
       );
       if (over) model.log10Rho[index] = Math.log10(1 + Number(over.name.slice(1)));
     }
@@ -144,7 +144,7 @@ describeGdal('a model', () => {
       const top = points.findIndex(({ properties }) => properties.resistivity_ohm_m === i + 1);
       const [origin, alongY, opposite, alongX] = cells[top].slice(4);
       const { xM, yM } = inversion.stations.find(({ name }) => name === stations[i].name);
-      const [xShare, yShare] = [shareOf(inversion.model.xEdgesM, xM), shareOf(inversion.model.yEdgesM, yM)];
+      const [xShare, yShare] = [shareOf(inversion.model.mesh.xEdgesM, xM), shareOf(inversion.model.mesh.yEdgesM, yM)];
       const inCell = origin.map((start, k) => start + xShare * (alongX[k] - start) + yShare * (alongY[k] - start));
       expect(apartM(inCell, place)).toBeLessThan(1);
       const middle = origin.map((start, k) => (start + opposite[k]) / 2);

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {
   InterpretationAgent,
   InversionEvaluationAgent,
@@ -6,12 +7,12 @@ import {
   saveSurvey,
   SensitivityAgent,
 } from 'mtflow';
-import path from 'node:path';
 import { range } from '../../../src/mt/numerics/arrays';
 import { dataOf, fileWith } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
 import { surveyAt } from '../../support/half-space';
 import { tableIn, vtkCells } from '../../support/map-files';
+import { plainModel } from '../../support/models';
 import { savedInversion } from '../surveys';
 
 const edgesOf = (nCells, cellM) => range(nCells + 1).map((i) => i * cellM);
@@ -31,12 +32,12 @@ function steppedGround(isVolume) {
   const row = { frequency: 1, component: isVolume ? 'xy_re' : 'te_rho', observed: 2, predicted: 2, error: 0.1 };
   return {
     solver: isVolume ? 'modem' : 'occam2d',
-    model: {
+    model: plainModel({
       xEdgesM: isVolume ? edgesOf(nx, 100) : null,
       yEdgesM: edgesOf(12, 100),
       zEdgesM: edgesOf(20, 50),
       log10Rho,
-    },
+    }),
     stations,
     fit: stations.map(({ name }) => ({ ...row, station: name })),
     history: [],

@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { mean, range } from 'd3-array';
 import {
   DataQCAgent,
   DistortionAgent,
@@ -9,13 +12,11 @@ import {
   Occam2DAgent,
   saveSurvey,
 } from 'mtflow';
-import { mean, range } from 'd3-array';
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { dataOf, describeField, expectClose, field, fileWith, synthetic, truthOf } from '../../support/data';
 import { seeded } from '../../support/drive.cjs';
 import { depthStatedIn, firstPageOf, metres, reportOn } from '../../support/first-page';
 import { surveyAt } from '../../support/half-space';
+import { plainModel } from '../../support/models';
 import { box, randomSection, trueResistivity } from '../../support/section-earths.cjs';
 import { savedInversion } from '../surveys';
 
@@ -47,7 +48,7 @@ function blurredModel(
     { station, frequency: 100, component: 'tm_rho', observed: 2, predicted: 2.2, error: 0.1 },
     { station, frequency: 100, component: 'tm_phase', observed: 45, predicted: 47, error: 1 },
   ]);
-  const model = { xEdgesM: null, yEdgesM, zEdgesM, log10Rho };
+  const model = plainModel({ yEdgesM, zEdgesM, log10Rho });
   return savedInversion({ solver: 'invert2d', model, stations, fit, history: [], ...more });
 }
 

@@ -31,11 +31,13 @@ describe.each([1, 2])('the more precise estimate is the one, where the other is 
   test('that 2-D and 3-D take from a stored survey', () => {
     const floors = { errorFloor: 0.05, errorFloorRho: 0.1, errorFloorPhase: 2, errorFloorTipper: 0.03 };
     const { array } = buildArray(survey, { ...floors, rotationDeg: 0, components: ['xy'] });
-    expectClose(resistivityAt1Hz(array.data[1].value), 100, 1e-3);
+    expectClose(resistivityAt1Hz(array.data[1].observed), 100, 1e-3);
     const { lineData } = buildLineData(survey, { ...floors, strike: 0, modes: ['te'] });
-    const atOneHz = lineData.data.filter(({ station, frequency }) => station === 0 && frequency === 1);
+    const atOneHz = lineData.data.filter(
+      ({ station, frequency }) => station === lineData.stations[0].name && frequency === lineData.frequencies[1],
+    );
     expectClose(
-      atOneHz.map(({ value }) => value),
+      atOneHz.map(({ observed }) => observed),
       [2, 45],
       1e-3,
     );

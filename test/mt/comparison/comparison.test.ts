@@ -8,11 +8,13 @@ import { roughnessOf } from '../../../src/mt/comparison/roughness';
 import { tradeOffOf } from '../../../src/mt/comparison/trade-off';
 import { compareModels } from '../../../src/mt/interpretation/model-comparison';
 import { sampleAt } from '../../../src/mt/model/grid';
+import { gridOf } from '../../../src/mt/model/model';
+import { plainModel } from '../../support/models';
 
 /** Three columns and two layers, with a station over each column. */
 function section(yEdgesM, stationsM, log10Rho = [1, 2, 3, 1, 2, 5]) {
   const stations = stationsM.map((yM, index) => ({ name: 'ABC'[index], xM: 0, yM }));
-  const model = { xEdgesM: null, yEdgesM, zEdgesM: [0, 10, 30], log10Rho };
+  const model = plainModel({ yEdgesM, zEdgesM: [0, 10, 30], log10Rho });
   return { solver: 'any', model, stations, fit: [], history: [] };
 }
 const FIRST = section([0, 100, 200, 300], [50, 150, 250]);
@@ -21,7 +23,10 @@ const MIRRORED = section([1000, 1050, 1100, 1150], [1125, 1075, 1025], [3, 2, 1,
 
 test('a section that is reversed, shortened and moved comes back to the first', () => {
   const { model, stations } = onAxesOf(FIRST, MIRRORED);
-  expect(model).toEqual({ ...FIRST.model, yEdgesM: FIRST.model.yEdgesM.map((yM) => expect.closeTo(yM)) });
+  expect(gridOf(model)).toEqual({
+    ...gridOf(FIRST.model),
+    yEdgesM: FIRST.model.mesh.yEdgesM.map((yM) => expect.closeTo(yM)),
+  });
   expect(stations[0].yM).toBeCloseTo(50);
 });
 
@@ -29,7 +34,7 @@ test('a 3-D model on a mesh turned by 90° has its body back under the same stat
   const edgesM = [-100, 0, 100];
   const volume = (log10Rho, places) => ({
     ...FIRST,
-    model: { xEdgesM: edgesM, yEdgesM: edgesM, zEdgesM: [0, 10], log10Rho },
+    model: plainModel({ xEdgesM: edgesM, yEdgesM: edgesM, zEdgesM: [0, 10], log10Rho }),
     stations: places.map(([xM, yM], index) => ({ name: 'ABC'[index], xM, yM })),
   });
   // prettier-ignore
@@ -38,7 +43,7 @@ test('a 3-D model on a mesh turned by 90° has its body back under the same stat
     volume([2, 2, 0, 2], [[50, -50], [50, 50], [-50, 50]]),
   ];
   const { model } = onAxesOf(first, turned);
-  expect(first.stations.map(({ xM, yM }) => sampleAt(model, xM, yM, 5))).toEqual([0, 2, 2]);
+  expect(first.stations.map(({ xM, yM }) => sampleAt(gridOf(model), xM, yM, 5))).toEqual([0, 2, 2]);
 });
 
 test('sections get one scale and one view, and one that cannot be lined up is said to keep its own', () => {
@@ -57,7 +62,10 @@ test('sections get one scale and one view, and one that cannot be lined up is sa
 });
 
 test('the same layers under flat ground and under a hill do not differ', () => {
-  const withLayers = (log10Rho) => ({ ...FIRST, model: { ...FIRST.model, zEdgesM: [0, 10, 20, 30], log10Rho } });
+  const withLayers = (log10Rho) => ({
+    ...FIRST,
+    model: plainModel({ yEdgesM: FIRST.model.mesh.yEdgesM, zEdgesM: [0, 10, 20, 30], log10Rho }),
+  });
   const flat = withLayers([1, 1, 1, 3, 3, 3, 3, 3, 3]);
   const hilly = withLayers([null, 1, null, 1, 3, 1, 3, 3, 3]);
   expect([compareModels(flat, hilly).rmsLog10, compareModels(hilly, flat).rmsLog10]).toEqual([0, 0]);
@@ -65,7 +73,7 @@ test('the same layers under flat ground and under a hill do not differ', () => {
 
 test('roughness sums squared steps between cells, but not into air or between stitched soundings', () => {
   expect(roughnessOf(FIRST)).toBe(1 + 1 + (1 + 9) + 4);
-  expect(roughnessOf({ ...FIRST, solver: 'occam1d' })).toBe(4);
+  expect(roughnessOf({ model: { ...FIRST.model, kind: 'layered' } })).toBe(4);
   expect(roughnessOf(section([0, 1, 2, 3], [], [1, 2, null, 1, 2, 5]))).toBe(1 + (1 + 9));
 });
 

@@ -4,6 +4,7 @@ import { combineMembers } from '../../../src/mt/ensemble/combine';
 import { findBodies } from '../../../src/mt/interpretation/bodies';
 import { resampled } from '../../../src/mt/inversion/resampling';
 import { judgeBody, placeOf } from '../../../src/mt/section/inverse/without-body';
+import { plainModel } from '../../support/models';
 
 const SIZE = 12;
 const edgesM = range(SIZE + 1).map((i) => 100 * i);
@@ -13,7 +14,7 @@ function sectionOf(log10RhoAt, extras = {}) {
   const log10Rho = range(SIZE).flatMap((row) => range(SIZE).map((column) => log10RhoAt(column, row)));
   const stations = range(SIZE).map((i) => ({ name: `S${i}`, xM: 0, yM: 200 * i + 100, depthOfInvestigationM: 1100 }));
   return {
-    model: { xEdgesM: null, yEdgesM: edgesM.map((edgeM) => 2 * edgeM), zEdgesM: edgesM, log10Rho },
+    model: plainModel({ yEdgesM: edgesM.map((edgeM) => 2 * edgeM), zEdgesM: edgesM, log10Rho }),
     stations,
     fit: [],
     ...extras,
@@ -29,13 +30,19 @@ const conductor =
 const withReference = (referenceOffsetLog10) => ({ member: { referenceOffsetLog10 } });
 
 test('resampling moves a weighted mean by its standard error, and leaves the data and their mean weight alone', () => {
-  const data = range(400).map((i) => ({ station: i, frequency: 0, type: 'te_rho', value: i % 2 ? 1 : -1, error: 1 }));
+  const data = range(400).map((i) => ({
+    station: i,
+    frequency: 0,
+    component: 'te_rho',
+    observed: i % 2 ? 1 : -1,
+    error: 1,
+  }));
   const members = range(1, 301).map((member) => resampled(data, member));
   const weights = members[0].map(({ error }) => error ** -2);
-  expect(members[0].map(({ value }) => value)).toEqual(data.map(({ value }) => value));
+  expect(members[0].map(({ observed }) => observed)).toEqual(data.map(({ observed }) => observed));
   expect(mean(weights)).toBeCloseTo(1, 10);
   expect(variance(weights)).toBeCloseTo(1, 0);
-  const estimates = members.map((member) => mean(member, ({ value, error }) => value / error ** 2));
+  const estimates = members.map((member) => mean(member, ({ observed, error }) => observed / error ** 2));
   expect(deviation(estimates) * Math.sqrt(400)).toBeCloseTo(1, 0.7);
 });
 
@@ -47,7 +54,7 @@ test('the depth of investigation is where the members follow their references fo
   expect(depths[3]).toMatchObject({ byReferencesM: 600, bySensitivityM: 1100 });
   expect(median.stations[3].depthOfInvestigationM).toBe(600);
   expect(new Set(median.model.log10Rho)).toEqual(new Set([2]));
-  expect(spread.log10Rho[SIZE]).toBeCloseTo(0.5);
+  expect(spread.values[SIZE]).toBeCloseTo(0.5);
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { compareModels } from '../../../src/mt/interpretation/model-comparison';
 import { between, fc } from '../../support/arbitraries';
+import { plainModel } from '../../support/models';
 
 const RAD = Math.PI / 180;
 const EDGES_M = Array.from({ length: 41 }, (_, i) => 100 * (i - 20));
@@ -21,7 +22,7 @@ function modelAt(azimuthDeg, places, isSection = false) {
   const log10Rho = isSection
     ? CENTRES_M.map((yM) => earthAt(yM / cos))
     : CENTRES_M.flatMap((xM) => CENTRES_M.map((yM) => earthAt(xM * sin + yM * cos)));
-  const model = { xEdgesM: isSection ? null : EDGES_M, yEdgesM: EDGES_M, zEdgesM: [0, 100], log10Rho };
+  const model = plainModel({ xEdgesM: isSection ? null : EDGES_M, yEdgesM: EDGES_M, zEdgesM: [0, 100], log10Rho });
   const row = { frequency: 1, component: 'te_rho', observed: 2, predicted: 2, error: 1 };
   return { solver: 'any', model, stations, fit: stations.map(({ name }) => ({ ...row, station: name })), history: [] };
 }

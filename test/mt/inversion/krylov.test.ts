@@ -24,7 +24,11 @@ test.each([
       ),
     };
   }
-  const space = await KrylovSpace.start(krylovRoom(plainKernels(krylovBytes(nUnknowns)), nUnknowns), operator, b);
+  const space = await KrylovSpace.start(
+    krylovRoom(plainKernels(krylovBytes(nUnknowns)), nUnknowns, 1e-12),
+    operator,
+    b,
+  );
   while (space.canGrow) await space.grow();
 
   for (const weight of [0.01, 1, 100]) {

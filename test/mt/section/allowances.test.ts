@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { trustIn } from '../../../src/mt/model/fit';
+import { trustIn } from '../../../src/mt/inversion/data';
 import { DEG } from '../../../src/mt/numerics/angles';
 import { IDENTITY } from '../../../src/mt/numerics/matrix';
 import { median } from '../../../src/mt/numerics/statistics';
@@ -57,10 +57,9 @@ test('noisy, shifted data over a 2-D earth keep their weight, and lose it at a w
 });
 
 test('the allowance begins at the period that is not 2-D, and outlasts it in TE and in resistivity', () => {
-  const { data, frequencies } = profileOf(splitLine(5, 0.2), 45);
+  const { data } = profileOf(splitLine(5, 0.2), 45);
   const at = (type, frequencyHz) =>
-    data.find((datum) => datum.type === type && Math.abs(frequencies[datum.frequency] / frequencyHz - 1) < 0.01)
-      .allowance ?? 0;
+    data.find((datum) => datum.component === type && Math.abs(datum.frequency / frequencyHz - 1) < 0.01).allowance ?? 0;
   for (const type of ['te_rho', 'te_phase', 'tm_rho', 'tm_phase']) expectClose(at(type, 100), 0, 0, 1e-6);
   expectClose([at('tm_phase', 1), at('te_phase', 1)], [15, 30], 1e-3);
   expectClose([at('tm_phase', 0.01), at('te_phase', 0.01)], [0, 30], 1e-3, 1e-6);
@@ -70,10 +69,10 @@ test('the allowance begins at the period that is not 2-D, and outlasts it in TE 
 
 test('a suspect band counts for less, and no other', () => {
   const survey = splitLine().map((station, i) => (i === 2 ? { ...station, suspectBands: [[0.5, 2]] } : station));
-  const { data, frequencies } = profileOf(survey, 0);
+  const { data } = profileOf(survey, 0);
   const distrusted = data.filter((datum) => trustIn(datum) < 0.99);
-  expect(new Set(distrusted.map(({ station }) => station))).toEqual(new Set([2]));
-  expectClose([...new Set(distrusted.map(({ frequency }) => frequencies[frequency]))], [1.778, 1, 0.5623], 1e-3);
+  expect(new Set(distrusted.map(({ station }) => station))).toEqual(new Set([survey[2].name]));
+  expectClose([...new Set(distrusted.map(({ frequency }) => frequency))], [1.778, 1, 0.5623], 1e-3);
   expect(Math.max(...distrusted.map(trustIn))).toBeLessThan(0.15);
 });
 

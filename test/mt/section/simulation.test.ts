@@ -1,10 +1,11 @@
 import { plainKernels } from '../../../src/kernels/plain';
-import { DataFit } from '../../../src/mt/inversion/data-misfit';
+import { DataMisfit } from '../../../src/mt/inversion/data-misfit';
 import { dot } from '../../../src/mt/numerics/matrix';
 import { Simulator } from '../../../src/mt/section/forward/simulator';
 import { TaskSolver } from '../../../src/mt/section/forward/task-solver';
 import { bytesFor } from '../../../src/mt/section/forward/tasks';
 import { layOutSection, sectionProblem } from '../../../src/mt/section/inverse/problem';
+import { sectionSimulation } from '../../../src/mt/section/inverse/simulation';
 import { seeded } from '../../support/drive.cjs';
 
 const TYPES = ['te_rho', 'te_phase', 'tm_rho', 'tm_phase', 'tipper_re', 'tipper_im'];
@@ -14,9 +15,15 @@ const MESH = { cellsPerSpacing: 2, layerGrowth: 2.5, firstLayerM: 40, topography
 function roughProblem(sea) {
   const stations = [0, 300, 700].map((offsetM, i) => ({ name: `S${i}`, offsetM, elevationM: [60, 10, -50][i] }));
   const frequencies = [100, 8];
-  const data = stations.flatMap((_, station) =>
-    [0, 1].flatMap((frequency) =>
-      TYPES.map((type) => ({ station, frequency, type, value: 2, error: type.endsWith('phase') ? 1 : 0.02 })),
+  const data = stations.flatMap(({ name: station }) =>
+    frequencies.flatMap((frequency) =>
+      TYPES.map((type) => ({
+        station,
+        frequency,
+        component: type,
+        observed: 2,
+        error: type.endsWith('phase') ? 1 : 0.02,
+      })),
     ),
   );
   const layout = layOutSection({ stations, frequencies, data }, { ...MESH, sea });
@@ -27,14 +34,16 @@ function roughProblem(sea) {
     [200, 500],
   ];
   const options = { fixed: [{ resistivity: 20, outline }], resistivityRange: [1, 150], freeStatics: true };
-  const { mesh, groups, parameters, start, data: ordered } = sectionProblem(layout, options);
+  const problem = sectionProblem(layout, options);
+  const { mesh, groups, parameters, start } = problem;
   // The whole mesh, where an inversion keeps only what is near each station.
   for (const task of groups.flat()) task.reachM = Infinity;
   const solver = new TaskSolver(plainKernels(bytesFor(mesh, groups)), mesh, groups);
   const random = seeded(5);
   const noise = () => start.map(() => random() - 0.5);
   const unknowns = noise().map((value) => value - 0.4);
-  return { fit: new DataFit(new Simulator([solver], [groups]), ordered, parameters), unknowns, noise };
+  const simulation = sectionSimulation(new Simulator([solver], [groups]), problem);
+  return { fit: new DataMisfit(simulation, problem.data, parameters), unknowns, noise };
 }
 
 describe.each([
@@ -56,7 +65,7 @@ describe.each([
     );
 
     for (const type of TYPES) {
-      const rows = [...fit.data.keys()].filter((i) => fit.data[i].type === type);
+      const rows = [...fit.data.keys()].filter((i) => fit.data[i].component === type);
       const differenced = rows.map((i) => (before[i] - after[i]) / (2 * step));
       const errors = rows.map((i, k) => u[i] - differenced[k]);
       expect(Math.hypot(...errors) / Math.hypot(...differenced)).toBeLessThan(1e-3);
@@ -77,5 +86,7 @@ describe.each([
       residuals,
     );
     expect(dot(back, direction) / dot(u, residuals)).toBeCloseTo(1, 4);
+    const { times, transposeTimes } = fit.simulation;
+    expect(dot(await transposeTimes(residuals), direction) / dot(await times(direction), residuals)).toBeCloseTo(1, 4);
   });
 });

@@ -9,6 +9,7 @@ import { sectionOf } from '../../../src/mt/views/section';
 import { meshSlices } from '../../../src/mt/views/slices';
 import { meshVolume } from '../../../src/mt/views/volume';
 import { surveyAt } from '../../support/half-space';
+import { plainModel } from '../../support/models';
 
 const edgesM = range(21).map((k) => 200 * (k - 10));
 const zEdgesM = range(21).map((k) => 50 * k);
@@ -21,7 +22,7 @@ function volumeOf(valueAt, rotationDeg = 0) {
     [-1000, 0, 1000].map((yM) => ({ name: `${xM}/${yM}`, xM, yM, depthOfInvestigationM: 600 })),
   );
   const meshPlacement = { origin: { latitude: -20, longitude: 135 }, rotationDeg, topElevationM: 500 };
-  const model = { xEdgesM: edgesM, yEdgesM: edgesM, zEdgesM, log10Rho };
+  const model = plainModel({ xEdgesM: edgesM, yEdgesM: edgesM, zEdgesM, log10Rho });
   const inversion = { solver: 'modem', model, stations, fit: [], history: [], meshPlacement };
   return { inversion, layout: layoutOf(modelSurvey(inversion)) };
 }
@@ -30,11 +31,11 @@ const eastwards = { name: 'A', from: { eastM: -1000, northM: 0 }, to: { eastM: 1
 
 test.each([0, 30, -75])('a cut through a mesh turned by %i° finds the values that lie along its line', (turnDeg) => {
   const { inversion, layout } = volumeOf((x, y) => 2 + x / 1000 + y / 4000, turnDeg);
-  const { model } = cutSection(meshVolume(inversion, layout), eastwards);
+  const { grid } = cutSection(meshVolume(inversion, layout), eastwards);
   const turn = (turnDeg * Math.PI) / 180;
-  for (const [iy, alongM] of midpoints(model.yEdgesM).entries()) {
+  for (const [iy, alongM] of midpoints(grid.yEdgesM).entries()) {
     const eastM = alongM - 1000;
-    expect(model.log10Rho[iy]).toBeCloseTo(2 + (eastM * Math.sin(turn)) / 1000 + (eastM * Math.cos(turn)) / 4000, 2);
+    expect(grid.values[iy]).toBeCloseTo(2 + (eastM * Math.sin(turn)) / 1000 + (eastM * Math.cos(turn)) / 4000, 2);
   }
 });
 
@@ -91,7 +92,7 @@ test("a section's map has the stations where they stand, and not on its line", (
   const northsM = [0, 300, -300, 0];
   const survey = surveyAt(northsM.map((northM, i) => [northM, 1000 * i, 0]));
   const inversion = {
-    model: { xEdgesM: null, yEdgesM: [-2000, 0, 2000], zEdgesM: [0, 100], log10Rho: [2, 2] },
+    model: plainModel({ yEdgesM: [-2000, 0, 2000], zEdgesM: [0, 100], log10Rho: [2, 2] }),
     stations: survey.map(({ name }, i) => ({ name, xM: 0, yM: 1000 * i - 1500 })),
     fit: [],
     strikeDeg: 0,

@@ -1,9 +1,10 @@
 /** What an inversion allowed for beyond the stated errors, and the evidence for its smoothing, as tables and words. */
 import { listed } from '../../../formats/text/messages';
 import { EXTREME_FACTOR } from '../../../mt/distortion/survey-correction';
+import { trustIn } from '../../../mt/inversion/data';
+import { robustWeights } from '../../../mt/inversion/data-misfit';
 import type { Support } from '../../../mt/inversion/linearised-search';
-import { robustWeights } from '../../../mt/inversion/robust-weights';
-import { allowedResidualOf, residualOf, trustIn } from '../../../mt/model/fit';
+import { allowedResidualOf, residualOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import { groupBy } from '../../../mt/numerics/arrays';
 import { significant } from '../../../mt/numerics/rounding';

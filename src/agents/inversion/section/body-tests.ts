@@ -5,7 +5,7 @@ import { modelFigure } from '../../../figures/models/model-figure';
 import { quoteShort } from '../../../formats/text/messages';
 import { DataError } from '../../../mt/data-error';
 import { resolvedCells } from '../../../mt/interpretation/resolved-region';
-import type { Inverter, SectionIteration } from '../../../mt/inversion/linearised-search';
+import type { LinearisedIterate, Support } from '../../../mt/inversion/linearised-search';
 import type { Inversion } from '../../../mt/model/inversion';
 import { significant } from '../../../mt/numerics/rounding';
 import { inversionOf, type SectionProblem } from '../../../mt/section/inverse/problem';
@@ -13,7 +13,7 @@ import { judgeBody, placeOf, VERDICTS, withoutBody, type TestedBody } from '../.
 import { columnsOf, count } from '../../fields';
 import type { AgentContext } from '../../framework/context';
 import { namedBodies, USUAL_CONTRAST } from '../findings';
-import { sectionSolver } from '../solvers/invert2d';
+import { sectionSolver, type RunningProblem } from '../solvers/invert2d';
 import { solve } from '../solvers/solve';
 import type { Invert2DInput } from './invert2d-input';
 
@@ -35,9 +35,10 @@ type BodyTestRow = z.output<typeof bodyTestRow>;
 /** The inversion whose bodies are tested. */
 export interface FinishedSection {
   problem: SectionProblem;
-  delivered: SectionIteration;
+  delivered: LinearisedIterate;
   inversion: Inversion;
-  inverterFor(problem: SectionProblem): Inverter;
+  /** With `support`, the inversion is as smooth as that says. */
+  start: (problem: SectionProblem, support?: Support) => RunningProblem;
 }
 
 const METHOD =
@@ -62,8 +63,8 @@ async function testBody(
   const { delivered, inversion } = finished;
   const problem = withoutBody(finished.problem, delivered, tested);
   const solver = sectionSolver(`model ${delivered.iteration} without ${name}`);
-  const support = delivered.support && { ...delivered.support, isFinal: true };
-  const running = { ...problem, inverter: { ...finished.inverterFor(problem), support } };
+  const { support } = delivered.memory;
+  const running = finished.start(problem, support && { ...support, isFinal: true });
   const { inversion: refitted, iterations } = await solve(solver, running, options, context);
   const last = iterations.at(-1)!;
   const hasEnded = last.ending !== undefined;

@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { TaskSolver, type ProductRequest } from '../../../mt/section/forward/task-solver';
 import { bytesFor, type TaskGroup } from '../../../mt/section/forward/tasks';
 import type { SectionMesh } from '../../../mt/section/mesh/section-mesh';
-import { openKernels } from './kernel-file';
+import { openKernels } from '../kernel-file';
 
 export interface ThreadWork {
   mesh: SectionMesh;

@@ -1,13 +1,14 @@
 /** Why an inversion ended where it did, in words. */
 import { rmsByMode } from '../../../mt/comparison/common-misfit';
-import type { SectionIteration, Support } from '../../../mt/inversion/linearised-search';
+import type { Support } from '../../../mt/inversion/linearised-search';
+import type { Iterate } from '../../../mt/inversion/optimiser';
 import { isAcceptableMisfit } from '../../../mt/model/fit';
 import type { Inversion } from '../../../mt/model/inversion';
 
 export const STOP_REASONS = ['target', 'outliers', 'stalled', 'iterations'] as const;
 type StopReason = (typeof STOP_REASONS)[number];
 
-export function stopReasonOf({ ending, rms }: SectionIteration, targetRms: number): StopReason {
+export function stopReasonOf({ ending, rms }: Iterate, targetRms: number): StopReason {
   if (ending !== 'fitted') return ending ?? 'iterations';
   return isAcceptableMisfit(rms, targetRms) ? 'target' : 'outliers';
 }

@@ -1,25 +1,27 @@
-import { iterateFrom, startFrom, type Inverter, type SectionIteration } from '../../../mt/inversion/linearised-search';
+import type { LinearisedMemory, LinearisedIterate } from '../../../mt/inversion/linearised-search';
+import { nextIterate, isOver, type Inverter } from '../../../mt/inversion/optimiser';
 import { memberTargetRms } from '../../../mt/inversion/resampling';
 import type { Inversion } from '../../../mt/model/inversion';
 import { asMeasured, inversionOf, type SectionProblem } from '../../../mt/section/inverse/problem';
 import { progressOfIteration, type Solver } from './solver';
 
 export interface RunningProblem extends SectionProblem {
-  inverter: Inverter;
+  inverter: Inverter<LinearisedMemory>;
+  robust: boolean;
 }
 
-function nextIteration(problem: RunningProblem, earlier: readonly SectionIteration[]): Promise<SectionIteration> {
-  const { inverter } = problem;
+function nextIteration(problem: RunningProblem, earlier: readonly LinearisedIterate[]): Promise<LinearisedIterate> {
+  const { inverter, member, robust } = problem;
   const last = earlier.at(-1);
-  if (!last) return startFrom(inverter, problem.start);
-  const targetRms = problem.member ? memberTargetRms(problem, last, inverter) : inverter.targetRms;
-  return iterateFrom({ ...inverter, targetRms }, earlier);
+  if (!last || !member) return nextIterate(inverter, earlier);
+  const targetRms = memberTargetRms(problem, last, { targetRms: inverter.targetRms, robust });
+  return nextIterate({ ...inverter, targetRms }, earlier);
 }
 
 /** `trial` marks an iteration of a further inversion in the same step, since they share its checkpoint. */
-type Stage = SectionIteration & { trial?: string };
+type Stage = LinearisedIterate & { trial?: string };
 
-type SectionSolver = Solver<RunningProblem, Stage, { inversion: Inversion; iterations: readonly SectionIteration[] }>;
+type SectionSolver = Solver<RunningProblem, Stage, { inversion: Inversion; iterations: readonly LinearisedIterate[] }>;
 
 function assemble(problem: RunningProblem, stages: readonly Stage[]) {
   const iterations = stages.map((stage) => asMeasured(problem, stage));
@@ -40,8 +42,7 @@ export function sectionSolver(trial?: string): SectionSolver {
 
     async *stages({ problem, limits, finished }) {
       const iterations = [...finished];
-      const isOver = (last?: SectionIteration) => last && (last.ending || last.iteration >= limits.maxIterations);
-      while (!isOver(iterations.at(-1))) {
+      while (!isOver(iterations, limits.maxIterations)) {
         const next = await nextIteration(problem, iterations);
         iterations.push(next);
         yield { ...next, trial };

@@ -1,8 +1,11 @@
-import { invertOccam1D, type Occam1DResult } from '../../../mt/layered/occam1d';
+import { curveData, floorsOfImpedance, type Datum } from '../../../mt/inversion/data';
+import { krylovBytes, krylovRoom } from '../../../mt/inversion/krylov';
+import { LAYERED_PRECISION, invertOccam1D, type Occam1DResult } from '../../../mt/layered/occam1d';
 import type { StationCurve } from '../../../mt/layered/station-curves';
 import { stitch, type Sounding } from '../../../mt/layered/stitch';
 import type { Inversion } from '../../../mt/model/inversion';
 import type { Progress } from '../../../plan/protocol/messages';
+import { openKernels } from '../kernel-file';
 import type { Solver } from './solver';
 
 export interface LayeredProblem {
@@ -35,6 +38,10 @@ const STATIONS_PER_GROUP = 50;
 
 const endOf = (group: StationGroup): number => group.start + group.results.length;
 
+function dataOf({ station, curve }: StationCurve, { mode, errorFloor }: LayeredProblem): Datum[] {
+  return curveData(station.name, mode, curve, floorsOfImpedance(errorFloor));
+}
+
 function progressAt(done: number, problem: LayeredProblem): Progress {
   return { done, total: problem.curves.length, message: 'inverting stations' };
 }
@@ -43,14 +50,15 @@ export const occam1d: Solver<LayeredProblem, StationGroup, LayeredSolution> = {
   name: 'occam1d',
   title: 'Occam 1-D',
 
-  *stages({ problem, limits, finished }, context) {
-    const { curves, topsM, errorFloor } = problem;
+  async *stages({ problem, limits, finished }, context) {
+    const { curves, topsM } = problem;
+    const room = krylovRoom(openKernels(krylovBytes(topsM.length)), topsM.length, LAYERED_PRECISION);
     const last = finished.at(-1);
     for (let start = last ? endOf(last) : 0; start < curves.length; start += STATIONS_PER_GROUP) {
       const results: Occam1DResult[] = [];
-      for (const { curve } of curves.slice(start, start + STATIONS_PER_GROUP)) {
+      for (const curve of curves.slice(start, start + STATIONS_PER_GROUP)) {
         context.progress(progressAt(start + results.length, problem));
-        results.push(invertOccam1D(curve, topsM, { ...limits, errorFloor }));
+        results.push(await invertOccam1D(dataOf(curve, problem), topsM, { ...limits, room }));
       }
       yield { start, results };
     }
@@ -58,10 +66,11 @@ export const occam1d: Solver<LayeredProblem, StationGroup, LayeredSolution> = {
 
   progressAfter: (group, { problem }) => progressAt(endOf(group), problem),
 
-  assemble({ curves, topsM, mode, errorFloor }, groups) {
+  assemble(problem, groups) {
+    const { curves, topsM } = problem;
     const results = groups.flatMap((group) => group.results);
-    const soundings = curves.map((curve, i) => ({ ...curve, ...results[i]! }));
-    const { section, spacedBy } = stitch(soundings, topsM, mode, errorFloor);
+    const soundings = curves.map((curve, i) => ({ ...curve, data: dataOf(curve, problem), ...results[i]! }));
+    const { section, spacedBy } = stitch(soundings, topsM);
     return { inversion: section, soundings, spacedBy };
   },
 };

@@ -30,7 +30,7 @@ export interface OutsideProgram {
 
 /**
  * A solver works through a `Problem` in stages, and `solve` stores each one as it comes. For most solvers a stage is
- * one iteration. It must be plain JSON, and hold all that is needed to go on from it.
+ * one iteration. It must be fit for `context.save`, and hold all that is needed to go on from it.
  */
 export interface Solver<
   Problem = unknown,

@@ -1,7 +1,7 @@
 import type { Geographic } from '../../../mt/geometry/projection';
 import { toUtm } from '../../../mt/geometry/utm';
 import { range } from '../../../mt/numerics/arrays';
-import type { DataType, Datum, LineData } from '../../../mt/section/data/line-data';
+import { indexerOf, type DataType, type LineData } from '../../../mt/section/data/line-data';
 import type { Point, PolygonModel } from '../../../mt/section/decks/polygon-model';
 import { namesOf } from '../../../mt/survey/station';
 import { joinLines, plainDecimal, scientific } from '../../text/output';
@@ -50,10 +50,15 @@ function receiverRow([yM, zM]: Point, name: string): string {
   return `0.00 ${yM.toFixed(2)} ${zM.toFixed(2)} 0.00 0.00 0.00 0.00 0 ${name}`;
 }
 
-function dataRow({ type, frequency, station, value, error }: Datum): string {
-  const receiver = station + 1;
-  // For MT, the transmitter's column is the receiver whose magnetic field is used.
-  return [TYPE_CODES[type], frequency + 1, receiver, receiver, value.toFixed(5), error.toFixed(5)].join(' ');
+function dataRows(lineData: LineData): string[] {
+  const indicesOf = indexerOf(lineData);
+  return lineData.data.map((datum) => {
+    const { component, observed, error } = datum;
+    const { station, frequency } = indicesOf(datum);
+    const receiver = station + 1;
+    // For MT, the transmitter's column is the receiver whose magnetic field is used.
+    return [TYPE_CODES[component], frequency + 1, receiver, receiver, observed.toFixed(5), error.toFixed(5)].join(' ');
+  });
 }
 
 function dataFile(lineData: LineData, receivers: readonly Point[]): string {
@@ -68,7 +73,7 @@ function dataFile(lineData: LineData, receivers: readonly Point[]): string {
     ...mare2demNames(lineData).map((name, i) => receiverRow(receivers[i]!, name)),
     `# Data:  ${data.length}`,
     '! Type Freq Tx Rx Data StdErr',
-    ...data.map(dataRow),
+    ...dataRows(lineData),
   ]);
 }
 

@@ -1,5 +1,6 @@
 /** The covariance file: how a model is smoothed, and which of its cells are air or sea, and so fixed. */
-import { gridShape, type GridModel } from '../../../mt/model/grid';
+import { gridShape, type Edges } from '../../../mt/model/grid';
+import type { Model } from '../../../mt/model/model';
 import { range, repeated } from '../../../mt/numerics/arrays';
 import type { Mesh3D } from '../../../mt/volume/mesh3d';
 import type { Material } from '../../../mt/volume/terrain/terrain';
@@ -50,10 +51,10 @@ export function writeCovariance(mesh: Mesh3D, smoothing: number, materialAt: Mat
 }
 
 /** The mask of each of a model's cells, in the model's order. */
-export function readMasks({ name, text }: TextFile, model: GridModel): number[] {
+export function readMasks({ name, text }: TextFile, mesh: Edges): number[] {
   // The header's line ends stay, so that an error names the right line.
   const reader = new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
-  const { nx, ny, nz } = gridShape(model);
+  const { nx, ny, nz } = gridShape(mesh);
   const counts = reader.numbers(3, 'the cell counts');
   if (counts.join() !== [nx, ny, nz].join()) {
     throw reader.error(`it is for ${counts.join(' × ')} cells, and the model has ${nx} × ${ny} × ${nz}.`);
@@ -77,20 +78,17 @@ export function readMasks({ name, text }: TextFile, model: GridModel): number[] 
 /** The mask for sea is also used to fix rock of known resistivity. Sea water is under this, and lies on top. */
 const MAX_SEA_LOG10_RHO = 1;
 
-/** The model with no value in its air and sea, and the z of the sea's surface if it has one. */
-export function withoutAirAndSea(
-  model: GridModel,
-  masks: readonly number[],
-): { model: GridModel; seaZM: number | null } {
-  const { nx, ny } = gridShape(model);
-  const log10Rho = [...model.log10Rho];
-  let seaZM: number | null = null;
+/** The model with no value in its air and sea, and with the sea's level if it has one. */
+export function withoutAirAndSea(model: Model, masks: readonly number[]): Model {
+  const { nx, ny } = gridShape(model.mesh);
+  const log10Rho = model.log10Rho.slice();
+  let seaLevelZM: number | undefined;
   for (const [index, value] of log10Rho.entries()) {
-    const isOpenAbove = index < nx * ny || log10Rho[index - nx * ny] === null;
-    if (value === null || !isOpenAbove) continue;
+    const isOpenAbove = index < nx * ny || Number.isNaN(log10Rho[index - nx * ny]);
+    if (Number.isNaN(value) || !isOpenAbove) continue;
     const isSea = masks[index] === MASKS.sea && value < MAX_SEA_LOG10_RHO;
-    if (isSea) seaZM ??= model.zEdgesM[Math.floor(index / (nx * ny))]!;
-    if (isSea || masks[index] === MASKS.air) log10Rho[index] = null;
+    if (isSea) seaLevelZM ??= model.mesh.zEdgesM[Math.floor(index / (nx * ny))]!;
+    if (isSea || masks[index] === MASKS.air) log10Rho[index] = NaN;
   }
-  return { model: { ...model, log10Rho }, seaZM };
+  return { ...model, log10Rho, seaLevelZM };
 }

@@ -1,4 +1,4 @@
-import type { GridModel } from '../../../mt/model/grid';
+import type { Model } from '../../../mt/model/model';
 import { edgesOf } from '../../../mt/numerics/cells';
 import { minimum, sum } from '../../../mt/numerics/statistics';
 import type { TensorDatum } from '../../../mt/volume/array-data';
@@ -30,7 +30,8 @@ export function readModemData(source: TextFile): ModemData {
     for (const row of block.rows) {
       const { station, frequency, component } = row;
       stations.set(station.name, station);
-      data.push({ station: station.name, frequency, component, ...inFieldUnits(row, block) });
+      const { value: observed, error } = inFieldUnits(row, block);
+      data.push({ station: station.name, frequency, component, observed, error });
     }
   }
   return { stations: [...stations.values()], data, origin: blocks.at(-1)?.origin ?? [] };
@@ -42,7 +43,7 @@ function toLog10(value: number, form: string): number {
   return Math.log10(value);
 }
 
-export function readModemModel(source: TextFile): GridModel {
+export function readModemModel(source: TextFile): Model {
   const reader = new LineReader(source, TITLE_LINE);
   const words = reader.line('the cell counts').split(/\s+/);
   const cellCount = (column: number) => reader.parseCount('the number of cells', words[column] ?? '');
@@ -59,20 +60,20 @@ export function readModemModel(source: TextFile): GridModel {
   const centred = [-sum(xWidthsM) / 2, -sum(yWidthsM) / 2, 0];
   const [cornerXM, cornerYM, topM] = reader.atEnd() ? centred : reader.numbers(3, 'the origin');
 
-  const log10Rho: (number | null)[] = [];
+  const log10Rho = new Float64Array(values.length);
   for (let iz = 0; iz < nz; iz++) {
     for (let ix = 0; ix < nx; ix++) {
       for (let iy = 0; iy < ny; iy++) {
         // In the file x runs fastest, and from north to south.
         const value = toLog10(values[(iz * ny + iy) * nx + nx - 1 - ix]!, form);
-        log10Rho.push(value > MAX_GROUND_LOG10_RHO ? null : value);
+        log10Rho[(iz * nx + ix) * ny + iy] = value > MAX_GROUND_LOG10_RHO ? NaN : value;
       }
     }
   }
-  return {
+  const mesh = {
     xEdgesM: edgesOf(xWidthsM, cornerXM),
     yEdgesM: edgesOf(yWidthsM, cornerYM),
     zEdgesM: edgesOf(heightsM, topM),
-    log10Rho,
   };
+  return { kind: 'volume', mesh, log10Rho };
 }

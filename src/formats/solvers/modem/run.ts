@@ -1,6 +1,7 @@
 /** Reads what a ModEM inversion leaves in its folder. */
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
+import type { Model } from '../../../mt/model/model';
 import type { Complex } from '../../../mt/numerics/complex';
 import type { Component } from '../../../mt/survey/station';
 import type { TensorDatum } from '../../../mt/volume/array-data';
@@ -19,11 +20,11 @@ const ITERATION_MODEL = /^(.*_(?:NLCG|LBFGS|DCG)_(\d+))\.rho$/;
 
 const FIT_MODES: Record<Component, string> = { xx: 'xx', xy: 'xy', yx: 'yx', yy: 'yy', tx: 'tipperx', ty: 'tippery' };
 
-function fitRowsOf({ station, frequency, component, value, error }: TensorDatum, predicted: Complex): FitRow[] {
+function fitRowsOf({ station, frequency, component, observed, error }: TensorDatum, predicted: Complex): FitRow[] {
   const mode = FIT_MODES[component];
   return [
-    { station, frequency, component: `${mode}_re`, observed: value[0], predicted: predicted[0], error },
-    { station, frequency, component: `${mode}_im`, observed: value[1], predicted: predicted[1], error },
+    { station, frequency, component: `${mode}_re`, observed: observed[0], predicted: predicted[0], error },
+    { station, frequency, component: `${mode}_im`, observed: observed[1], predicted: predicted[1], error },
   ];
 }
 
@@ -34,7 +35,7 @@ export function modemFit(observed: readonly TensorDatum[], response: TextFile): 
     const index = frequencies.findIndex((other) => Math.abs(other / frequency - 1) < PERIOD_TOLERANCE);
     return `${station} ${component} ${index}`;
   }
-  const predictions = new Map(readModemData(response).data.map((datum) => [keyOf(datum), datum.value]));
+  const predictions = new Map(readModemData(response).data.map((datum) => [keyOf(datum), datum.observed]));
   return observed.flatMap((datum) => {
     const predicted = predictions.get(keyOf(datum));
     if (predicted) return fitRowsOf(datum, predicted);
@@ -77,7 +78,7 @@ function isObservedData(name: string, text: string): boolean {
 }
 
 /** A model without its air and sea. Only the covariance file tells sea from conductive rock. */
-export function readGround(files: Files, modelName: string): ReturnType<typeof withoutAirAndSea> {
+export function readGround(files: Files, modelName: string): Model {
   const model = readModemModel(fileFrom(files, modelName));
   const [covariance, ...others] = Object.keys(files).filter((name) => /\.cov$/i.test(name));
   if (others.length > 0) {
@@ -88,8 +89,8 @@ export function readGround(files: Files, modelName: string): ReturnType<typeof w
       'Leave only the .cov file that the run was made with.',
     );
   }
-  if (!covariance) return { model, seaZM: null };
-  return withoutAirAndSea(model, readMasks(fileFrom(files, covariance), model));
+  if (!covariance) return model;
+  return withoutAirAndSea(model, readMasks(fileFrom(files, covariance), model.mesh));
 }
 
 /** The last iteration in a run's folder; null if the folder holds no ModEM iterations. */
@@ -108,12 +109,15 @@ export function readModemRun(files: Files): Inversion | null {
   }
   const dataFile = fileFrom(files, dataFiles[0]!);
   const observed = readModemData(dataFile);
-  const { model, seaZM } = readGround(files, `${last.stem}.rho`);
+  const model = readGround(files, `${last.stem}.rho`);
   const fitOf = (stem: string) => modemFit(observed.data, fileFrom(files, `${stem}.dat`));
   return {
     solver: 'modem',
     model,
-    meshPlacement: modemPlacement(dataFile.text, observed, { topZM: model.zEdgesM[0]!, seaZM }),
+    meshPlacement: modemPlacement(dataFile.text, observed, {
+      topZM: model.mesh.zEdgesM[0]!,
+      seaZM: model.seaLevelZM ?? null,
+    }),
     stations: observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM })),
     fit: fitOf(last.stem),
     history: outputs.map(({ iteration, stem }) => ({ iteration, rms: rmsOf(fitOf(stem)) })),

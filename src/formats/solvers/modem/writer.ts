@@ -57,9 +57,9 @@ function stationColumns(array: ModEMDeck['array']): Map<string, string> {
   return columns;
 }
 
-function dataRow({ frequency, component, value, error }: TensorDatum, station: string): string {
+function dataRow({ frequency, component, observed, error }: TensorDatum, station: string): string {
   const label = isTipper(component) ? component.toUpperCase() : `Z${component.toUpperCase()}`;
-  const [re, im] = value;
+  const [re, im] = observed;
   return [scientific(1 / frequency), station, label, scientific(re), scientific(im), scientific(error)].join(' ');
 }
 

@@ -1,7 +1,7 @@
 import { isPresent, range } from '../../../mt/numerics/arrays';
 import { cellAt, edgesOf } from '../../../mt/numerics/cells';
 import { minimum, sum } from '../../../mt/numerics/statistics';
-import type { DataType, Datum } from '../../../mt/section/data/line-data';
+import type { LineDatum, DataType } from '../../../mt/section/data/line-data';
 import { brickOfCells, type Mesh2D } from '../../../mt/section/decks/mesh2d';
 import { FormatError } from '../../format-error';
 import { parseNumber } from '../../text/numbers';
@@ -24,7 +24,7 @@ export interface OccamData {
   names: string[];
   offsetsM: number[];
   frequencies: number[];
-  data: Datum[];
+  data: LineDatum[];
 }
 
 export interface OccamInput extends OccamData {
@@ -67,16 +67,16 @@ function readOccamIteration(source: TextFile): OccamIteration {
 }
 
 /** The file counts stations and frequencies from 1. */
-function readDatum(reader: LineReader, names: readonly string[], frequencies: readonly number[]): Datum {
-  const [stationNumber = 0, frequencyNumber = 0, code = 0, value = 0, error = 0] = reader.numbers(5, 'the data');
-  const type = TYPE_OF_CODE.get(code);
-  if (!type) throw reader.error(`data type ${code} is not one of 1 to 6.`);
-  const station = stationNumber - 1;
-  const frequency = frequencyNumber - 1;
-  if (!names[station] || !frequencies[frequency] || error <= 0) {
+function readDatum(reader: LineReader, names: readonly string[], frequencies: readonly number[]): LineDatum {
+  const [stationNumber = 0, frequencyNumber = 0, code = 0, observed = 0, error = 0] = reader.numbers(5, 'the data');
+  const component = TYPE_OF_CODE.get(code);
+  if (!component) throw reader.error(`data type ${code} is not one of 1 to 6.`);
+  const station = names[stationNumber - 1];
+  const frequency = frequencies[frequencyNumber - 1];
+  if (!station || !frequency || error <= 0) {
     throw reader.error('this row names no station or frequency, or has no error.');
   }
-  return { station, frequency, type, value, error };
+  return { station, frequency, component, observed, error };
 }
 
 function readData(source: TextFile): OccamData {

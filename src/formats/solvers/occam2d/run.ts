@@ -1,7 +1,7 @@
 /** Reads what an Occam2D inversion leaves in its folder. */
 import { rmsOf } from '../../../mt/model/fit';
-import type { GridModel } from '../../../mt/model/grid';
 import type { FitRow, Inversion, SolvedShift } from '../../../mt/model/inversion';
+import { levelModel, SECTION_X_EDGES_M, type Model } from '../../../mt/model/model';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { edgesOf } from '../../../mt/numerics/cells';
 import { significant } from '../../../mt/numerics/rounding';
@@ -41,21 +41,15 @@ export function occamOutputs(names: readonly string[]): OccamOutput[] {
 /** A response file has one row for each row of the data file, in the same order. */
 export function readOccamResponse(source: TextFile, deck: OccamData): FitRow[] {
   const reader = new LineReader(source);
-  return deck.data.map(({ station, frequency, type, value, error }) => {
+  return deck.data.map((datum) => {
     const row = reader.numbers(7, 'the responses');
-    const [stationNumber, frequencyNumber, code] = row;
-    const predicted = row[5]!;
-    if (stationNumber !== station + 1 || frequencyNumber !== frequency + 1 || code !== OCCAM_TYPE_CODES[type]) {
+    const [stationNumber = 0, frequencyNumber = 0, code] = row;
+    const isAtDatum =
+      deck.names[stationNumber - 1] === datum.station && deck.frequencies[frequencyNumber - 1] === datum.frequency;
+    if (!isAtDatum || code !== OCCAM_TYPE_CODES[datum.component]) {
       throw reader.error('this row does not match the data file.');
     }
-    return {
-      station: deck.names[station]!,
-      frequency: deck.frequencies[frequency]!,
-      component: type,
-      observed: value,
-      predicted,
-      error,
-    };
+    return { ...datum, predicted: row[5]! };
   });
 }
 
@@ -69,13 +63,13 @@ function startingRms(files: Files): number | null {
   return null;
 }
 
-function modelOf({ mesh, startup }: OccamInput): GridModel {
-  return {
-    xEdgesM: null,
+function modelOf({ mesh, startup }: OccamInput): Model {
+  return levelModel('section', {
+    xEdgesM: SECTION_X_EDGES_M,
     yEdgesM: edgesOf(mesh.widthsM, mesh.leftM),
     zEdgesM: edgesOf(mesh.heightsM),
-    log10Rho: brickOfCells(mesh).cells.map((brick) => (brick === null ? null : startup.parameters[brick]!)),
-  };
+    values: Float64Array.from(brickOfCells(mesh).cells, (brick) => (brick === null ? NaN : startup.parameters[brick]!)),
+  });
 }
 
 function shiftsOf({ startup, freeShifts, names }: OccamInput): SolvedShift[] | undefined {

@@ -1,6 +1,7 @@
 import { DataError } from '../../../mt/data-error';
+import { isResistivity } from '../../../mt/inversion/data';
 import { range, repeated } from '../../../mt/numerics/arrays';
-import { isResistivity, type Datum, type LineData } from '../../../mt/section/data/line-data';
+import { indexerOf, type LineData } from '../../../mt/section/data/line-data';
 import { brickOfCells, type Mesh2D } from '../../../mt/section/decks/mesh2d';
 import { namesOf } from '../../../mt/survey/station';
 import { joinLines, plainDecimal, scientific, wrapValues } from '../../text/output';
@@ -36,8 +37,13 @@ const setting = (key: string, value: string | number): string => `${key}:`.padEn
 
 export const occamNames = ({ stations }: LineData): string[] => safeNames(namesOf(stations), OCCAM_LIMITS.nameLength);
 
-function dataRow({ station, frequency, type, value, error }: Datum): string {
-  return [station + 1, frequency + 1, OCCAM_TYPE_CODES[type], value.toFixed(5), error.toFixed(5)].join(' ');
+function dataRows(lineData: LineData): string[] {
+  const indicesOf = indexerOf(lineData);
+  return lineData.data.map((datum) => {
+    const { station, frequency } = indicesOf(datum);
+    const code = OCCAM_TYPE_CODES[datum.component];
+    return [station + 1, frequency + 1, code, datum.observed.toFixed(5), datum.error.toFixed(5)].join(' ');
+  });
 }
 
 function dataFile(lineData: LineData): string {
@@ -53,7 +59,7 @@ function dataFile(lineData: LineData): string {
     ...frequencies.map((frequency) => scientific(frequency)),
     field('DATA BLOCKS', data.length),
     'SITE FREQ TYPE DATUM ERROR',
-    ...data.map(dataRow),
+    ...dataRows(lineData),
   ]);
 }
 
@@ -94,8 +100,10 @@ function modelFile(mesh: Mesh2D, hasStatics: boolean): string {
 }
 
 /** One shift for each station and mode that has a resistivity, as the statics file names it: `SITE TYPE`. */
-function freeShifts({ data }: LineData): string[] {
-  const shifts = data.filter(isResistivity).map(({ station, type }) => `${station + 1} ${OCCAM_TYPE_CODES[type]}`);
+function freeShifts(lineData: LineData): string[] {
+  const indicesOf = indexerOf(lineData);
+  const resistivities = lineData.data.filter(isResistivity);
+  const shifts = resistivities.map((datum) => `${indicesOf(datum).station + 1} ${OCCAM_TYPE_CODES[datum.component]}`);
   return [...new Set(shifts)];
 }
 

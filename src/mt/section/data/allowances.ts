@@ -3,16 +3,16 @@
  * values that QC suspects. It is added to the stated error in quadrature. On 2-D data with honest errors it is nil.
  */
 import { cumsum } from 'd3-array';
+import { isResistivity, isPhase, type Datum } from '../../inversion/data';
 import { DEG, wrapAngle } from '../../numerics/angles';
-import { differences } from '../../numerics/cells';
-import { median, quantile } from '../../numerics/statistics';
+import { quantile } from '../../numerics/statistics';
 import { isSuspectAt, type Station, type Survey } from '../../survey/station';
 import { LOG10_RHO_PER_LN_Z } from '../../tensor/impedance';
 import { isAtSea } from '../../tensor/quadrant';
 import { alignTo } from '../../tensor/rotation';
 import { nearestInPeriod } from '../../tensor/survey-periods';
 import { impedanceDepartures, tipperDepartures, type Departure } from './departures';
-import { skinDepthsByFrequency, type Datum, type LineData } from './line-data';
+import { usualSpacingM, indexerOf, skinDepthsByFrequency, type LineData } from './line-data';
 
 /** One value for each of the profile's frequencies. */
 type Curve = number[];
@@ -31,7 +31,7 @@ const SUSPECT_ERROR = 0.15;
 
 /** From 0 where each station senses only its own ground, to 1 where it senses its neighbours'. */
 function overlapsOf(lineData: LineData): Curve {
-  const spacingM = median(differences(lineData.stations.map(({ offsetM }) => offsetM)));
+  const spacingM = usualSpacingM(lineData.stations.map(({ offsetM }) => offsetM));
   return skinDepthsByFrequency(lineData).map((skinDepthM) => Math.min(1, skinDepthM / spacingM));
 }
 
@@ -75,15 +75,15 @@ function impedanceErrors(departures: Curve, frequencies: readonly number[], over
   };
 }
 
-function unitOf({ type }: Datum): number {
-  if (type.endsWith('_rho')) return LOG10_RHO_PER_LN_Z;
-  return type.endsWith('_phase') ? 1 / DEG : 1;
+function unitOf(datum: Datum): number {
+  if (isResistivity(datum)) return LOG10_RHO_PER_LN_Z;
+  return isPhase(datum) ? 1 / DEG : 1;
 }
 
 /** In radians. A 2-D earth can take TE out of its quadrant, but TM only on the sea floor. */
-function tmBeyondQuadrant({ type, value }: Datum, station: Station): number {
-  if (type !== 'tm_phase' || isAtSea(station)) return 0;
-  return Math.max(0, Math.abs(wrapAngle(value - 45)) - 45) * DEG;
+function tmBeyondQuadrant({ component, observed }: Datum, station: Station): number {
+  if (component !== 'tm_phase' || isAtSea(station)) return 0;
+  return Math.max(0, Math.abs(wrapAngle(observed - 45)) - 45) * DEG;
 }
 
 function stationsOf({ stations, strikeDeg }: LineData, survey: Survey): Station[] {
@@ -94,9 +94,8 @@ function stationsOf({ stations, strikeDeg }: LineData, survey: Survey): Station[
 /** How many of the profile's data lie in a band that QC suspects. */
 export function countSuspects(lineData: LineData, survey: Survey): number {
   const stations = stationsOf(lineData, survey);
-  return lineData.data.filter(({ station, frequency }) =>
-    isSuspectAt(stations[station]!, lineData.frequencies[frequency]!),
-  ).length;
+  const indicesOf = indexerOf(lineData);
+  return lineData.data.filter((datum) => isSuspectAt(stations[indicesOf(datum).station]!, datum.frequency)).length;
 }
 
 /** `survey` is what the profile was built from. */
@@ -113,11 +112,12 @@ export function withAllowances(lineData: LineData, survey: Survey): LineData {
     tipper_im: tipperErrors[station]!,
   }));
 
+  const indicesOf = indexerOf(lineData);
   const data = lineData.data.map((datum) => {
-    const { station, frequency, type } = datum;
-    const suspicion = isSuspectAt(stations[station]!, frequencies[frequency]!) ? SUSPECT_ERROR : 0;
+    const { station, frequency } = indicesOf(datum);
+    const suspicion = isSuspectAt(stations[station]!, datum.frequency) ? SUSPECT_ERROR : 0;
     const relative = Math.hypot(
-      errors[station]![type][frequency]!,
+      errors[station]![datum.component][frequency]!,
       suspicion,
       tmBeyondQuadrant(datum, stations[station]!),
     );

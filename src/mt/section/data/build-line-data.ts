@@ -8,10 +8,9 @@ import {
   unplacedConcern,
   type Concern,
 } from '../../inversion/concern';
+import { curveData, type CurveFloors } from '../../inversion/data';
 import type { ErrorFloors } from '../../model/inversion';
 import { sectionLine } from '../../model/placement';
-import { DEG } from '../../numerics/angles';
-import { differences } from '../../numerics/cells';
 import { roundToTenth } from '../../numerics/rounding';
 import { median } from '../../numerics/statistics';
 import { commonFrequencies, frequencyIndex } from '../../survey/frequencies';
@@ -20,7 +19,7 @@ import { meshElevationM, namesOf, type Station, type Survey } from '../../survey
 import { inFirstQuadrant, soundingCurve, type SoundingPoint } from '../../tensor/impedance';
 import { strayPhases } from '../../tensor/quadrant';
 import { alignTo, type Alignment } from '../../tensor/rotation';
-import { LINE_MODES, type DataType, type Datum, type LineData, type LineMode, type LineStation } from './line-data';
+import { usualSpacingM, LINE_MODES, type LineDatum, type LineData, type LineMode, type LineStation } from './line-data';
 import { sectionAxes } from './section-axes';
 
 export interface LineDataOptions {
@@ -45,20 +44,13 @@ const MIN_SEPARATION_M = 0.4;
 /** A few stray values: no more periods than this, and under this share of the line's usual number. Judgements. */
 const STRAY = { maxPeriods: 5, maxShare: 0.25 };
 
-/** A datum whose frequency is still in Hz, before the profile's list of frequencies is known. */
-interface Measurement {
-  frequencyHz: number;
-  type: DataType;
-  value: number;
-  error: number;
-}
-
 /** A station in strike axes, projected onto the profile. */
 interface ProjectedStation extends LineStation, Alignment {
-  measurements: Measurement[];
+  /** At its own frequencies. */
+  measurements: LineDatum[];
 }
 
-function floorsOfMode(mode: 'te' | 'tm', options: LineDataOptions): { rho: number; phaseDeg: number } {
+function floorsOfMode(mode: 'te' | 'tm', options: LineDataOptions): CurveFloors {
   const isTe = mode === 'te';
   return {
     rho: (isTe ? options.errorFloorRhoTe : options.errorFloorRhoTm) ?? options.errorFloorRho,
@@ -66,8 +58,8 @@ function floorsOfMode(mode: 'te' | 'tm', options: LineDataOptions): { rho: numbe
   };
 }
 
-function floorsOf(data: readonly Datum[], options: LineDataOptions): ErrorFloors {
-  const types = new Set(data.map(({ type }) => type));
+function floorsOf(data: readonly LineDatum[], options: LineDataOptions): ErrorFloors {
+  const types = new Set(data.map(({ component }) => component));
   return {
     ...(types.has('te_rho') && { te: floorsOfMode('te', options) }),
     ...(types.has('tm_rho') && { tm: floorsOfMode('tm', options) }),
@@ -75,51 +67,32 @@ function floorsOf(data: readonly Datum[], options: LineDataOptions): ErrorFloors
   };
 }
 
-function modeMeasurements(station: Station, mode: 'te' | 'tm', options: LineDataOptions): Measurement[] {
+function modeData(station: Station, mode: 'te' | 'tm', options: LineDataOptions): LineDatum[] {
   const component = mode === 'te' ? 'xy' : 'yx';
   const strays = strayPhases(station, component);
   const isUsable = (point: SoundingPoint) =>
     options.keepsAnomalousPhases ? !strays.has(point.index) : inFirstQuadrant(point);
   const curve = soundingCurve(station, component).filter(isUsable);
-  const floors = floorsOfMode(mode, options);
-  return curve.flatMap((point): Measurement[] => {
-    const error = point.relativeError ?? 0;
-    return [
-      {
-        frequencyHz: point.frequency,
-        type: `${mode}_rho`,
-        value: Math.log10(point.resistivity),
-        error: Math.max(2 * error, floors.rho) / Math.LN10,
-      },
-      {
-        frequencyHz: point.frequency,
-        type: `${mode}_phase`,
-        value: point.phaseDeg,
-        error: Math.max(error / DEG, floors.phaseDeg),
-      },
-    ];
-  });
+  return curveData(station.name, mode, curve, floorsOfMode(mode, options));
 }
 
-function tipperMeasurements(station: Station, errorFloor: number): Measurement[] {
-  const measurements: Measurement[] = [];
-  for (const [index, frequencyHz] of station.frequencies.entries()) {
-    const tipper = station.values.ty[index];
-    if (!tipper) continue;
-    const error = Math.max(station.errors.ty[index] ?? 0, errorFloor);
-    measurements.push({ frequencyHz, type: 'tipper_re', value: tipper[0], error });
-    measurements.push({ frequencyHz, type: 'tipper_im', value: tipper[1], error });
-  }
-  return measurements;
+function tipperData({ name: station, frequencies, values, errors }: Station, errorFloor: number): LineDatum[] {
+  return frequencies.flatMap((frequency, index): LineDatum[] => {
+    const tipper = values.ty[index];
+    if (!tipper) return [];
+    const error = Math.max(errors.ty[index] ?? 0, errorFloor);
+    return [
+      { station, frequency, component: 'tipper_re', observed: tipper[0], error },
+      { station, frequency, component: 'tipper_im', observed: tipper[1], error },
+    ];
+  });
 }
 
 function projectStation(point: PlacedStation, strikeDeg: number, options: LineDataOptions): ProjectedStation {
   const { station, misalignmentDeg } = alignTo(withoutRepeats(point.station), strikeDeg);
   const modes = LINE_MODES.filter((mode) => options.modes.includes(mode));
   const measurements = modes.flatMap((mode) =>
-    mode === 'tipper'
-      ? tipperMeasurements(station, options.errorFloorTipper)
-      : modeMeasurements(station, mode, options),
+    mode === 'tipper' ? tipperData(station, options.errorFloorTipper) : modeData(station, mode, options),
   );
   return {
     name: station.name,
@@ -133,7 +106,7 @@ function projectStation(point: PlacedStation, strikeDeg: number, options: LineDa
 
 /** Too little of their curves is left to tell signal from noise, or a static shift from the ground. */
 function withStrayValues(stations: readonly ProjectedStation[]): ProjectedStation[] {
-  const counts = stations.map(({ measurements }) => new Set(measurements.map(({ frequencyHz }) => frequencyHz)).size);
+  const counts = stations.map(({ measurements }) => new Set(measurements.map(({ frequency }) => frequency)).size);
   const usualCount = median(counts);
   return stations.filter((_, i) => counts[i]! <= STRAY.maxPeriods && counts[i]! < STRAY.maxShare * usualCount);
 }
@@ -141,29 +114,25 @@ function withStrayValues(stations: readonly ProjectedStation[]): ProjectedStatio
 /** The frequencies that have a datum, falling, with those that differ only by rounding merged. */
 function lineFrequencies(stations: readonly ProjectedStation[]): number[] {
   const common = commonFrequencies(stations.map(({ station }) => station)).map(({ frequency }) => frequency);
-  const measured = new Set(stations.flatMap(({ measurements }) => measurements.map(({ frequencyHz }) => frequencyHz)));
-  const merged = new Set([...measured].map((frequencyHz) => common[frequencyIndex(common, frequencyHz)]!));
+  const measured = new Set(stations.flatMap(({ measurements }) => measurements.map(({ frequency }) => frequency)));
+  const merged = new Set([...measured].map((frequency) => common[frequencyIndex(common, frequency)]!));
   return [...merged].sort((a, b) => b - a);
 }
 
 /** One station's data, by falling frequency. Of two that round to one of the survey's, the first is used, as in 3-D. */
-function stationData(measurements: readonly Measurement[], station: number, frequencies: readonly number[]): Datum[] {
-  const unique = new Map<string, Datum>();
-  for (const { frequencyHz, type, value, error } of measurements) {
-    const frequency = frequencyIndex(frequencies, frequencyHz);
-    const key = `${frequency} ${type}`;
-    if (!unique.has(key)) unique.set(key, { station, frequency, type, value, error });
+function stationData(measured: readonly LineDatum[], frequencies: readonly number[]): LineDatum[] {
+  const unique = new Map<string, LineDatum>();
+  for (const datum of measured) {
+    const frequency = frequencies[frequencyIndex(frequencies, datum.frequency)]!;
+    const key = `${frequency} ${datum.component}`;
+    if (!unique.has(key)) unique.set(key, { ...datum, frequency });
   }
-  return [...unique.values()].sort((a, b) => a.frequency - b.frequency);
+  return [...unique.values()].sort((a, b) => b.frequency - a.frequency);
 }
 
-/** A twentieth of the usual station spacing, to 0.1 m. The fractions are judgements. */
+/** A twentieth of the usual station spacing, to 0.1 m. A judgement. */
 function minSeparationM(offsetsM: readonly number[]): number {
-  const lengthM = offsetsM.at(-1)! - offsetsM[0]!;
-  // Where most stations coincide the median gap is nothing, so a quarter of the even spacing is the least that counts.
-  const usualSpacingM = Math.max(median(differences(offsetsM)), lengthM / offsetsM.length / 4);
-  const twentiethInDecimetres = Math.round(usualSpacingM / 2);
-  return Math.max(MIN_SEPARATION_M, twentiethInDecimetres / 10);
+  return Math.max(MIN_SEPARATION_M, roundToTenth(usualSpacingM(offsetsM) / 20));
 }
 
 /** Moves apart stations that project onto one place, so that each gets a mesh node of its own. */
@@ -203,7 +172,7 @@ export function buildLineData(survey: Survey, options: LineDataOptions): { lineD
   }
 
   const frequencies = lineFrequencies(withData);
-  const data = withData.flatMap(({ measurements }, station) => stationData(measurements, station, frequencies));
+  const data = withData.flatMap(({ measurements }) => stationData(measurements, frequencies));
   const { stations, moved } = separate(withData);
   const concerns = applicableConcerns([
     ...axesConcerns,

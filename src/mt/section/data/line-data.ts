@@ -3,7 +3,10 @@ import type { Geographic } from '../../geometry/projection';
 import type { ErrorFloors } from '../../model/inversion';
 import type { Placement, SectionLine } from '../../model/placement';
 import { groupBy, isPresent } from '../../numerics/arrays';
-import { extent, mean, quantile } from '../../numerics/statistics';
+import { isResistivity, type Datum } from '../../inversion/data';
+import { NOMINAL_RESISTIVITY } from '../../inversion/mesh-sizing';
+import { differences } from '../../numerics/cells';
+import { extent, mean, median, quantile } from '../../numerics/statistics';
 import { skinDepthM } from '../../tensor/impedance';
 
 export const LINE_MODES = ['te', 'tm', 'tipper'] as const;
@@ -12,16 +15,7 @@ export type LineMode = (typeof LINE_MODES)[number];
 /** Resistivities are log10, and both phases are degrees, 45 over a uniform earth. The tipper is Hz / Hy with z down. */
 export type DataType = 'te_rho' | 'te_phase' | 'tm_rho' | 'tm_phase' | 'tipper_re' | 'tipper_im';
 
-/** `station` and `frequency` count from 0 in the profile's lists. */
-export interface Datum {
-  station: number;
-  frequency: number;
-  type: DataType;
-  value: number;
-  error: number;
-  /** A further error, for what a section should not try to fit. Absent where there is none. */
-  allowance?: number;
-}
+export type LineDatum = Datum<DataType>;
 
 export interface LineStation {
   name: string;
@@ -37,21 +31,29 @@ export interface LineData {
   line: SectionLine;
   stations: LineStation[];
   frequencies: number[];
-  data: Datum[];
+  data: LineDatum[];
   /** Absent for a profile that was read from a solver's files. */
   errorFloors?: ErrorFloors;
 }
 
-/** A tipper alone gives no resistivity, so this usual starting value stands in for sizing a mesh. */
-export const NOMINAL_RESISTIVITY = 100;
+/** Gives where a datum's station and frequency are in the line's lists. */
+export function indexerOf({ stations, frequencies }: LineData) {
+  const byName = new Map(stations.map(({ name }, i) => [name, i]));
+  const byFrequency = new Map(frequencies.map((frequency, i) => [frequency, i]));
+  return (datum: Datum) => ({ station: byName.get(datum.station)!, frequency: byFrequency.get(datum.frequency)! });
+}
 
-export const isResistivity = ({ type }: Datum): boolean => type === 'te_rho' || type === 'tm_rho';
+/** Between neighbours on a line. Where stations come in clusters the median gap is that within one, so it has a floor. */
+export function usualSpacingM(offsetsM: readonly number[]): number {
+  const lengthM = offsetsM.at(-1)! - offsetsM[0]!;
+  return Math.max(median(differences(offsetsM)), lengthM / offsetsM.length / 2);
+}
 
 /** The profile's apparent resistivities, for sizing a mesh. */
 export function resistivitiesOf({ data, frequencies }: LineData): { resistivity: number; frequency: number }[] {
   const measured = data.filter(isResistivity);
   if (measured.length === 0) return frequencies.map((frequency) => ({ resistivity: NOMINAL_RESISTIVITY, frequency }));
-  return measured.map((datum) => ({ resistivity: 10 ** datum.value, frequency: frequencies[datum.frequency]! }));
+  return measured.map(({ observed, frequency }) => ({ resistivity: 10 ** observed, frequency }));
 }
 
 /** The skin depth of a frequency is that of its more resistive stations. */

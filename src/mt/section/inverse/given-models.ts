@@ -1,9 +1,9 @@
 /** What the user knows of the ground, put on the mesh. */
 import { DataError } from '../../data-error';
 import { alignModels } from '../../interpretation/model-alignment';
-import { groundDepthM, valueAt } from '../../model/grid';
 import type { Inversion, ModelStation } from '../../model/inversion';
-import { cellAt, midpoints } from '../../numerics/cells';
+import { valueBelowGround } from '../../model/model';
+import { midpoints } from '../../numerics/cells';
 import { mean } from '../../numerics/statistics';
 import { layerPlacer, modelOfEarth } from '../mesh/cell-averages';
 import { groundZM, regionsAlong, type Earth, type Point, type Region } from '../mesh/earth';
@@ -45,12 +45,10 @@ function modelOfGivenEarth(mesh: SectionMesh, earth: Earth, frame: Frame): Float
 
 /** The two are lined up by their stations, and by depth below the ground. */
 function modelOfInversion(mesh: SectionMesh, stations: ModelStation[], earlier: Inversion): Float64Array {
-  const { toSecond } = alignModels({ model: { xEdgesM: null }, stations }, earlier);
-  const { model } = earlier;
-  return Float64Array.from(cellCentres(mesh), ({ yM, depthM }) => {
-    const column = cellAt(model.yEdgesM, toSecond({ xM: 0, yM }).yM);
-    return valueAt(model, 0, column, cellAt(model.zEdgesM, groundDepthM(model, 0, column) + depthM))!;
-  });
+  const { toSecond } = alignModels({ model: { kind: 'section' }, stations }, earlier);
+  return Float64Array.from(cellCentres(mesh), ({ yM, depthM }) =>
+    valueBelowGround(earlier.model, 0, toSecond({ xM: 0, yM }).yM, depthM)!,
+  );
 }
 
 export function givenModel(mesh: SectionMesh, stations: ModelStation[], given: Earth | Inversion, frame: Frame) {

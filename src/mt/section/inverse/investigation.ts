@@ -2,11 +2,13 @@
  * A station's depth of investigation: changing all the ground below it by a factor of two would just show in the
  * data of the stations around it (after Christiansen and Auken 2012, Geophysics 77, WB171).
  */
-import type { DataFit } from '../../inversion/data-misfit';
+import { DataMisfit } from '../../inversion/data-misfit';
 import { range } from '../../numerics/arrays';
 import { significant } from '../../numerics/rounding';
 import { sum } from '../../numerics/statistics';
-import { depthsOf, modelShapeOf, type SectionMesh } from '../mesh/section-mesh';
+import { indexerOf } from '../data/line-data';
+import { depthsOf, modelShapeOf } from '../mesh/section-mesh';
+import type { SectionProblem } from './problem';
 
 const CHANGE_LOG10 = Math.log10(2);
 
@@ -23,20 +25,23 @@ function withNeighbours(byStation: Float64Array, offsetsM: readonly number[], de
   return byStation.map((_, i) => sum(byStation.filter((_, k) => areAround(i, k))));
 }
 
-/** From the sensitivities of the last evaluation. Errors have their allowances, and are scaled up by the `misfit` to those, since what is not fitted is noise too. */
-export async function investigationDepthsM(fit: DataFit, mesh: SectionMesh, misfit: number): Promise<number[]> {
+/** From the sensitivities of the last evaluation. Errors have their allowances, and are scaled up by the `rms` to those, since what is not fitted is noise too. */
+export async function depthsBySensitivityM(
+  { simulation, data, trust }: DataMisfit,
+  { lineData, mesh, start }: SectionProblem,
+  rms: number,
+): Promise<number[]> {
   const { nLayers, nCells } = modelShapeOf(mesh);
   const depthsM = depthsOf(mesh);
   const offsetsM = mesh.stationColumns.map((column) => mesh.yM[column]!);
-  const nData = fit.data.length;
-  const derivative = fit.sensitivity(fit.trust.map((trust) => trust / Math.max(1, misfit)));
+  const indices = data.map(indexerOf(lineData));
+  const errors = data.map(({ error }, i) => (Math.max(1, rms) * error) / trust[i]!);
   const chiSquares: Float64Array[] = [];
   for (const top of range(nLayers)) {
-    const change = new Float64Array(nCells + fit.parameters.shifts.reference.length);
-    for (let cell = 0; cell < nCells; cell++) change[cell] = cell % nLayers >= top ? CHANGE_LOG10 : 0;
-    const { u } = await derivative(change, new Float64Array(nData));
+    const change = start.map((_, cell) => (cell < nCells && cell % nLayers >= top ? CHANGE_LOG10 : 0));
+    const responses = await simulation.times(change);
     const byStation = new Float64Array(mesh.stationColumns.length);
-    for (const [i, { station }] of fit.data.entries()) byStation[station]! += u[i]! ** 2;
+    for (const [i, { station }] of indices.entries()) byStation[station]! += (responses[i]! / errors[i]!) ** 2;
     chiSquares.push(withNeighbours(byStation, offsetsM, depthsM[top]!));
   }
 

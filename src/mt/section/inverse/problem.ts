@@ -1,22 +1,29 @@
 /** From a profile and the user's settings to all that the iterations need, and from an iteration to an inversion. */
 import type { Concern } from '../../inversion/concern';
-import { modelOf, type Parameters } from '../../inversion/data-misfit';
-import type { SectionIteration } from '../../inversion/linearised-search';
+import type { Datum } from '../../inversion/data';
+import { DataMisfit } from '../../inversion/data-misfit';
+import type { KrylovRoom } from '../../inversion/krylov';
+import { linearisedSearch, type Support, type LinearisedMemory } from '../../inversion/linearised-search';
 import { depthScales } from '../../inversion/mesh-sizing';
-import { bounded, unbounded } from '../../inversion/parameters';
+import type { Inverter, Iterate } from '../../inversion/optimiser';
+import { cellsOf, unbounded } from '../../inversion/parameters';
+import { Regulariser } from '../../inversion/regulariser';
+import { MEMBER_PULL_AT_DEPTH, type Problem } from '../../inversion/resampling';
+import type { Simulation } from '../../inversion/simulation';
 import { rmsOf } from '../../model/fit';
-import type { FitRow, Inversion, Membership, ModelStation, SolvedShift } from '../../model/inversion';
+import type { FitRow, Inversion, ModelStation, SolvedShift } from '../../model/inversion';
 import { significant } from '../../numerics/rounding';
 import { namesOf } from '../../survey/station';
-import { resistivitiesOf, type Datum, type LineData } from '../data/line-data';
+import { indexerOf, resistivitiesOf, type LineData } from '../data/line-data';
+import { drapedModel } from '../mesh/draped-model';
 import type { Earth, Region } from '../mesh/earth';
-import { gridOfMesh } from '../mesh/grid-of-mesh';
 import { inversionMesh, type InversionMeshOptions } from '../mesh/inversion-mesh';
 import { modelShapeOf, type SectionMesh } from '../mesh/section-mesh';
 import { sectionGeometry, type GeometryOptions } from './geometry';
 import { fixedCells, givenModel, type Frame } from './given-models';
-import { sectionData, type SectionData } from './section-data';
-import { log10ShiftsOf, sectionShifts, shiftIndexOf, splitShift } from './shifts';
+import { shiftIndexer, log10ShiftsOf, sectionShifts, splitShift } from './shifts';
+import { sectionTasks, type SectionTasks } from './simulation';
+import { sectionSmoothing, type SmoothingOptions } from './smoothing';
 
 export interface ModelOptions extends Frame {
   startingResistivity?: number;
@@ -28,27 +35,23 @@ export interface ModelOptions extends Frame {
   measuredShifts?: readonly SolvedShift[];
 }
 
-export interface SectionLayout extends SectionData {
+export interface SectionLayout extends SectionTasks {
   lineData: LineData;
   mesh: SectionMesh;
   /** In the simulator's order. */
-  data: Datum[];
+  data: readonly Datum[];
   medianOhmM: number;
   concerns: Concern[];
 }
 
-export interface SectionProblem extends SectionLayout {
-  parameters: Parameters;
-  start: Float64Array;
-  member?: Pick<Membership, 'number' | 'referenceOffsetLog10'>;
-}
+export type SectionProblem = SectionLayout & Problem;
 
 /** It takes little time and memory whatever the size, so a mesh that is too large can be refused after it. */
 export function layOutSection(lineData: LineData, options: GeometryOptions & InversionMeshOptions): SectionLayout {
   const scales = depthScales(resistivitiesOf(lineData));
   const { geometry, concerns } = sectionGeometry(lineData.stations, options);
   const mesh = inversionMesh(geometry, scales, options);
-  const { groups, order } = sectionData(lineData, mesh);
+  const { groups, order } = sectionTasks(lineData, mesh);
   const data = order.map((index) => lineData.data[index]!);
   return { lineData, mesh, groups, order, data, medianOhmM: scales.resistivity, concerns };
 }
@@ -78,21 +81,46 @@ export function sectionProblem(layout: SectionLayout, options: ModelOptions): Se
   for (const index of shifts.solved) {
     start[nCells + index] = (earlierShifts[index] ?? shifts.reference[index]!) - shifts.reference[index]!;
   }
-  return { ...layout, parameters: { reference, fixed, bounds, shifts }, start };
+  return { ...layout, parameters: { reference, fixed, bounds, distortion: shifts }, start };
 }
 
-export function countParameters({ parameters: { reference, fixed, shifts } }: SectionProblem): number {
-  return reference.length - fixed.size + shifts.solved.size;
+export interface InverterOptions extends SmoothingOptions {
+  targetRms: number;
+  robust: boolean;
+  simulation: Simulation;
+  room: KrylovRoom;
+  support?: Support;
 }
 
-function shiftAt({ parameters: { reference, shifts } }: SectionProblem, { unknowns }: SectionIteration, index: number) {
-  return splitShift(shifts, index, unknowns[reference.length + index]!);
+export function sectionInverter(problem: SectionProblem, options: InverterOptions): Inverter<LinearisedMemory> {
+  const { lineData, mesh, data, parameters, start, member } = problem;
+  const { simulation, room, targetRms, robust, support } = options;
+  const indicesOf = indexerOf(lineData);
+  const shiftIndexOf = shiftIndexer(lineData);
+  function shiftOf(datum: Datum): number | null {
+    const index = shiftIndexOf(datum);
+    return index !== null && parameters.distortion.solved.has(index) ? index : null;
+  }
+  const folding = { stationOf: (datum: Datum) => indicesOf(datum).station, shiftOf };
+  const smoothing = sectionSmoothing(mesh, { ...options, pullAtDepth: member ? MEMBER_PULL_AT_DEPTH : 0 });
+  return {
+    misfit: new DataMisfit(simulation, data, parameters),
+    regulariser: new Regulariser(smoothing, parameters),
+    search: linearisedSearch({ robust, folding, support }),
+    room,
+    start,
+    targetRms,
+  };
+}
+
+function shiftAt({ parameters: { reference, distortion } }: SectionProblem, { unknowns }: Iterate, index: number) {
+  return splitShift(distortion, index, unknowns[reference.length + index]!);
 }
 
 const SHIFTED_MODES = ['te', 'tm'] as const;
 
-function shiftsOf(problem: SectionProblem, iteration: SectionIteration): SolvedShift[] | undefined {
-  const { solved, measured } = problem.parameters.shifts;
+function shiftsOf(problem: SectionProblem, iteration: Iterate): SolvedShift[] | undefined {
+  const { solved, measured } = problem.parameters.distortion;
   if (solved.size + measured.size === 0) return undefined;
   const factorAt = (index: number) =>
     solved.has(index) || measured.has(index) ? significant(10 ** shiftAt(problem, iteration, index).shift) : null;
@@ -105,39 +133,21 @@ function shiftsOf(problem: SectionProblem, iteration: SectionIteration): SolvedS
 }
 
 /** The stations with a resistivity curve that lies further from the model's than a plausible shift explains. */
-export function stationsOffLevel(problem: SectionProblem, iteration: SectionIteration): string[] {
+export function stationsOffLevel(problem: SectionProblem, iteration: Iterate): string[] {
   const isOff = (index: number) => shiftAt(problem, iteration, index).unexplained !== 0;
   return namesOf(problem.lineData.stations.filter((_, i) => isOff(2 * i) || isOff(2 * i + 1)));
 }
 
-/** A cell whose resistivity moves by less than this share of its unknown is held by a bound. */
-const HELD_SLOPE = 0.2;
-
-export function shareAtBounds({ parameters }: SectionProblem, { unknowns }: SectionIteration): number {
-  const { reference, fixed, bounds } = parameters;
-  const held = reference.filter(
-    (value, cell) => !fixed.has(cell) && bounded(value + unknowns[cell]!, bounds).slope < HELD_SLOPE,
-  );
-  return held.length / reference.length;
-}
-
 /** In the profile's order. */
-function fitOf(problem: SectionProblem, iteration: SectionIteration): FitRow[] {
+function fitOf(problem: SectionProblem, iteration: Iterate): FitRow[] {
   const { lineData, order } = problem;
   const byDatum = new Map(order.map((index, i) => [index, iteration.predicted[i]!]));
+  const shiftIndexOf = shiftIndexer(lineData);
   return lineData.data.map((datum, index) => {
     const shiftIndex = shiftIndexOf(datum);
     const unexplained = shiftIndex === null ? 0 : shiftAt(problem, iteration, shiftIndex).unexplained;
     const allowance = Math.hypot(datum.allowance ?? 0, unexplained);
-    return {
-      station: lineData.stations[datum.station]!.name,
-      frequency: lineData.frequencies[datum.frequency]!,
-      component: datum.type,
-      observed: datum.value,
-      predicted: byDatum.get(index)! - unexplained,
-      error: datum.error,
-      ...(allowance > 0 && { allowance }),
-    };
+    return { ...datum, predicted: byDatum.get(index)! - unexplained, ...(allowance > 0 && { allowance }) };
   });
 }
 
@@ -145,15 +155,15 @@ function fitOf(problem: SectionProblem, iteration: SectionIteration): FitRow[] {
  * The iteration with the RMS that is reported: in the measured errors, and with plausible shifts alone. A member of an
  * ensemble iterates in resampled errors.
  */
-export function asMeasured(problem: SectionProblem, iteration: SectionIteration): SectionIteration {
+export function asMeasured<Found extends Iterate>(problem: SectionProblem, iteration: Found): Found {
   return { ...iteration, rms: rmsOf(fitOf(problem, iteration)) };
 }
 
 /** The last of the iterations as an inversion. */
-export function inversionOf(problem: SectionProblem, iterations: readonly SectionIteration[]): Inversion {
+export function inversionOf(problem: SectionProblem, iterations: readonly Iterate[]): Inversion {
   const { lineData, mesh, parameters } = problem;
   const last = iterations.at(-1)!;
-  const { model, topZM } = gridOfMesh(mesh, modelOf(parameters, last.unknowns));
+  const { model, topZM } = drapedModel(mesh, cellsOf(parameters, last.unknowns));
   const hasElevations = lineData.stations.every(({ elevationM }) => elevationM !== null);
   return {
     solver: 'invert2d',

@@ -1,29 +1,24 @@
 /** A section's static shifts, as log10 of the factors. They go by station, TE and then TM. */
 import { EXTREME_FACTOR } from '../../distortion/survey-correction';
+import { modeOf, isResistivity, type Datum } from '../../inversion/data';
+import type { Distortion } from '../../inversion/parameters';
 import type { SolvedShift } from '../../model/inversion';
 import { isPresent, range } from '../../numerics/arrays';
 import { clamp } from '../../numerics/rounding';
 import { sum } from '../../numerics/statistics';
-import { isResistivity, type Datum, type LineData } from '../data/line-data';
-
-export interface Shifts {
-  /** What each is when its unknown is 0. */
-  reference: Float64Array;
-  /** Those that are held at what the user measured. */
-  measured: ReadonlySet<number>;
-  /** The others that some datum depends on, unless none is solved for. */
-  solved: ReadonlySet<number>;
-}
+import { indexerOf, type LineData } from '../data/line-data';
 
 const MAX_SOLVED_LOG10 = Math.log10(EXTREME_FACTOR);
 
 /** Shifts that were not measured are drawn to the mean of those that were, and of this many more of 1. A judgement. */
 const N_ASSUMED_UNSHIFTED = 4;
 
-/** Null for a datum that no shift moves. */
-export function shiftIndexOf(datum: Datum): number | null {
-  if (!isResistivity(datum)) return null;
-  return 2 * datum.station + (datum.type === 'te_rho' ? 0 : 1);
+export const countShifts = ({ stations }: LineData): number => 2 * stations.length;
+
+/** Gives a datum's shift, or null for one that no shift moves. */
+export function shiftIndexer(lineData: LineData): (datum: Datum) => number | null {
+  const indicesOf = indexerOf(lineData);
+  return (datum) => (isResistivity(datum) ? 2 * indicesOf(datum).station + (modeOf(datum) === 'te' ? 0 : 1) : null);
 }
 
 /** In the profile's order, with null for each that is not given. */
@@ -33,9 +28,13 @@ export function log10ShiftsOf({ stations }: LineData, given: readonly SolvedShif
   return factors.map((factor) => (isPresent(factor) ? Math.log10(factor) : null));
 }
 
-export function sectionShifts(lineData: LineData, areFree: boolean, measuredShifts?: readonly SolvedShift[]): Shifts {
+export function sectionShifts(
+  lineData: LineData,
+  areFree: boolean,
+  measuredShifts?: readonly SolvedShift[],
+): Distortion {
   const given = log10ShiftsOf(lineData, measuredShifts);
-  const used = new Set(lineData.data.map(shiftIndexOf));
+  const used = new Set(lineData.data.map(shiftIndexer(lineData)));
   const usedIndices = range(given.length).filter((index) => used.has(index));
   const measured = usedIndices.filter((index) => given[index] !== null);
   const solved = areFree ? usedIndices.filter((index) => given[index] === null) : [];
@@ -48,7 +47,7 @@ export function sectionShifts(lineData: LineData, areFree: boolean, measuredShif
  * A curve is moved as far as it takes, so that one wild level cannot bend the model. Only a plausible part of that move
  * counts as its static shift. The rest is `unexplained`, and stays in the misfit.
  */
-export function splitShift({ reference, measured }: Shifts, index: number, unknown: number) {
+export function splitShift({ reference, measured }: Distortion, index: number, unknown: number) {
   const whole = reference[index]! + unknown;
   const shift = measured.has(index) ? whole : clamp(whole, -MAX_SOLVED_LOG10, MAX_SOLVED_LOG10);
   return { shift, unexplained: whole - shift };

@@ -8,11 +8,12 @@ import {
   weightOf,
   type WeighedCell,
 } from '../../interpretation/weighed-cells';
-import type { SectionIteration } from '../../inversion/linearised-search';
-import { robustWeights } from '../../inversion/robust-weights';
+import { robustWeights } from '../../inversion/data-misfit';
+import type { Iterate } from '../../inversion/optimiser';
 import { isAcceptableMisfit, allowedResidualOf, allowedRmsOf, rmsOf } from '../../model/fit';
 import { gridShape, groundDepthM } from '../../model/grid';
 import type { Inversion } from '../../model/inversion';
+import { gridOf } from '../../model/model';
 import { groupBy } from '../../numerics/arrays';
 import { cellAt } from '../../numerics/cells';
 import { median, rms } from '../../numerics/statistics';
@@ -59,7 +60,7 @@ export interface Trial {
 }
 
 function isLike(body: Body, { model }: Inversion, { index }: WeighedCell): boolean {
-  return signOf(body.kind) * (model.log10Rho[index]! - body.levels.blur) > 0;
+  return signOf(body.kind) * (gridOf(model).values[index]! - body.levels.blur) > 0;
 }
 
 /** The body with the blur around it, and with what goes on from it below the depths at which bodies are sought. */
@@ -67,7 +68,7 @@ export function placeOf({ inversion, body }: TestedBody): Set<number> {
   const sensed = sensedCells(inversion);
   const core = new Set(body.cells);
   const seed = sensed.find(({ index }) => core.has(index))!;
-  const place = floodFrom(seed, neighboursAmong(inversion.model, sensed), (cell) => isLike(body, inversion, cell));
+  const place = floodFrom(seed, neighboursAmong(inversion.model.mesh, sensed), (cell) => isLike(body, inversion, cell));
   return new Set(place.map(({ index }) => index));
 }
 
@@ -82,15 +83,15 @@ function surroundingsOf({ inversion, body }: TestedBody, own: ReadonlySet<number
 }
 
 /** The problem with the body's cells held at their surroundings. It starts from the iteration that has the body. */
-export function withoutBody(problem: SectionProblem, from: SectionIteration, tested: TestedBody): SectionProblem {
-  const { model } = tested.inversion;
-  const { ny } = gridShape(model);
+export function withoutBody(problem: SectionProblem, from: Iterate, tested: TestedBody): SectionProblem {
+  const grid = gridOf(tested.inversion.model);
+  const { ny } = gridShape(grid);
   const own = placeOf(tested);
   const surroundingsIn = surroundingsOf(tested, own);
   const held = new Map<number, number>();
   for (const [cell, { yM, depthM }] of cellCentres(problem.mesh).entries()) {
-    const column = cellAt(model.yEdgesM, yM);
-    const row = cellAt(model.zEdgesM, groundDepthM(model, 0, column) + depthM);
+    const column = cellAt(grid.yEdgesM, yM);
+    const row = cellAt(grid.zEdgesM, groundDepthM(grid, 0, column) + depthM);
     if (own.has(row * ny + column)) held.set(cell, surroundingsIn(row));
   }
   if (held.size === 0) {
@@ -100,7 +101,7 @@ export function withoutBody(problem: SectionProblem, from: SectionIteration, tes
     );
   }
   const fixed = new Map([...problem.parameters.fixed, ...held]);
-  return { ...problem, parameters: { ...problem.parameters, fixed }, start: Float64Array.from(from.unknowns) };
+  return { ...problem, parameters: { ...problem.parameters, fixed }, start: from.unknowns };
 }
 
 /** The indices of the data that see the body. */
@@ -116,7 +117,7 @@ function hasMoved(tested: TestedBody, refitted: Inversion): boolean {
   const own = placeOf(tested);
   const place = sensed.filter(({ index }) => own.has(index));
   const belongs = (cell: WeighedCell) => own.has(cell.index) || isLike(body, refitted, cell);
-  const joined = floodFrom(place[0]!, neighboursAmong(inversion.model, sensed), belongs);
+  const joined = floodFrom(place[0]!, neighboursAmong(inversion.model.mesh, sensed), belongs);
   const grown = joined.filter((cell) => !isLike(body, inversion, cell));
   return weightOf(grown) >= MOVED_SHARE * weightOf(place);
 }

@@ -1,8 +1,9 @@
 /** A mesh for an unknown earth, sized by the stations and by the skin depths of the data. */
 import { range } from 'd3-array';
 import { growingCells, type DepthScales } from '../../inversion/mesh-sizing';
-import { differences, edgesOf } from '../../numerics/cells';
-import { maximum, median } from '../../numerics/statistics';
+import { edgesOf } from '../../numerics/cells';
+import { maximum } from '../../numerics/statistics';
+import { usualSpacingM } from '../data/line-data';
 import { groundZM, type Point } from './earth';
 import { nearestGapsM } from './graded-lines';
 import { smoothGround } from './ground-line';
@@ -77,8 +78,7 @@ export function inversionMesh(
   options: InversionMeshOptions,
 ): SectionMesh {
   const lineM = offsetsM.at(-1)! - offsetsM[0]!;
-  // Where stations come in clusters, the median gap is that within one.
-  const spacingM = Math.max(median(differences(offsetsM)), lineM / offsetsM.length / 2);
+  const spacingM = usualSpacingM(offsetsM);
   const cellM = spacingM / options.cellsPerSpacing;
   const paddingM = Math.max(PADDING_SKIN_DEPTHS * scales.greatestSkinDepthM, lineM);
 

@@ -1,7 +1,8 @@
 import { logPeriod } from '../../../figures/drawing/axes';
 import type { Point } from '../../../figures/figure-data';
 import { componentName } from '../../../figures/names';
-import { modeOf, residualOf } from '../../../mt/model/fit';
+import { modeOf } from '../../../mt/inversion/data';
+import { residualOf } from '../../../mt/model/fit';
 import type { FitRow } from '../../../mt/model/inversion';
 import { groupBy } from '../../../mt/numerics/arrays';
 import type { PlotAxis, Scales } from '../plots/axes';

@@ -5,6 +5,7 @@ import type { RunModel } from '../../../client/delivery/products';
 import type { Timeline } from '../../../client/observe/timeline';
 import { amountScale, resistivityScale } from '../../../figures/drawing/colours';
 import { rmsOf } from '../../../mt/model/fit';
+import { div } from '../../../mt/numerics/complex';
 import { clamp } from '../../../mt/numerics/rounding';
 import type { ArtifactRef } from '../../../plan/results/artifact';
 import type { ModelView } from '../../server/runs/model-view';
@@ -34,9 +35,15 @@ function titleOf(name: string, { fit, strikeDeg }: ModelView): string {
 
 type SectionProps = Omit<ComponentProps<typeof SectionPlot>, 'section'>;
 
-function SecondSection({ of, line, title, ...plot }: { of: ArtifactRef; line: number } & SectionProps) {
+function SecondSection({
+  of,
+  spread,
+  line,
+  title,
+  ...plot
+}: { of: ArtifactRef; spread?: ArtifactRef; line: number } & SectionProps) {
   return (
-    <Loaded query={useQuery(modelQuery(of))} waiting="Reading the model…">
+    <Loaded query={useQuery(modelQuery(of, spread))} waiting="Reading the model…">
       {(model) => (
         <SectionPlot {...plot} title={titleOf(title, model)} section={model.sections[line] ?? model.sections[0]!} />
       )}
@@ -102,9 +109,10 @@ function Shown({ run, chosen, model, second, controls }: ShownProps) {
           <SecondSection
             {...plot}
             of={second.model}
+            spread={second.spread}
             line={line}
             title={second.title}
-            scale={second.isSpread ? SPREAD_SCALE : scale}
+            scale={second.spread ? SPREAD_SCALE : scale}
           />
         )}
         {second?.model === null && <Empty icon={Layers} title="That run has no model" />}
@@ -118,7 +126,7 @@ function Shown({ run, chosen, model, second, controls }: ShownProps) {
       )}
       <div className="legend">
         <ColourBar scale={scale} />
-        {second?.isSpread && <ColourBar scale={SPREAD_SCALE} />}
+        {second?.spread && <ColourBar scale={SPREAD_SCALE} />}
         {hasFit && <ColourBar scale={MISFIT_SCALE} />}
         <span>
           Below the dashed line the survey cannot resolve the ground.

@@ -14,7 +14,8 @@ export interface SecondModel {
   title: string;
   /** Undefined while it is looked for, and null if that run has none. */
   model: ArtifactRef | null | undefined;
-  isSpread?: boolean;
+  /** Shown in place of the model's resistivity. */
+  spread?: ArtifactRef;
 }
 
 const NOTHING = 'nothing';
@@ -37,7 +38,7 @@ export function useSecondModel(
   const modelThere = modelsThere || isError ? (there?.model ?? null) : undefined;
 
   const seconds = new Map<string, SecondModel>();
-  if (first.spread) seconds.set(SPREAD, { title: 'Its spread', model: first.spread, isSpread: true });
+  if (first.spread) seconds.set(SPREAD, { title: 'Its spread', model: first.model, spread: first.spread });
   for (const { name, model } of models.filter((one) => one !== first))
     seconds.set(`model ${name}`, { title: name, model });
   for (const { runId, name, outputDir, startedAt } of otherRuns) {

@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { listRuns } from '../../../client/observe/runs';
 import { prepareResume } from '../../../client/prepare/resume';
+import type { Grid } from '../../../mt/model/grid';
 import type { Inversion } from '../../../mt/model/inversion';
 import { runPointerSchema } from '../../../plan/protocol/requests';
 import { modelView } from '../runs/model-view';
@@ -13,7 +14,11 @@ import { checked, steerSchema } from './schemas';
 
 const MAX_LISTED_RUNS = 100;
 
-const artifact = z.object({ hash: z.string().regex(/^[0-9a-f]{64}$/) });
+const hash = z.string().regex(/^[0-9a-f]{64}$/);
+const modelPath = z.object({ hash });
+const modelQuery = z.object({ spread: hash.optional() });
+
+const refOf = ($artifact: string, kind: string) => ({ $artifact, kind, bytes: 0 });
 
 export function runRoutes({ projects, runs }: Services) {
   return new Hono()
@@ -41,13 +46,10 @@ export function runRoutes({ projects, runs }: Services) {
       const { products } = await runs.open();
       return c.json(await products.filesOf(await runs.describe(c.req.valid('query'))));
     })
-    .get('/models/:hash', checked('param', artifact), async (c) => {
+    .get('/models/:hash', checked('param', modelPath), checked('query', modelQuery), async (c) => {
       const { products } = await runs.open();
-      const inversion = await products.read<Inversion>({
-        $artifact: c.req.valid('param').hash,
-        kind: 'inversion',
-        bytes: 0,
-      });
-      return c.json(modelView(inversion));
+      const inversion = await products.read<Inversion>(refOf(c.req.valid('param').hash, 'inversion'));
+      const { spread } = c.req.valid('query');
+      return c.json(modelView(inversion, spread ? await products.read<Grid>(refOf(spread, 'grid')) : undefined));
     });
 }

@@ -4,8 +4,9 @@ import { areaOf } from '../../../figures/maps/survey-area';
 import { scaleOfModel } from '../../../figures/models/model-figure';
 import { modelSection, type SectionData, type SectionStyle } from '../../../figures/sections/model-section';
 import { layoutOf } from '../../../mt/geometry/layout';
+import type { Grid } from '../../../mt/model/grid';
 import type { Inversion } from '../../../mt/model/inversion';
-import { isStitched, modelSurvey } from '../../../mt/model/model-survey';
+import { modelSurvey } from '../../../mt/model/model-survey';
 import { namesOf } from '../../../mt/survey/station';
 import { cutSection, usualLines } from '../../../mt/views/cut';
 import { inDrawnOrder, sectionOf, type Section } from '../../../mt/views/section';
@@ -30,25 +31,22 @@ export interface ModelView extends Pick<Inversion, 'solver' | 'strikeDeg' | 'fit
   span: Span;
 }
 
-function sectionsOf(inversion: Inversion): { lineName?: string; section: Section }[] {
+function sectionsOf(inversion: Inversion, spread?: Grid): { lineName?: string; section: Section }[] {
   const survey = modelSurvey(inversion);
-  const isMesh = inversion.model.xEdgesM !== null;
-  if (!isMesh && !(isStitched(inversion) && areaOf(survey))) return [{ section: sectionOf(inversion) }];
+  const isMesh = inversion.model.kind === 'volume';
+  if (!isMesh && !(inversion.model.kind === 'layered' && areaOf(survey)))
+    return [{ section: sectionOf(inversion, spread) }];
   const layout = layoutOf(survey);
   const volume = isMesh ? meshVolume(inversion, layout) : griddedVolume(inversion, layout, 'idw');
   return usualLines(volume).map((line) => ({ lineName: line.name, section: cutSection(volume, line) }));
 }
 
-const isInterimSection = (inversion: Inversion): boolean =>
-  inversion.fit.length === 0 && inversion.history.length > 0 && !isStitched(inversion);
-
-export function modelView(inversion: Inversion): ModelView {
+/** With `spread`, an ensemble's median shows that in place of its resistivity. */
+export function modelView(inversion: Inversion, spread?: Grid): ModelView {
   if (!inversion?.model) throw new PlanError('That is not a model.', 'Choose one of those that the run lists.');
   const colours = scaleOfModel(inversion);
-  // The model of an iteration comes without its fit, and should look like the last one all the same.
-  const smooth = isInterimSection(inversion) || undefined;
-  const sections = sectionsOf(inversion).map(({ lineName, section }): SectionView => {
-    const { data, style } = modelSection('', '', section, { colours, lineName, smooth });
+  const sections = sectionsOf(inversion, spread).map(({ lineName, section }): SectionView => {
+    const { data, style } = modelSection('', '', section, { colours, lineName });
     const { zEdgesM, columns, ground, stations, seenTo, location } = data;
     const { distancesM, depthsM, topElevationM, isSmooth } = style;
     const labels = { lineName: lineName ?? null, headings: location?.headings ?? [] };

@@ -8,6 +8,7 @@ import { invertibleCurves } from '../../../../src/mt/layered/station-curves';
 import { Store } from '../../../../src/store/artifacts/store';
 import { scratch } from '../../../support/drive.cjs';
 import { BAND, OVERBURDENS, survey } from '../../../support/earths.cjs';
+import { plainModel } from '../../../support/models';
 
 /** Gives contexts for attempts at one step. Each records its progress, and may be cancelled when some is shown. */
 async function attemptsAtOneStep() {
@@ -51,7 +52,7 @@ describe('a solver that computes in this process', () => {
       assemble: (_, stages) => ({
         inversion: {
           solver: 'half-space',
-          model: { xEdgesM: null, yEdgesM: [0, 1], zEdgesM: [0, 1], log10Rho: [stages.at(-1).log10Rho] },
+          model: plainModel({ yEdgesM: [0, 1], zEdgesM: [0, 1], log10Rho: [stages.at(-1).log10Rho] }),
           stations: [],
           fit: [],
           history: stages.map(({ iteration, rms }) => ({ iteration, rms })),

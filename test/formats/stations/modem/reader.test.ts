@@ -35,7 +35,7 @@ test('every unit and sign gives the same impedance, as a survey and in a run', a
         block('Full_Vertical_Components', [`TX 0.2 ${sign * 0.1} 0.03`], form);
       const { values, errors } = await readText(text);
       expectClose([values.xy, errors.xy, values.tx, errors.tx], [[[re, im]], [2], [[0.2, 0.1]], [0.03]]);
-      const inRun = readModemData({ name: 'a.dat', text }).data.flatMap(({ value, error }) => [value, error]);
+      const inRun = readModemData({ name: 'a.dat', text }).data.flatMap(({ observed, error }) => [observed, error]);
       expectClose(inRun, [[re, im], 2, [0.2, 0.1], 0.03]);
     }),
   );
@@ -168,7 +168,7 @@ test("our own deck's data file gives the survey back, though its mesh is turned"
   const { frequency } = array.data[0];
   const rows = array.data
     .filter((datum) => datum.station === name && datum.frequency === frequency)
-    .map(({ component, value }) => [name, latitude, longitude, xM, yM, 40, `Z${component}`, ...value, 1]);
+    .map(({ component, observed }) => [name, latitude, longitude, xM, yM, 40, `Z${component}`, ...observed, 1]);
   const origin = `${array.origin.latitude} ${array.origin.longitude}`;
   const station = await readText(block('Full_Impedance', rows, { comment, origin }));
   const original = originals.find((other) => other.name === name);
