@@ -72,6 +72,13 @@ export function slopesOf({ reference, fixed, bounds, distortion }: Parameters, u
   });
 }
 
+/** The nearest unknowns whose cells the bounds leave alone. Past a bound the data no longer draw a cell back. */
+export function clearOfBounds({ reference, bounds }: Parameters, unknowns: Float64Array): Float64Array {
+  return unknowns.map((unknown, i) =>
+    i < reference.length ? interiorOf(bounds, reference[i]! + unknown).nearest - reference[i]! : unknown,
+  );
+}
+
 export function countParameters({ reference, fixed, distortion }: Parameters): number {
   return reference.length - fixed.size + distortion.solved.size;
 }

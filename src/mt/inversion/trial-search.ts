@@ -5,6 +5,7 @@
 import type { Evaluation } from './data-misfit';
 import { linearise } from './linearisation';
 import type { Inverter, Step, WeightSearch } from './optimiser';
+import { clearOfBounds } from './parameters';
 
 /** The search, in log10 of μ: the weight on the roughness of ln ρ. All are judgements. */
 const MU_SEARCH = {
@@ -82,7 +83,10 @@ async function bestTrial(inverter: Inverter<TrialMemory>, present: Evaluation, s
   const models = await linearise(room, { unknowns, residuals, derivative, penalty, damping: 0 });
   // A trial replaces the simulation's sensitivities, so the space must be complete before the first.
   while (models.space.canGrow) await models.space.grow();
-  const trialAt: TrialAt = async (logMu) => ({ ...(await misfit.evaluate(models.unknownsAt(weightOf(logMu)))), logMu });
+  async function trialAt(logMu: number): Promise<Trial> {
+    const trial = clearOfBounds(misfit.parameters, models.unknownsAt(weightOf(logMu)));
+    return { ...(await misfit.evaluate(trial)), logMu };
+  }
 
   let best = await trialAt(startLogMu);
   if (best.rms > targetRms) best = await reduceMisfit(trialAt, best, targetRms);

@@ -28,16 +28,16 @@ export interface Occam1DResult {
 }
 
 /** The sensitivities are in double precision. */
-export const LAYERED_PRECISION = 1e-12;
+export const LAYERED_PRECISION = 1e-13;
 
 /** The first layer is the least skin depth over this, so that it is thinner than the data can resolve. A judgement. */
 const LAYERS_PER_LEAST_SKIN_DEPTH = 5;
 
 /** They are wider than rocks, and only keep a wild trial model finite. */
-const BOUNDS_LOG10: Bounds = [-4, 8];
+const BOUNDS_LOG10: Bounds = [-4.2, 8.1];
 
 /** Differences alone leave a model's level free, so the top layer is drawn to the reference, too weakly to show. */
-const TOP_LAYER_PULL = 1e-7;
+const TOP_LAYER_PULL = 1e-10;
 
 /** Layer tops, spaced evenly in log depth down to the depth of investigation. */
 export function layerTopsM(points: readonly SoundingPoint[], nLayers: number): number[] {
