@@ -22,7 +22,7 @@ import { drawTerrain, type TerrainFigure } from './meshes/terrain';
 import { drawDepthSlices, type DepthSlices } from './models/depth-slices';
 import { drawPseudosection, type Pseudosection } from './pseudosections/pseudosection';
 import { drawModelSection } from './sections/draw-section';
-import type { ModelSection } from './sections/model-section';
+import type { ModelSection } from './sections/section-figure';
 import { drawEllipseSection, type EllipseSection } from './tensors/ellipse-section';
 import { drawMohrCircles, type MohrCircles } from './tensors/mohr-circles';
 import { drawBandRoses, drawStrikeRose, type BandRoses, type StrikeRose } from './tensors/strike-rose';

@@ -1,7 +1,7 @@
 /** One report on all the lines of a batch. Each line's own report has the rest. */
 import { onCommonScales } from '../figures/comparison/line-sections';
 import { linesOverviewMap } from '../figures/maps/overview-map';
-import type { ModelSection } from '../figures/sections/model-section';
+import type { ModelSection } from '../figures/sections/section-figure';
 import { maximum } from '../mt/numerics/statistics';
 import { counted } from '../plan/counted';
 import { drawn, heading, list, paragraph, type Block, type Document, type Size } from './document';

@@ -4,7 +4,7 @@ import { depthChart } from '../../figures/charts/survey-charts';
 import { areaOf } from '../../figures/maps/survey-area';
 import { DataError } from '../../mt/data-error';
 import { inProfileOrder } from '../../mt/geometry/layout';
-import { sensedDepths } from '../../mt/interpretation/sensed-depths';
+import { sensedDepths } from '../../mt/layered/sensed-depths';
 import { significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
 import { columnsOf, figurePaths, sites } from '../fields';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Figure } from '../../figures/figure';
 import { writeCsv, type Cell } from '../../formats/tables/csv';
 import { counted } from '../../formats/text/messages';
-import { roughnessOf } from '../../mt/comparison/roughness';
+import { roughnessOf } from '../../mt/comparison/trade-off';
 import { rmsOf } from '../../mt/model/fit';
 import { significant } from '../../mt/numerics/rounding';
 import { artifactSchema } from '../../plan/definition/schema';

@@ -1,5 +1,5 @@
 /** A model in map coordinates: as points, as cells, and as slices. */
-import { writePointTable, type PointRow } from '../../formats/gis/point-table';
+import { writePointTable, type PointRow } from '../../formats/gis/model-export';
 import { writeSliceTiff } from '../../formats/gis/slice-tiff';
 import { writeCellsVtk } from '../../formats/gis/vtk';
 import { DataError } from '../../mt/data-error';

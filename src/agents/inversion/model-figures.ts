@@ -5,14 +5,9 @@ import { depthSlices } from '../../figures/models/depth-slices';
 import { meshPlaceNote } from '../../figures/models/model-figure';
 import { frameSize, MIN_FRAME_WIDTH } from '../../figures/sections/frame';
 import { endLabels } from '../../figures/sections/location';
-import {
-  depthShownM,
-  modelSection,
-  usualDepthM,
-  type ModelSection,
-  type SectionOptions,
-} from '../../figures/sections/model-section';
+import { depthShownM, modelSection, usualDepthM, type SectionOptions } from '../../figures/sections/model-section';
 import { holesOffGround } from '../../figures/sections/overlays';
+import type { ModelSection } from '../../figures/sections/section-figure';
 import { listed } from '../../formats/text/messages';
 import { placeOfEnd } from '../../mt/geometry/corridor';
 import type { Gridding } from '../../mt/geometry/gridding';

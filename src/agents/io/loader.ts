@@ -6,7 +6,7 @@ import { readStations, withSurveyChecked, type LoadedSurvey } from '../../format
 import { counted } from '../../formats/text/messages';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
-import { surveyContents } from '../../mt/quality/scores/survey-contents';
+import { surveyContents } from '../../mt/quality/scores/completeness';
 import { hasImpedance } from '../../mt/survey/station';
 import { PlanError } from '../../plan/plan-error';
 import { columnsOf, count, figurePaths, sites } from '../fields';

@@ -13,6 +13,7 @@ import { checkStations, MASKED_BY_DEFAULT, type CheckedStation } from '../../mt/
 import { FLAG_REASONS, type FlagReason } from '../../mt/quality/flag';
 import { DEFAULT_MAX_RELATIVE_ERROR } from '../../mt/quality/large-errors';
 import { CONFIDENCE_METHODS } from '../../mt/quality/scores/confidence';
+import { alongProfile } from '../../mt/quality/station-pairs';
 import {
   confidenceRows,
   countMasked,
@@ -28,7 +29,6 @@ import {
 } from '../../mt/quality/survey-check';
 import type { MaskRule } from '../../mt/quality/user-masks';
 import { COMPONENTS, DIAGONALS, hasComponent, hasData, hasTipper, type Station } from '../../mt/survey/station';
-import { alongProfile } from '../../mt/survey/station-pairs';
 import { columnsOf, count, figurePaths, listOf, periodRange, sites } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';

@@ -1,8 +1,8 @@
 /** Where StaticShiftAgent's factors come from, and the words for each source. */
 import { listed } from '../../formats/text/messages';
 import { compareNeighbours, scatterByBand, type BandScatter } from '../../mt/distortion/neighbour-scatter';
-import { shiftAxes, type ShiftAxes } from '../../mt/distortion/shift-axes';
 import { safeShare } from '../../mt/distortion/safe-shift';
+import { shiftAxes, type ShiftAxes } from '../../mt/distortion/shift-axes';
 import { MIN_STATIONS } from '../../mt/distortion/shift-part';
 import {
   estimateShifts,

@@ -24,7 +24,7 @@ import {
 import { significant } from '../../mt/numerics/rounding';
 import { sum } from '../../mt/numerics/statistics';
 import { countValues } from '../../mt/quality/scores/scores';
-import { alongProfile, countLostValues } from '../../mt/survey/station-pairs';
+import { alongProfile, countLostValues } from '../../mt/quality/station-pairs';
 import { columnsOf, figurePaths, periodRange, sites, strike } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';

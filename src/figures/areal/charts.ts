@@ -1,6 +1,6 @@
 /** The maps that stand for the charts along a line, under the same names. */
 import type { ShiftFactors } from '../../mt/distortion/static-shift';
-import type { DepthRange } from '../../mt/interpretation/sensed-depths';
+import type { DepthRange } from '../../mt/layered/sensed-depths';
 import { isPresent } from '../../mt/numerics/arrays';
 import type { StationChart } from '../charts/station-chart';
 import { depthChart, shiftChart, SHIFT_MEANING } from '../charts/survey-charts';

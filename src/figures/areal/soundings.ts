@@ -1,6 +1,6 @@
 /** Maps of apparent resistivity and phase. */
+import type { StationPair } from '../../mt/quality/station-pairs';
 import { MODES, type Mode, type Station, type Survey } from '../../mt/survey/station';
-import type { StationPair } from '../../mt/survey/station-pairs';
 import { averageCurve, soundingCurve, type SoundingPoint } from '../../mt/tensor/impedance';
 import { APPARENT_RESISTIVITY, phaseScale, resistivityScale } from '../drawing/colours';
 import type { SurveyArea } from '../maps/survey-area';

@@ -1,6 +1,6 @@
 /** The charts that steps draw along the survey. Each takes its stations in the order to draw them in. */
 import type { ShiftFactors } from '../../mt/distortion/static-shift';
-import type { DepthRange } from '../../mt/interpretation/sensed-depths';
+import type { DepthRange } from '../../mt/layered/sensed-depths';
 import type { ScoredStation } from '../../mt/quality/survey-check';
 import { MODES } from '../../mt/survey/station';
 import { CONFIDENCE_MEANING } from '../pseudosections/quality';

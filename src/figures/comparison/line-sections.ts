@@ -2,7 +2,8 @@
 import { extent, maximum } from '../../mt/numerics/statistics';
 import { usualContours } from '../sections/contours';
 import { frameSize, MIN_FRAME_WIDTH } from '../sections/frame';
-import { viewNotes, type ModelSection } from '../sections/model-section';
+import { viewNotes } from '../sections/model-section';
+import type { ModelSection } from '../sections/section-figure';
 import { withCommonDepths } from './section-grid';
 
 const lengthOf = ({ style: { distancesM } }: ModelSection): number => Math.abs(distancesM[1] - distancesM[0]);

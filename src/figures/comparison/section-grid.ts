@@ -8,7 +8,8 @@ import { label, shortened, TINY_TEXT, type Drawing } from '../drawing/svg';
 import type { FigureOf } from '../figure-data';
 import { drawSectionPanel } from '../sections/draw-section';
 import { scaleText } from '../sections/frame';
-import { depthShownM, modelSection, type ModelSection } from '../sections/model-section';
+import { depthShownM, modelSection } from '../sections/model-section';
+import type { ModelSection } from '../sections/section-figure';
 
 /** Sections two to a row, on one colour scale. Each one's name is its title. */
 export type SectionGrid = FigureOf<'section-grid', { sections: readonly ModelSection[] }>;

@@ -4,10 +4,11 @@ import { quantile } from '../../mt/numerics/statistics';
 import { LOG10_RHO_PER_LN_Z } from '../../mt/tensor/impedance';
 import { logAxis, logPeriod, numberTick, periodAxisAcross, spanOf, withoutLabels, type Axis } from '../drawing/axes';
 import { seriesColour } from '../drawing/colours';
-import { Panel } from '../drawing/panel';
+import { legend } from '../drawing/keys';
+import { HALF_PAGE } from '../drawing/page';
+import { Panel, markShapeOf, type Area } from '../drawing/panel';
 import { shortened, type Drawing } from '../drawing/svg';
 import { finiteOrNull, type FigureOf, type Point } from '../figure-data';
-import { curveArea, curveDrawing, curveMarks, MAX_TITLE_CHARACTERS } from './curve-layout';
 import { withStrips, type FlagStrip } from './flag-strips';
 
 export interface CurveValue {
@@ -130,4 +131,20 @@ export function drawSoundingCurves({ data: { title, series, strips = [] } }: Sou
   const names = series.map(({ name }) => name);
   const upperMarkup = upper.draw(resistivities, shortened(title, MAX_TITLE_CHARACTERS));
   return withStrips(curveDrawing(upperMarkup, lower.draw(phases), names), lower, strips);
+}
+
+export const MAX_TITLE_CHARACTERS = 30;
+
+export function curveArea(top: number, height: number): Area {
+  return { left: HALF_PAGE.left, top, width: HALF_PAGE.panelWidth, height };
+}
+
+/** A later series has smaller marks, so that the one beneath it still shows. */
+export function curveMarks(panel: Panel, points: readonly Point[], series: number): string {
+  return panel.dots(points, seriesColour(series), 5 - series, markShapeOf(series));
+}
+
+export function curveDrawing(upperPanel: string, lowerPanel: string, seriesNames: readonly string[]): Drawing {
+  const key = legend(seriesNames, HALF_PAGE.left + HALF_PAGE.panelWidth, 19);
+  return { width: HALF_PAGE.width, height: 394, parts: [upperPanel, lowerPanel, key] };
 }

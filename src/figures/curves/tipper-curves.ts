@@ -5,8 +5,8 @@ import { seriesColour } from '../drawing/colours';
 import { Panel, pointOf } from '../drawing/panel';
 import { INK, shortened, type Drawing } from '../drawing/svg';
 import { finiteOrNull, type FigureOf } from '../figure-data';
-import { curveArea, curveDrawing, curveMarks, MAX_TITLE_CHARACTERS } from './curve-layout';
 import { flagStrips, withStrips, type FlaggedStation, type FlagStrip } from './flag-strips';
+import { curveArea, curveDrawing, curveMarks, MAX_TITLE_CHARACTERS } from './sounding-curves';
 
 interface TipperValue {
   frequency: number;

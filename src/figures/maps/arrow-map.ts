@@ -17,9 +17,8 @@ import type { Panel } from '../drawing/panel';
 import { INK, label, segment, SMALL_TEXT, stroke, textWidth, type Drawing } from '../drawing/svg';
 import { thinningNote, type FigureOf, type Point } from '../figure-data';
 import { rounded } from './base-map';
-import { drawMapSheet, type MapKey, type MapView } from './map-sheet';
+import { drawMapSheet, spreadOut, type MapKey, type MapView } from './map-sheet';
 import { N_MAPS, toleranceNote, type SurveyArea } from './survey-area';
-import { spreadOut } from './thinning';
 import { gapMarks } from './value-map';
 
 interface Arrow {

@@ -7,22 +7,8 @@ import { stationMarkSize } from '../drawing/page';
 import type { Panel } from '../drawing/panel';
 import type { Drawing } from '../drawing/svg';
 import type { Point } from '../figure-data';
-import { drawMapSheet, type MapView } from './map-sheet';
+import { drawMapSheet, type BaseMap } from './map-sheet';
 import { stationNames } from './station-names';
-
-export interface MapStation {
-  name: string;
-  /** Easting and northing. */
-  at: Point;
-  /** Clockwise from the map's north. Add it to an azimuth from true north to draw that. */
-  trueNorthDeg: number;
-}
-
-export interface BaseMap extends MapView {
-  stations: readonly MapStation[];
-  /** Null unless the stations lie on a line. */
-  profileAzimuthDeg: number | null;
-}
 
 /** To a thousandth, which keeps stored figures small. Adding zero turns −0, which JSON cannot hold, into 0. */
 export const rounded = (value: number): number => Math.round(value * 1000) / 1000 + 0;

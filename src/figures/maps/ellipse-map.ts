@@ -9,9 +9,8 @@ import { filledShapes, stroke, type Drawing } from '../drawing/svg';
 import { thinningNote, type Point, type StyledFigureOf } from '../figure-data';
 import { ELLIPSE_COLOURINGS, ELLIPSE_MEANING, ELLIPSE_RIM, type EllipseColouring } from '../tensors/ellipse-colours';
 import { rounded } from './base-map';
-import { drawMapSheet, spacingOn, type MapView } from './map-sheet';
+import { drawMapSheet, spacingOn, spreadOut, type MapView } from './map-sheet';
 import { N_MAPS, toleranceNote, type SurveyArea } from './survey-area';
-import { spreadOut } from './thinning';
 import { gapMarks, keyOf } from './value-map';
 
 /** Its azimuth is from the map's north. */

@@ -11,8 +11,8 @@ import { PAGE, stationMarkSize } from '../drawing/page';
 import { Panel } from '../drawing/panel';
 import { backedLabel, INK, type Drawing } from '../drawing/svg';
 import type { FigureOf, Point, Segment } from '../figure-data';
-import { baseMapOf, onMap, rounded, type BaseMap } from './base-map';
-import { drawMapSheet } from './map-sheet';
+import { baseMapOf, onMap, rounded } from './base-map';
+import { drawMapSheet, type BaseMap } from './map-sheet';
 import { stationNames } from './station-names';
 
 interface ShownLine {

@@ -1,5 +1,7 @@
 /** One or more maps of one place: each with map coordinates, a scale bar and a north arrow, and their keys below. */
+import { least } from 'd3-array';
 import { typicalSpacingM } from '../../mt/geometry/map-points';
+import { groupBy } from '../../mt/numerics/arrays';
 import { clamp } from '../../mt/numerics/rounding';
 import { extent } from '../../mt/numerics/statistics';
 import { coordinateAxis, lengthText, roundNumbers, spanOf, withoutLabels } from '../drawing/axes';
@@ -17,6 +19,20 @@ export interface MapView {
   stations: readonly { at: Point }[];
   /** Places besides the stations that the map must take in. */
   alsoShown?: readonly Point[];
+}
+
+export interface MapStation {
+  name: string;
+  /** Easting and northing. */
+  at: Point;
+  /** Clockwise from the map's north. Add it to an azimuth from true north to draw that. */
+  trueNorthDeg: number;
+}
+
+export interface BaseMap extends MapView {
+  stations: readonly MapStation[];
+  /** Null unless the stations lie on a line. */
+  profileAzimuthDeg: number | null;
 }
 
 export interface MapContent {
@@ -133,4 +149,21 @@ export function drawMapSheet(
   const keyWidth = PAGE.widePanelWidth / keys.length;
   parts.push(...keys.map((draw, k) => draw(PAGE.left + k * keyWidth, bottom + AXIS_HEIGHT + 2, keyWidth)));
   return { width: PAGE.width, height: bottom + below, parts };
+}
+
+/** The squares grow by this factor until few enough of them hold a station. */
+const GROWTH = 1.15;
+
+/** All the items, or at most `limit` of them: in each square of a grid, the one nearest to its middle. */
+export function spreadOut<T extends { at: Point }>(items: readonly T[], limit: number): T[] {
+  if (items.length <= limit) return [...items];
+  const [westM, eastM] = extent(items.map(({ at }) => at[0]));
+  const [southM, northM] = extent(items.map(({ at }) => at[1]));
+  for (let sideM = Math.max(eastM - westM, northM - southM, 1) / limit; ; sideM *= GROWTH) {
+    const inSquares = ({ at }: T): Point => [(at[0] - westM) / sideM, (at[1] - southM) / sideM];
+    const squares = groupBy(items, (item) => inSquares(item).map(Math.floor).join());
+    if (squares.size > limit) continue;
+    const fromMiddle = (item: T) => Math.hypot(...inSquares(item).map((value) => (value % 1) - 0.5));
+    return [...squares.values()].map((inSquare) => least(inSquare, fromMiddle)!);
+  }
 }

@@ -3,7 +3,8 @@ import { isOneLine } from '../../mt/geometry/lines';
 import { unitVector } from '../../mt/geometry/map-points';
 import type { Drawing } from '../drawing/svg';
 import type { FigureOf, Point } from '../figure-data';
-import { baseMapOf, drawMap, onMap, unplacedNote, type BaseMap } from './base-map';
+import { baseMapOf, drawMap, onMap, unplacedNote } from './base-map';
+import type { BaseMap } from './map-sheet';
 
 export type StationMap = FigureOf<'station-map', BaseMap & { line: readonly Point[] }>;
 

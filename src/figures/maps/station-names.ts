@@ -3,8 +3,7 @@ import Flatbush from 'flatbush';
 import { DEG } from '../../mt/numerics/angles';
 import type { Panel } from '../drawing/panel';
 import { backedLabel, INK, label, shortened, textWidth, TINY_TEXT } from '../drawing/svg';
-import type { BaseMap, MapStation } from './base-map';
-import { spreadOut } from './thinning';
+import { spreadOut, type BaseMap, type MapStation } from './map-sheet';
 
 type Box = [left: number, top: number, right: number, bottom: number];
 

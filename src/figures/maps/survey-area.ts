@@ -3,7 +3,8 @@ import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import { isOneLine } from '../../mt/geometry/lines';
 import type { Survey } from '../../mt/survey/station';
 import { DEFAULT_PERIOD_TOLERANCE, type PeriodBand, type PeriodChoice } from '../../mt/tensor/survey-periods';
-import { baseMapOf, unplacedNote, type BaseMap } from './base-map';
+import { baseMapOf, unplacedNote } from './base-map';
+import type { BaseMap } from './map-sheet';
 
 export interface SurveyArea extends PeriodChoice {
   map: BaseMap;

@@ -5,7 +5,8 @@ import { clamp } from '../../mt/numerics/rounding';
 import { maximum } from '../../mt/numerics/statistics';
 import { sectionOf, type Section } from '../../mt/views/section';
 import { amountScale } from '../drawing/colours';
-import { modelSection, type ModelSection, type SectionOptions } from '../sections/model-section';
+import { modelSection, type SectionOptions } from '../sections/model-section';
+import type { ModelSection } from '../sections/section-figure';
 import { scaleOfModel } from './model-figure';
 import type { OutlinedBody } from './outline';
 

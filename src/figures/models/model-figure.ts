@@ -7,7 +7,8 @@ import { modelSurvey } from '../../mt/model/model-survey';
 import { sectionOf } from '../../mt/views/section';
 import { meshSlices } from '../../mt/views/slices';
 import { resistivityScale, type ColourScale, type ContinuousScale } from '../drawing/colours';
-import { modelSection, type ModelSection, type SectionLook } from '../sections/model-section';
+import { modelSection, type SectionLook } from '../sections/model-section';
+import type { ModelSection } from '../sections/section-figure';
 import { depthSlices, type DepthSlices } from './depth-slices';
 import type { OutlinedBody } from './outline';
 

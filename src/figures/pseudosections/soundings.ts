@@ -1,6 +1,6 @@
 import { isPresent } from '../../mt/numerics/arrays';
+import type { StationPair } from '../../mt/quality/station-pairs';
 import { MODES, type Mode, type Survey } from '../../mt/survey/station';
-import type { StationPair } from '../../mt/survey/station-pairs';
 import { soundingCurve, type SoundingPoint } from '../../mt/tensor/impedance';
 import { beforeAndAfterMap, soundingMap } from '../areal/soundings';
 import { phaseScale, resistivityScale, type ColourScale } from '../drawing/colours';

@@ -11,9 +11,9 @@ import { blankOutGaps, drawCells, drawSmooth } from './fill';
 import { frameSize, scaleText, sectionFrame, type SectionFrame } from './frame';
 import { carriedAcross, heightAt } from './ground';
 import { drawLocation } from './location';
-import type { ModelSection, SectionData } from './model-section';
 import { drawOverlays, unitScale } from './overlays';
 import { rasterOf } from './raster';
+import type { ModelSection, SectionData } from './section-figure';
 
 /** In pixels. It puts the far edge of a sheet outside the frame. */
 const BEYOND = 10;

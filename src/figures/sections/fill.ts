@@ -4,8 +4,8 @@ import { colouring, GREY, levelColours, LEVELS, type ContinuousScale } from '../
 import { element, filledShapes } from '../drawing/svg';
 import type { SectionFrame } from './frame';
 import { groundOf, type SectionColumn } from './ground';
-import type { ModelSection, SectionData } from './model-section';
 import { rasterOf, ringsPath, type RingFinder } from './raster';
+import type { ModelSection, SectionData } from './section-figure';
 
 interface Cell {
   path: string;

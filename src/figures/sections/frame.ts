@@ -6,7 +6,7 @@ import { PAGE } from '../drawing/page';
 import { Panel, type Area } from '../drawing/panel';
 import type { Point } from '../figure-data';
 import { heightAt } from './ground';
-import type { ModelSection, SectionStyle } from './model-section';
+import type { ModelSection, SectionStyle } from './section-figure';
 
 export interface SectionFrame {
   panel: Panel;

@@ -5,8 +5,7 @@ import type { Area, Panel } from '../drawing/panel';
 import { backedLabel, SMALL_TEXT, textWidth } from '../drawing/svg';
 import type { Point, Span } from '../figure-data';
 import { pointIn, rounded } from '../maps/base-map';
-import { drawInset, type MapView } from '../maps/map-sheet';
-import { spreadOut } from '../maps/thinning';
+import { drawInset, spreadOut, type MapView } from '../maps/map-sheet';
 
 /** A section's line on a map, from its left end to its right. */
 export interface MapLine {

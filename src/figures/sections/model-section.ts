@@ -11,49 +11,14 @@ import { runsBackwards, traceAzimuthDeg, type Section } from '../../mt/views/sec
 import { lengthText } from '../drawing/axes';
 import type { ColourScale } from '../drawing/colours';
 import { MAX_COLUMNS } from '../drawing/page';
-import { colourableOrNull, evenlyThinned, type Point, type Span, type StyledFigureOf } from '../figure-data';
-import { outlinesOn, type Outline, type OutlinedBody } from '../models/outline';
+import { colourableOrNull, evenlyThinned, type Point, type Span } from '../figure-data';
+import { outlinesOn, type OutlinedBody } from '../models/outline';
 import { usualContours } from './contours';
 import { depthThatFitsM } from './frame';
 import { groundLine, heightAt, type SectionColumn } from './ground';
-import { locationOf, type Location } from './location';
+import { locationOf } from './location';
 import { overlayNote } from './overlays';
-
-/** Positions are a distance along the section and a depth below the model's top, in metres. */
-export interface SectionData {
-  zEdgesM: readonly number[];
-  columns: readonly SectionColumn[];
-  ground: readonly Point[];
-  /** In order along the section. */
-  stations: readonly { name: string; yM: number }[];
-  /** The depth of investigation, in order along the section. */
-  seenTo: readonly Point[];
-  outlines: readonly Outline[];
-  overlays: PlacedOverlays;
-  location: Location | null;
-}
-
-export interface SectionStyle {
-  colours: ColourScale;
-  /** From the left to the right, so it may fall. */
-  distancesM: Span;
-  /** From the top down: below the model's top, or on a log axis below the ground. */
-  depthsM: Span;
-  isLogDepth: boolean;
-  /** Of the model's top. With null the axis is one of depth. */
-  topElevationM: number | null;
-  /** The colours are interpolated between the cells' centres. */
-  isSmooth: boolean;
-  /** In ohm·m. */
-  contours: readonly number[];
-  /** Of the frame, in pixels. */
-  size: readonly [width: number, height: number] | null;
-  exaggeration: number | null;
-  /** What lies below the depth of investigation is shown as clearly as the rest. */
-  unveiled?: boolean;
-}
-
-export type ModelSection = StyledFigureOf<'model-section', SectionData, SectionStyle>;
+import type { ModelSection, SectionData, SectionStyle } from './section-figure';
 
 /** What a user may choose. */
 export interface SectionLook {

@@ -9,7 +9,7 @@ import { backedLabel, INK, segment, shortened, SMALL_TEXT, stroke, textWidth } f
 import type { Point } from '../figure-data';
 import type { SectionFrame } from './frame';
 import { heightAt } from './ground';
-import type { ModelSection } from './model-section';
+import type { ModelSection } from './section-figure';
 
 const UNIT_COLOURS = [
   COLOURS.green,

@@ -6,7 +6,7 @@ import { px } from '../drawing/svg';
 import type { Point } from '../figure-data';
 import type { SectionFrame } from './frame';
 import { groundOf, heightAt, type SectionColumn } from './ground';
-import type { SectionData } from './model-section';
+import type { SectionData } from './section-figure';
 
 /** In pixels. */
 const STEP = 3;

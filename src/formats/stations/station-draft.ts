@@ -3,8 +3,7 @@ import { DEG } from '../../mt/numerics/angles';
 import { groupBy, isPresent } from '../../mt/numerics/arrays';
 import { abs, type Complex } from '../../mt/numerics/complex';
 import { maximum } from '../../mt/numerics/statistics';
-import type { Correlations } from '../../mt/survey/correlations';
-import { emptyCurves, type Component, type Station } from '../../mt/survey/station';
+import { emptyCurves, type Correlations, type Component, type Station } from '../../mt/survey/station';
 import { impedanceOf } from '../../mt/tensor/impedance';
 import { damagedFile, FormatError } from '../format-error';
 import { checkFrequencyCount } from '../limits';
@@ -151,3 +150,17 @@ export function fromResistivity(
   const value = impedanceOf(resistivity, phaseDeg, frequency);
   return { value, error: relative > 0 ? relative * abs(value) : null };
 }
+
+/** In lower case: a component's output and input channels, or an impedance's name. Formats name the tipper in their own ways. */
+export const USUAL_LABELS: readonly (readonly [label: string, component: Component])[] = [
+  ['exhx', 'xx'],
+  ['exhy', 'xy'],
+  ['eyhx', 'yx'],
+  ['eyhy', 'yy'],
+  ['hzhx', 'tx'],
+  ['hzhy', 'ty'],
+  ['zxx', 'xx'],
+  ['zxy', 'xy'],
+  ['zyx', 'yx'],
+  ['zyy', 'yy'],
+];

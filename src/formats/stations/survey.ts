@@ -1,6 +1,6 @@
 import { DataError } from '../../mt/data-error';
-import { withoutRepeats } from '../../mt/survey/repeats';
 import type { Station, Survey } from '../../mt/survey/station';
+import { withoutRepeats } from '../../mt/tensor/repeats';
 import { readTextFile, type SourceFile } from '../source-file';
 import { joinPositions } from '../tables/join-positions';
 import { readPositions } from '../tables/positions';

@@ -1,6 +1,6 @@
 import { range } from '../../mt/numerics/arrays';
-import { hasRepeats, withoutRepeats } from '../../mt/survey/repeats';
 import { hasData, keepFrequencies, type Station } from '../../mt/survey/station';
+import { hasRepeats, withoutRepeats } from '../../mt/tensor/repeats';
 import { FormatError, NOT_UTF8_HINT } from '../format-error';
 import { readSoundingTable } from '../tables/sounding-table';
 import { quoteShort } from '../text/messages';

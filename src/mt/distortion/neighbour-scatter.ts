@@ -9,8 +9,8 @@ import { significant } from '../numerics/rounding';
 import { median, rms } from '../numerics/statistics';
 import { MODES, type Mode, type Survey } from '../survey/station';
 import { soundingCurve } from '../tensor/impedance';
+import { inAxes } from '../tensor/rotation';
 import { curveGridOf, splitIntoBands } from './curve-grid';
-import { inAxes } from './shift-axes';
 import type { ShiftFactors } from './static-shift';
 
 export const BANDS = ['short', 'middle', 'long'] as const;

@@ -1,11 +1,10 @@
 /** The axes in which the two modes are taken to shift separately. */
-import { regionalAxesOf } from '../decomposition/regional-axes';
 import { layoutOf } from '../geometry/layout';
 import { significant } from '../numerics/rounding';
-import { hasFullTensor, type Station, type Survey } from '../survey/station';
+import { regionalAxesOf, hasFullTensor, type Station, type Survey } from '../survey/station';
 import { DEFAULT_DIMENSIONALITY_LIMITS, surveyDimensionality } from '../tensor/dimensionality';
 import { phaseTensors } from '../tensor/phase-tensor';
-import { inConstantAxes, nearestOwnAxes, rotateTo } from '../tensor/rotation';
+import { inAxes, inConstantAxes, nearestOwnAxes } from '../tensor/rotation';
 import { isWellDetermined, surveyStrike } from '../tensor/strike';
 
 export interface ShiftAxes {
@@ -13,11 +12,6 @@ export interface ShiftAxes {
   kind: 'given' | 'strike' | 'measured';
   /** With `measured`, of a station's two axes the one nearer to this counts as x. */
   azimuthDeg: number;
-}
-
-/** The station in the wanted axes, or in its own nearest to them where it has no diagonal elements to rotate with. */
-export function inAxes(station: Station, axesDeg: number): Station {
-  return hasFullTensor(station) ? rotateTo(station, axesDeg) : nearestOwnAxes(station, axesDeg).station;
 }
 
 export function inShiftAxes(station: Station, { kind, azimuthDeg }: ShiftAxes): Station {

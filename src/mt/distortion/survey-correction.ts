@@ -2,10 +2,10 @@
 import { greatest } from 'd3-array';
 import { isPresent } from '../numerics/arrays';
 import { medianOrNull, rms } from '../numerics/statistics';
+import type { StationPair } from '../quality/station-pairs';
 import { editableCopy, hasImpedance, type Station, type Survey } from '../survey/station';
-import type { StationPair } from '../survey/station-pairs';
+import { inAxes } from '../tensor/rotation';
 import { removeShift } from './remove-shift';
-import { inAxes } from './shift-axes';
 import type { ShiftFactors } from './static-shift';
 
 /** `factors` is null where there were none for the station. */

@@ -1,7 +1,7 @@
 import { DataError } from '../data-error';
-import { inAxes } from '../distortion/shift-axes';
 import type { Station, Survey } from '../survey/station';
 import { averageCurve, inFirstQuadrant, soundingCurve, type SoundingPoint } from '../tensor/impedance';
+import { inAxes } from '../tensor/rotation';
 
 /** te and tm are in strike axes, xy and yx in the station's own. */
 export type CurveMode = 'det' | 'te' | 'tm' | 'xy' | 'yx';

@@ -1,3 +1,4 @@
+import { greatest, least } from 'd3-array';
 import { layoutOf } from '../geometry/layout';
 import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
@@ -5,6 +6,8 @@ import type { Datum } from '../inversion/data';
 import type { Inversion } from '../model/inversion';
 import { levelModel, SECTION_X_EDGES_M } from '../model/model';
 import { midpoints } from '../numerics/cells';
+import { significant } from '../numerics/rounding';
+import { median } from '../numerics/statistics';
 import { meshElevationM, usedTransmitter, type Station, type Survey } from '../survey/station';
 import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
 import type { Occam1DResult } from './occam1d';
@@ -81,4 +84,26 @@ export function stitch(
     history: [],
   };
   return { section, spacedBy };
+}
+
+export interface Level {
+  /** Of a layer's top, below the ground. */
+  depthM: number;
+  resistivity: number;
+}
+
+/** The extremes of the stations' median model, down to `seenToM`. Each model has a resistivity for each of `topsM`. */
+export function extremeLevels(
+  models: readonly (readonly number[])[],
+  topsM: readonly number[],
+  seenToM: number,
+): { mostConductive: Level; mostResistive: Level } {
+  const levels = topsM
+    .filter((topM) => topM <= seenToM)
+    .map((topM, layer) => ({
+      depthM: significant(topM, 3),
+      resistivity: significant(10 ** median(models.map((model) => Math.log10(model[layer]!))), 3),
+    }));
+  const resistivityOf = ({ resistivity }: Level) => resistivity;
+  return { mostConductive: least(levels, resistivityOf)!, mostResistive: greatest(levels, resistivityOf)! };
 }

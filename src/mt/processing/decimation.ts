@@ -6,7 +6,15 @@ import { localFitCoefficients } from '../numerics/local-fit';
 import { significant } from '../numerics/rounding';
 import { maximum, median, medianOrNull, sum } from '../numerics/statistics';
 import { commonFrequencies, FREQUENCY_TOLERANCE_DECADES } from '../survey/frequencies';
-import { COMPONENTS, emptyCurves, isTipper, type Component, type Station, type Survey } from '../survey/station';
+import {
+  COMPONENTS,
+  emptyCurves,
+  isTipper,
+  measuredAt,
+  type Component,
+  type Station,
+  type Survey,
+} from '../survey/station';
 import { ASSUMED_RELATIVE_ERROR, relativeError } from '../tensor/magnitude';
 import { inConstantAxes } from '../tensor/rotation';
 
@@ -169,4 +177,19 @@ export function resample(original: Station, frequencies: readonly number[], opti
     }
   }
   return result;
+}
+
+export interface PeriodCoverage {
+  periodS: number;
+  nStations: number;
+  /** Whether under half of the stations have data at this period. */
+  deadBand: boolean;
+}
+
+/** For a survey whose stations all have these frequencies. */
+export function periodCoverage(survey: Survey, frequencies: readonly number[]): PeriodCoverage[] {
+  return frequencies.map((frequency, i) => {
+    const nStations = survey.filter((station) => measuredAt(station, i)).length;
+    return { periodS: 1 / frequency, nStations, deadBand: nStations < survey.length / 2 };
+  });
 }

@@ -1,7 +1,7 @@
 import { abs2 } from '../numerics/complex';
 import { medianOrNull } from '../numerics/statistics';
+import type { StationPair } from '../quality/station-pairs';
 import { editableCopy, hasData, hasImpedance, IMPEDANCE, type Station, type Survey } from '../survey/station';
-import type { StationPair } from '../survey/station-pairs';
 import { rotateTo } from '../tensor/rotation';
 
 export interface RotatedStation extends StationPair {

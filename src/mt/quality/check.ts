@@ -1,8 +1,11 @@
 import { limitToPeriods, type PeriodRange } from '../survey/frequencies';
 import { hasData, isScalar, type Station, type Survey } from '../survey/station';
-import { flagBands, type Source } from './bands/flag-bands';
+import { controlledSourceFlags } from './bands/controlled-source';
+import { naturalSourceFlags } from './bands/natural-source';
+import { soundingOf } from './bands/soundings';
 import { applyMasks, type Flag, type FlagReason } from './flag';
 import { flagStation, type FlagOptions } from './flag-station';
+import { isJunk } from './noise';
 import { flipDipoles, reversedModes } from './polarity';
 import { advisoryFlags, stationQuality, type AdvisoryLimits, type StationQuality } from './scores/scores';
 import { withSuspectBands } from './suspects';
@@ -108,4 +111,21 @@ export function* checkStations(
   for (const { whole, station, found } of findFlags(survey, options)) {
     yield checkStation(station, found, rules.get(whole) ?? [], options);
   }
+}
+
+export type Source = 'auto' | 'natural' | 'controlled';
+
+/** Where the file does not say, a station with one mode is taken for CSAMT. */
+function hasControlledSource(station: Station, source: Source): boolean {
+  if (source === 'auto') return station.controlledSource ?? isScalar(station);
+  return source === 'controlled';
+}
+
+/** Each station's flags for biased bands and near fields, in the survey's order. A value may have several. */
+export function flagBands(survey: Survey, source: Source): Flag[][] {
+  const soundings = survey.filter((station) => !isJunk(station)).map(soundingOf);
+  const controlled = soundings.filter(({ station }) => hasControlledSource(station, source));
+  const natural = soundings.filter(({ station }) => !hasControlledSource(station, source));
+  const flags = new Map([...controlledSourceFlags(controlled), ...naturalSourceFlags(natural)]);
+  return survey.map((station) => flags.get(station) ?? []);
 }

@@ -1,4 +1,5 @@
 import { range } from '../numerics/arrays';
+import { significant } from '../numerics/rounding';
 import { COMPONENTS, editableCopy, type Component, type Station } from '../survey/station';
 
 export const FLAG_REASONS = {
@@ -73,3 +74,8 @@ export function applyMasks(station: Station, flags: readonly Flag[], spared?: Re
   }
   return masked;
 }
+
+export const degrees = (angleDeg: number): string => `${Math.round(angleDeg)}°`;
+export const percent = (fraction: number): string => `${significant(100 * fraction, 2)} %`;
+export const hertz = (frequency: number): string => `${significant(frequency, 3)} Hz`;
+export const factor = (ratio: number): string => `×${significant(ratio, 2)}`;

@@ -5,8 +5,7 @@ import { clamp } from '../numerics/rounding';
 import { median, rms } from '../numerics/statistics';
 import { COMPONENTS, isOffDiagonal, isTipper, MODES, type Component, type Station } from '../survey/station';
 import { impedanceScale, relativeError } from '../tensor/magnitude';
-import { percent } from './evidence';
-import type { Flag } from './flag';
+import { percent, type Flag } from './flag';
 import { curvePoints, predictAt, type CurvePoint, type Prediction } from './smooth-curve';
 
 /** A noisy band's relative errors pass both of these. Both are judgements. */

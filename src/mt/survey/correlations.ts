@@ -2,7 +2,7 @@
  * How the errors of one frequency's elements go together. Correlations are kept, and not covariances, so that they stay
  * true when a step scales or floors the errors.
  */
-import type { Component } from './station';
+import type { Correlations, Component } from './station';
 
 /** The pairs that a change of axes mixes. */
 export const CORRELATED_PAIRS = [
@@ -14,9 +14,6 @@ export const CORRELATED_PAIRS = [
   ['yx', 'yy'],
   ['tx', 'ty'],
 ] as const;
-
-/** One coefficient for each of `CORRELATED_PAIRS`: that of the real parts, and equally of the imaginary parts. */
-export type Correlations = readonly number[];
 
 export function correlationOf(correlations: Correlations, a: Component, b: Component): number {
   if (a === b) return 1;

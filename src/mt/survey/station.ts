@@ -1,6 +1,5 @@
 import { isPresent } from '../numerics/arrays';
 import type { Complex } from '../numerics/complex';
-import type { Correlations } from './correlations';
 
 export const IMPEDANCE = ['xx', 'xy', 'yx', 'yy'] as const;
 export const TIPPER = ['tx', 'ty'] as const;
@@ -15,6 +14,9 @@ export type Mode = (typeof MODES)[number];
 
 /** One array a component, one entry a frequency; `null` is a missing value. */
 export type Curves<T> = Record<Component, (T | null)[]>;
+
+/** One coefficient for each of `CORRELATED_PAIRS`: that of the real parts, and equally of the imaginary parts. */
+export type Correlations = readonly number[];
 
 /**
  * One sounding. Impedance is in mV/km/nT with time dependence e^{+iωt}; x lies `rotation` degrees east of north,
@@ -142,3 +144,7 @@ export function keepFrequencies(station: Station, indices: readonly number[]): S
     ...(correlations && { correlations: indices.map((i) => correlations[i] ?? null) }),
   };
 }
+
+/** Undefined for a survey that has not been decomposed. */
+export const regionalAxesOf = (survey: Survey): number | undefined =>
+  survey.map(({ regionalAxesDeg }) => regionalAxesDeg).find(isPresent);

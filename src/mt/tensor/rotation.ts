@@ -154,3 +154,8 @@ export function alignTo(station: Station, azimuthDeg: number): Alignment {
   if (canRotate) return { station: rotateTo(station, azimuthDeg), misalignmentDeg: 0 };
   return nearestOwnAxes(station, azimuthDeg);
 }
+
+/** The station in the wanted axes, or in its own nearest to them where it has no diagonal elements to rotate with. */
+export function inAxes(station: Station, axesDeg: number): Station {
+  return hasFullTensor(station) ? rotateTo(station, axesDeg) : nearestOwnAxes(station, axesDeg).station;
+}

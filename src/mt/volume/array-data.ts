@@ -12,9 +12,9 @@ import type { Datum } from '../inversion/data';
 import { toMeshAxes } from '../model/placement';
 import { abs, type Complex } from '../numerics/complex';
 import { commonFrequencies, frequencyIndex } from '../survey/frequencies';
-import { withoutRepeats } from '../survey/repeats';
 import { isTipper, measuredAt, meshElevationM, type Component, type Station, type Survey } from '../survey/station';
 import { impedanceScale } from '../tensor/magnitude';
+import { withoutRepeats } from '../tensor/repeats';
 import { alignTo } from '../tensor/rotation';
 
 /** A station in a 3-D mesh's frame, in metres from the survey's centre. */

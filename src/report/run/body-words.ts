@@ -1,7 +1,8 @@
 /** The first page's sentences on the bodies that its picture shows. */
 import { greatest, least } from 'd3-array';
 import * as z from 'zod';
-import { depthShownM, type ModelSection } from '../../figures/sections/model-section';
+import { depthShownM } from '../../figures/sections/model-section';
+import type { ModelSection } from '../../figures/sections/section-figure';
 import { isPresent } from '../../mt/numerics/arrays';
 import { allOf, lengthInWords, resistivityInWords } from '../words/quantities';
 

@@ -1,6 +1,7 @@
 /** The first page's sentences on what was found. Every number in them is a step's own result. */
 import * as z from 'zod';
-import { depthShownM, type ModelSection } from '../../figures/sections/model-section';
+import { depthShownM } from '../../figures/sections/model-section';
+import type { ModelSection } from '../../figures/sections/section-figure';
 import { DEPTH_LIMITS } from '../../mt/interpretation/resolved-region';
 import { isAcceptableMisfit } from '../../mt/model/fit';
 import { sentencesOf } from '../words/codes';

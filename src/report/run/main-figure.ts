@@ -1,6 +1,6 @@
 /** The picture of the first page. */
 import type { Figure, SvgFigure } from '../../figures/figure';
-import type { ModelSection } from '../../figures/sections/model-section';
+import type { ModelSection } from '../../figures/sections/section-figure';
 import type { StepFile } from '../../plan/results/provenance';
 import { drawn } from '../document';
 import { bodiesNamed, withBodies } from './body-words';

@@ -4,8 +4,7 @@ import { sideBySide, placeModels } from '../../../src/agents/comparison/side-by-
 import { drawFigure } from '../../../src/figures/figure';
 import { onAxesOf } from '../../../src/mt/comparison/common-axes';
 import { commonMisfits } from '../../../src/mt/comparison/common-misfit';
-import { roughnessOf } from '../../../src/mt/comparison/roughness';
-import { tradeOffOf } from '../../../src/mt/comparison/trade-off';
+import { roughnessOf, tradeOffOf } from '../../../src/mt/comparison/trade-off';
 import { compareModels } from '../../../src/mt/interpretation/model-comparison';
 import { sampleAt } from '../../../src/mt/model/grid';
 import { gridOf } from '../../../src/mt/model/model';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { FormatError } from '../../../formats/format-error';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
 import { listed } from '../../../formats/text/messages';
-import { factorAlong } from '../../../mt/distortion/strike-shifts';
+import { factorAlong } from '../../../mt/distortion/static-shift';
 import type { SolvedShift } from '../../../mt/model/inversion';
 import type { Survey } from '../../../mt/survey/station';
 import type { AgentContext } from '../../framework/context';

@@ -2,8 +2,8 @@
  * Where a ModEM mesh lies on the Earth. The program itself never needs to know, so those who write its files differ: the
  * header's origin may be a placeholder, and the model's rotation may have either sign.
  */
-import { fitMeshToStations } from '../../../mt/geometry/mesh-fit';
 import type { MeshPlacement } from '../../../mt/model/placement';
+import { fitMeshToStations } from '../../../mt/volume/mesh-fit';
 import { plainDecimal } from '../../text/output';
 import type { ModemData } from './reader';
 

@@ -8,8 +8,9 @@ import { quoteShort } from '../../text/messages';
 import { parseScalar } from '../../text/numbers';
 import { linesOf, type TextFile } from '../../text/text';
 import { elevationInMetres } from '../../units';
-import { USUAL_LABELS } from '../component-labels';
+import { parseElevation, readSitePosition } from '../site-position';
 import {
+  USUAL_LABELS,
   fromResistivity,
   NO_MEASUREMENT,
   stationFromNamedRows,
@@ -17,7 +18,6 @@ import {
   type Sample,
   type ValueAndError,
 } from '../station-draft';
-import { parseElevation, readSitePosition } from '../site-position';
 import { fittedTo, numberIn, parseHeading, parseRow, type DataRow, type Heading } from './rows';
 
 const COMPONENT_OF_LABEL = new Map<string, Component>([...USUAL_LABELS, ['tzx', 'tx'], ['tzy', 'ty']]);

@@ -8,11 +8,11 @@ import { counted, quoteShort } from '../../text/messages';
 import { numbersIn, parseScalar, usesDecimalComma } from '../../text/numbers';
 import type { TextFile } from '../../text/text';
 import { elevationInMetres, IMPEDANCE_UNITS_HINT, impedanceUnitFactor } from '../../units';
-import { USUAL_LABELS } from '../component-labels';
 import { listedAzimuths, orthogonalised, type SensorAzimuths } from '../sensor-axes';
-import { parseElevation, readSitePosition } from '../site-position';
 import { withStatedSign } from '../sign-convention';
+import { parseElevation, readSitePosition } from '../site-position';
 import {
+  USUAL_LABELS,
   complexOrNull,
   errorOfEachPart,
   stationFromEstimates,

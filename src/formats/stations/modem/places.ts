@@ -1,10 +1,10 @@
 /** Where the stations of a ModEM data file are, and which way its mesh points. The program itself never needs to know. */
 import { aboutCentroid, distanceM, typicalSpacingM } from '../../../mt/geometry/map-points';
-import { fitMeshToStations } from '../../../mt/geometry/mesh-fit';
 import { centreOf, localProjection, type Geographic } from '../../../mt/geometry/projection';
 import { fromMeshAxes, type MeshPlacement } from '../../../mt/model/placement';
 import { wrapAngle } from '../../../mt/numerics/angles';
 import type { Station } from '../../../mt/survey/station';
+import { fitMeshToStations } from '../../../mt/volume/mesh-fit';
 import type { DataBlock, ModemStation } from '../../solvers/modem/data-blocks';
 import { statedPlacement } from '../../solvers/modem/placement';
 import { hasRealPosition } from '../placeholders';

@@ -2,7 +2,7 @@
 import { pairs } from 'd3-array';
 import { indicesWhere, range, runsWhere } from '../../numerics/arrays';
 import type { SoundingPoint } from '../../tensor/impedance';
-import { degrees, factor, hertz } from '../evidence';
+import { degrees, factor, hertz } from '../flag';
 import { departuresFromBridge, type Departure } from './bridge';
 import { decadesBetween, stepSigmas, withUsualScatter, type Finding } from './steps';
 

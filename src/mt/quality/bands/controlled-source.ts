@@ -7,8 +7,7 @@ import { FREQUENCY_TOLERANCE } from '../../survey/frequencies';
 import { COMPONENTS, type Station } from '../../survey/station';
 import type { SoundingPoint } from '../../tensor/impedance';
 import { resistivitySlopes } from '../curve-shape';
-import { hertz } from '../evidence';
-import type { Flag, FlagReason } from '../flag';
+import { hertz, type Flag, type FlagReason } from '../flag';
 import { hasLowPhase, LOW_PHASE_DEG } from './cultural-noise';
 import { withNeighbours, type Sounding } from './soundings';
 

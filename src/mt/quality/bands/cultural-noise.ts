@@ -7,7 +7,7 @@ import { isPresent, runsWhere } from '../../numerics/arrays';
 import { maximum } from '../../numerics/statistics';
 import type { SoundingPoint } from '../../tensor/impedance';
 import { isOutOfQuadrant } from '../curve-shape';
-import { degrees, factor, hertz } from '../evidence';
+import { degrees, factor, hertz } from '../flag';
 import { decadesBetween, stepSigmas, type Finding } from './steps';
 
 /** The phases of a near field. A controlled source's are the same. The lower limit leaves room for noise. Judgements. */

@@ -2,8 +2,7 @@
 import { MODES, namesOf, type Mode, type Station } from '../../survey/station';
 import type { SoundingPoint } from '../../tensor/impedance';
 import { isAtSea } from '../../tensor/quadrant';
-import { degrees } from '../evidence';
-import { ROW_OF, type Flag, type FlagReason } from '../flag';
+import { degrees, ROW_OF, type Flag, type FlagReason } from '../flag';
 import { audioDeadBand, excursions } from './biased-band';
 import { hasLowPhase, steppedStretches, stretchesBelowZero, type SteppedStretch } from './cultural-noise';
 import { withNeighbours, type Sounding } from './soundings';

@@ -1,8 +1,8 @@
 import { isPresent } from '../../numerics/arrays';
 import { abs } from '../../numerics/complex';
-import { mean, populationDeviation } from '../../numerics/statistics';
+import { mean, populationDeviation, extent, median } from '../../numerics/statistics';
 import { periodExtent } from '../../survey/frequencies';
-import { hasImpedance, hasPosition, hasTipper, type Station } from '../../survey/station';
+import { hasImpedance, hasPosition, hasTipper, type Station, type Survey } from '../../survey/station';
 
 export interface Completeness {
   station: string;
@@ -63,4 +63,24 @@ export function completeness(station: Station): Completeness {
     snrProxy,
     qcScore: scoreOf(station, snrProxy ?? 0),
   };
+}
+
+/** What each station holds, and what the survey holds in all. Neither says whether the values are right. */
+export function surveyContents(survey: Survey) {
+  const byStation = survey.map(completeness);
+  const scores = byStation.map(({ qcScore }) => qcScore);
+  const [minQcScore] = extent(scores);
+  const [globalTMinS, globalTMaxS] = periodExtent(survey);
+  const overall = {
+    nStations: survey.length,
+    nWithZ: byStation.filter(({ hasZ }) => hasZ).length,
+    nWithCoords: byStation.filter(({ hasCoords }) => hasCoords).length,
+    nWithTipper: byStation.filter(({ hasTipper }) => hasTipper).length,
+    meanQcScore: mean(scores),
+    minQcScore,
+    medianNFreq: median(byStation.map(({ nFreq }) => nFreq)),
+    globalTMinS,
+    globalTMaxS,
+  };
+  return { byStation, overall };
 }

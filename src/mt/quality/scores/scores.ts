@@ -2,8 +2,7 @@ import { medianOrNull, sum } from '../../numerics/statistics';
 import { COMPONENTS, type Station } from '../../survey/station';
 import { relativeError } from '../../tensor/magnitude';
 import { phaseTensors } from '../../tensor/phase-tensor';
-import { percent } from '../evidence';
-import { wholeStationFlag, type Flag, type FlagReason } from '../flag';
+import { percent, wholeStationFlag, type Flag, type FlagReason } from '../flag';
 
 export interface StationQuality {
   /** The share that QC kept of the values that the user did not cut. */

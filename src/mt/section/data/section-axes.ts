@@ -1,11 +1,10 @@
 /** The strike that a section is drawn across, and the reasons to doubt that a section can describe the survey. */
-import { regionalAxesOf } from '../../decomposition/regional-axes';
 import type { Layout } from '../../geometry/layout';
 import { isOneLine } from '../../geometry/lines';
 import type { Concern } from '../../inversion/concern';
 import { DEG, wrapAngle } from '../../numerics/angles';
 import { isPresent } from '../../numerics/arrays';
-import type { Survey } from '../../survey/station';
+import { regionalAxesOf, type Survey } from '../../survey/station';
 import { DEFAULT_DIMENSIONALITY_LIMITS, surveyDimensionality, type Dimensionality } from '../../tensor/dimensionality';
 import { phaseTensors, type PhaseTensor } from '../../tensor/phase-tensor';
 import {

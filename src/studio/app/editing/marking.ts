@@ -4,7 +4,8 @@ import type { Change, MarkChange } from '../../shared/edits';
 import { markKey, WHOLE_STATION, type Action } from '../../shared/marks';
 import { isInUse, type CurvePoint } from '../survey/curve-points';
 import type { Review, Value } from '../survey/review';
-import type { MarkTool } from './view';
+import { useEditor } from './use-editor';
+import { useView, type MarkTool } from './view';
 
 export function valuesBehind(points: readonly CurvePoint[], isWholePeriod: boolean): Value[] {
   return points.flatMap(({ index, sources }) => {
@@ -39,4 +40,27 @@ export const toggling = (tool: MarkTool, points: readonly CurvePoint[]): MarkToo
 export function toggleStation({ station: { name }, marks, isMaskedWhole }: Review): Change {
   if (!isMaskedWhole) return { marks: [{ station: name, keys: null, action: 'mask' }] };
   return { marks: [{ station: name, keys: marks[WHOLE_STATION] ? null : Object.keys(marks), action: null }] };
+}
+
+export interface Picked {
+  review: Review;
+  points: readonly CurvePoint[];
+}
+
+function markTool(): MarkTool {
+  const { tool } = useView.getState();
+  return tool === 'shift' ? 'mask' : tool;
+}
+
+/** Applies the chosen tool to some points, as one step that can be undone. */
+export function useMarking() {
+  const editor = useEditor();
+
+  function mark(picked: readonly Picked[], tool = markTool()): void {
+    const { isWholePeriod } = useView.getState();
+    const marks = picked.flatMap(({ review, points }) => marksFor(review, valuesBehind(points, isWholePeriod), tool));
+    if (marks.length > 0) editor.edit({ marks });
+  }
+
+  return { mark, toggle: (picked: Picked) => mark([picked], toggling(markTool(), picked.points)) };
 }

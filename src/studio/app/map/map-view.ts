@@ -1,6 +1,9 @@
 /** What this tab shows on the map. */
 import { create } from 'zustand';
 import type { EllipseColouring } from '../../../figures/tensors/ellipse-colours';
+import type { Profile } from '../../shared/line';
+import { LOADER } from '../../shared/steps';
+import { useEditor, useEditorState } from '../editing/use-editor';
 
 export interface MapView {
   /** Null for no ellipses. */
@@ -21,3 +24,15 @@ export const useMapView = create<MapView>(() => ({
 }));
 
 export const setMapView = useMapView.setState;
+
+/** The line that the plan takes out of the survey. With none, it takes every station. */
+export function useProfile() {
+  const editor = useEditor();
+  const { steps, options } = useEditorState(({ saved }) => saved);
+  const loader = steps.find(({ agent }) => agent === LOADER)!.name;
+  return {
+    profile: options.line.profile,
+    setProfile: (profile: Profile | null) =>
+      editor.edit({ settings: { [`${loader}.profile`]: profile, [`${loader}.line`]: null } }),
+  };
+}

@@ -1,12 +1,14 @@
 import { PenLine } from 'lucide-react';
+import { section } from '../../../../bench/section.mjs';
+import { label } from '../../../figures/drawing/svg';
 import { bearingDeg } from '../../../mt/geometry/corridor';
 import { distanceM } from '../../../mt/geometry/map-points';
+import { div } from '../../../mt/numerics/complex';
 import { Button } from '../controls/button';
 import { NumberField } from '../controls/fields';
 import { useSelected, useSurvey } from '../survey/use-survey';
 import { counted, numberText } from '../words';
-import { setMapView, useMapView } from './map-view';
-import { useProfile } from './use-profile';
+import { setMapView, useMapView, useProfile } from './map-view';
 
 export function ProfileControl() {
   const { line, layout } = useSurvey();

@@ -28,8 +28,7 @@ import {
   tensorAt,
   type Site,
 } from './layers';
-import { setMapView, useMapView } from './map-view';
-import { useProfile } from './use-profile';
+import { setMapView, useMapView, useProfile } from './map-view';
 
 const MIN_MAP_M = 100;
 const MARGIN_SHARE = 0.08;

@@ -1,14 +1,13 @@
 import { scaleLinear } from 'd3-scale';
 import { zoomIdentity } from 'd3-zoom';
 import { Shrink } from 'lucide-react';
-import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useLayoutEffect, useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
 import type { Point, Span } from '../../../figures/figure-data';
+import { div } from '../../../mt/numerics/complex';
 import { IconButton } from '../controls/button';
 import type { PlotAxis, Scales } from './axes';
 import { Frame, type Margins } from './frame';
 import { boxOf, usePointer, type Gestures } from './pointer';
-import { Tip } from './tip';
-import { useSize } from './use-size';
 import { stretched, useZoomGestures, type Zoom } from './zoom';
 
 export type Paint = (canvas: CanvasRenderingContext2D, scales: Scales) => void;
@@ -115,4 +114,33 @@ export function Plot(props: PlotProps) {
       {corner && <Tip at={[corner.left + hover[0], corner.top + hover[1]]}>{tipContent}</Tip>}
     </div>
   );
+}
+
+const GAP_PX = 14;
+
+/** It stands beside a place in the window, on the side that has more room. */
+export function Tip({ at: [x, y], children }: { at: Point; children: ReactNode }) {
+  const across = x < 0.65 * innerWidth ? { left: x + GAP_PX } : { right: innerWidth - x + GAP_PX };
+  const up = y < 0.65 * innerHeight ? { top: y + GAP_PX } : { bottom: innerHeight - y + GAP_PX };
+  return (
+    <div className="tip" role="tooltip" style={{ ...across, ...up }}>
+      {children}
+    </div>
+  );
+}
+
+export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number } {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const measured = element.current!;
+    const measure = () => {
+      const { clientWidth: width, clientHeight: height } = measured;
+      setSize((before) => (before.width === width && before.height === height ? before : { width, height }));
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(measured);
+    measure();
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
 }

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Point, Span } from '../../../figures/figure-data';
-import { useMarking, type Picked } from '../editing/use-marking';
+import { useMarking, type Picked } from '../editing/marking';
 import type { PlotAxis, Scales } from '../plots/axes';
 import { cellMeets, stripPainter } from '../plots/cells';
 import { ColumnMark } from '../plots/marks';

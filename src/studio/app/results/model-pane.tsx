@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useMutation } from '@tanstack/react-query';
 import { Layers } from 'lucide-react';
 import { useMemo, useState, type ComponentProps, type ReactNode } from 'react';
 import type { RunModel } from '../../../client/delivery/products';
@@ -7,22 +7,25 @@ import { amountScale, resistivityScale } from '../../../figures/drawing/colours'
 import { rmsOf } from '../../../mt/model/fit';
 import { div } from '../../../mt/numerics/complex';
 import { clamp } from '../../../mt/numerics/rounding';
+import { PlanError } from '../../../plan/plan-error';
 import type { ArtifactRef } from '../../../plan/results/artifact';
 import type { ModelView } from '../../server/runs/model-view';
 import { Select } from '../controls/choices';
 import { Empty, Loaded, Loading } from '../controls/states';
+import { setView } from '../editing/view';
 import { ColourBar } from '../plots/colour-bar';
 import { useZoom } from '../plots/zoom';
 import { modelQuery } from '../queries';
 import { useKeys } from '../shell/keys';
-import { selectStation, usePlace } from '../shell/place';
+import { openSurvey } from '../shell/open-survey';
+import { selectStation, usePlace, go } from '../shell/place';
+import { cursorAt } from '../station/cursor';
 import { BAD_RESIDUAL } from './fit-plot';
 import { LookControls, useLook } from './look';
 import { MISFIT_SCALE, MisfitSection } from './misfit-section';
 import { useSecondModel, type SecondModel } from './second-model';
 import { SectionPlot, usualDepthM } from './section-plot';
 import { StationFit } from './station-fit';
-import { useEditPoint } from './use-edit-point';
 
 /** A spread of 0.3 decades is a factor of two. */
 const SPREAD_SCALE = amountScale([0, 0.3], 'Spread (decades)');
@@ -159,4 +162,21 @@ export function ModelPane({ run, models }: PaneProps) {
       {(model) => <Shown run={run} chosen={chosen} model={model} second={second} controls={controls} />}
     </Loaded>
   );
+}
+
+/** Goes from a fitted value to that value in the editor, in the axes that it was fitted in. */
+export function useEditPoint({ surveyPath }: Timeline, { strikeDeg }: ModelView) {
+  const { mutate } = useMutation({
+    async mutationFn({ station, frequency }: { station: string; frequency: number }) {
+      if (surveyPath === null)
+        throw new PlanError(
+          "The run's survey is not one folder on this computer.",
+          'Open its folder, and find the station there.',
+        );
+      const project = await openSurvey(surveyPath);
+      setView({ cursor: cursorAt(frequency), isTurned: strikeDeg !== undefined, draftStrikeDeg: strikeDeg ?? null });
+      go({ screen: 'station', project, station });
+    },
+  });
+  return mutate;
 }

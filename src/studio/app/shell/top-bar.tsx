@@ -9,7 +9,6 @@ import { useKeys } from './keys';
 import { addressOf, go, usePlace } from './place';
 import { SaveState } from './save-state';
 import { TABS, type Screen } from './screens';
-import { toggleTheme } from './theme';
 
 function Tabs({ current }: { current: Screen }) {
   // A link holds the rest of the place too.
@@ -58,4 +57,19 @@ export function TopBar({ screen, opened, project }: TopBarProps) {
       {showsKeys && <KeyList onClose={() => setShowsKeys(false)} />}
     </header>
   );
+}
+
+/** Light or dark: as the system has it, until the user chooses. */
+const STORAGE_KEY = 'mtflow-theme';
+
+const { dataset } = document.documentElement;
+
+dataset.theme = localStorage.getItem(STORAGE_KEY) ?? 'system';
+
+export function toggleTheme(): void {
+  const isSystemDark = matchMedia('(prefers-color-scheme: dark)').matches;
+  const isDark = dataset.theme === 'system' ? isSystemDark : dataset.theme === 'dark';
+  const wanted = isDark ? 'light' : 'dark';
+  dataset.theme = isDark === isSystemDark ? wanted : 'system';
+  localStorage.setItem(STORAGE_KEY, dataset.theme);
 }

@@ -1,8 +1,7 @@
 import { logPeriod } from '../../../figures/drawing/axes';
 import type { Point } from '../../../figures/figure-data';
-
 import type { Component } from '../../../mt/survey/station';
-import { useMarking } from '../editing/use-marking';
+import { useMarking } from '../editing/marking';
 import { setView, useView } from '../editing/view';
 import type { PlotAxis, Scales } from '../plots/axes';
 import { cellSpan } from '../plots/cells';

@@ -1,13 +1,19 @@
 import { useMemo } from 'react';
+import { div } from '../../../mt/numerics/complex';
 import { ROW_OF } from '../../../mt/quality/flag';
-import { hasTipper, isOffDiagonal, MODES, TIPPER, type Component } from '../../../mt/survey/station';
-import { useView } from '../editing/view';
-import { stepped, unlabelled } from '../plots/axes';
+import { hasTipper, isOffDiagonal, MODES, TIPPER, type Component, type Mode } from '../../../mt/survey/station';
+import type { Shift } from '../../shared/edits';
+import { raised } from '../editing/shifting';
+import { useEditor } from '../editing/use-editor';
+import { useView, setView } from '../editing/view';
+import { stepped, unlabelled, type Scales } from '../plots/axes';
+import { itemAt } from '../plots/marks';
+import type { Drag, Gestures } from '../plots/pointer';
 import { periodAxis, phaseAxis, resistivityAxis, tipperAxis } from '../plots/sounding-axes';
 import { useZoom } from '../plots/zoom';
 import { Sounding, valueOf, type Quantity } from '../survey/curve-points';
 import { CurvePlot, type Backdrop } from './curve-plot';
-import { useShiftGestures } from './use-shift-gestures';
+import { placeOf } from './symbols';
 
 const ANY_PHASE = stepped([-190, 190], [90, 180], 'Phase (°)');
 
@@ -89,4 +95,27 @@ export function Curves({ sounding, neighbours }: { sounding: Sounding; neighbour
       </div>
     </div>
   );
+}
+
+/** A drag moves the resistivity curve that is nearest to its start. Undefined unless that tool is chosen. */
+export function useShiftGestures(sounding: Sounding): Gestures | undefined {
+  const editor = useEditor();
+  const { tool, modes, isCorrected } = useView();
+  if (tool !== 'shift' || !isCorrected) return undefined;
+
+  function shiftAfter({ from, to }: Drag, scales: Scales): Shift | null {
+    const points = modes.flatMap((mode) => sounding.pointsOf(mode));
+    const held = itemAt(points, (point) => placeOf(point, 'rho', scales), from, Infinity);
+    const decades = scales.y.invert(to[1]) - scales.y.invert(from[1]);
+    return held ? raised(sounding.shift, sounding.azimuthDeg, held.component as Mode, decades) : null;
+  }
+
+  return {
+    onDragging: (drag, scales) => setView({ draftShift: shiftAfter(drag, scales) }),
+    onDragged(drag, scales) {
+      const shift = shiftAfter(drag, scales);
+      if (shift) editor.edit({ shifts: [{ station: sounding.review.station.name, shift }] });
+      setView({ draftShift: null });
+    },
+  };
 }

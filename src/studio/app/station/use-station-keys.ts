@@ -1,7 +1,7 @@
 import { COMPONENTS, DIAGONALS, MODES, TIPPER, type Component } from '../../../mt/survey/station';
+import { useMarking } from '../editing/marking';
 import { raised } from '../editing/shifting';
 import { useEditor } from '../editing/use-editor';
-import { useMarking } from '../editing/use-marking';
 import { setView, useView } from '../editing/view';
 import { useKeys } from '../shell/keys';
 import type { Sounding } from '../survey/curve-points';

@@ -1,5 +1,6 @@
 /** The open survey, as the three screens that show its data need it. */
-import { createContext, use, useCallback, useMemo } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { createContext, use, useCallback, useMemo, useEffect } from 'react';
 import { naturalOrder } from '../../../formats/stations/station-names';
 import { layoutOf, type Layout } from '../../../mt/geometry/layout';
 import type { Flag } from '../../../mt/quality/flag';
@@ -7,11 +8,11 @@ import { namesOf, type Station } from '../../../mt/survey/station';
 import type { StrikeEstimate } from '../../../mt/tensor/strike';
 import { editsOf, type Shift } from '../../shared/edits';
 import { lineOf, type Line } from '../../shared/line';
-import { useEditorState } from '../editing/use-editor';
+import { bodyOf, projectApi } from '../api';
+import { useEditorState, useEditor } from '../editing/use-editor';
 import { useView } from '../editing/view';
 import { usePlace } from '../shell/place';
 import { soundingOf, type Sounding } from './curve-points';
-import { useEstimates, useFlags } from './findings';
 import { reviewOf, type Review } from './review';
 
 export interface OpenSurvey {
@@ -107,3 +108,32 @@ export function useSoundings(): (review: Review) => Sounding {
     [shiftOf, isCorrected, axesDeg],
   );
 }
+
+/** Every mask changes the estimates, so they wait for a lull in the editing. */
+const LULL_MS = { flags: 0, estimates: 1000 };
+
+/** It asks once at a time, however fast the edits come. The last answer stands in meanwhile, if it is of these data. */
+function useLatest<Answer extends { key: string; surveyKey: string }>(
+  name: 'flags' | 'estimates',
+  ask: (request: { param: { id: string } }) => Promise<Answer>,
+) {
+  const { id } = useEditor().project;
+  const keys = useEditorState(({ saved }) => saved.keys);
+  const wanted = keys[name];
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: [name, id],
+    queryFn: async () => ({ askedFor: wanted, answer: await ask({ param: { id } }) }),
+  });
+  const isBehind = data !== undefined && data.askedFor !== wanted && data.answer.key !== wanted;
+  useEffect(() => {
+    if (!isBehind || isFetching || error) return;
+    const timer = setTimeout(() => void refetch(), LULL_MS[name]);
+    return () => clearTimeout(timer);
+  }, [name, wanted, isBehind, isFetching, error, refetch]);
+  const answer = data?.answer.surveyKey === keys.survey ? data.answer : undefined;
+  return { answer, error, isCurrent: answer !== undefined && !isBehind, refetch };
+}
+
+export const useFlags = () => useLatest('flags', (request) => bodyOf(projectApi.flags.$get(request)));
+
+export const useEstimates = () => useLatest('estimates', (request) => bodyOf(projectApi.estimates.$get(request)));

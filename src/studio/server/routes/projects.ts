@@ -4,8 +4,7 @@ import * as z from 'zod';
 import { readBuiltIns } from '../../../client/built-ins';
 import { resolvePlan } from '../../../plan/definition/catalogue';
 import { subfoldersOf } from '../project/folders';
-import { commandFor } from '../runs/command';
-import { assistantRequest, planRequest } from '../runs/requests';
+import { commandFor, assistantRequest, planRequest } from '../runs/requests';
 import type { Services } from '../services';
 import { askSchema, changeSchema, checked, launchSchema, pathSchema } from './schemas';
 

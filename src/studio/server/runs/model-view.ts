@@ -2,7 +2,8 @@
 import type { Span } from '../../../figures/figure-data';
 import { areaOf } from '../../../figures/maps/survey-area';
 import { scaleOfModel } from '../../../figures/models/model-figure';
-import { modelSection, type SectionData, type SectionStyle } from '../../../figures/sections/model-section';
+import { modelSection } from '../../../figures/sections/model-section';
+import type { SectionData, SectionStyle } from '../../../figures/sections/section-figure';
 import { layoutOf } from '../../../mt/geometry/layout';
 import type { Grid } from '../../../mt/model/grid';
 import type { Inversion } from '../../../mt/model/inversion';

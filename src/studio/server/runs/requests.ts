@@ -1,5 +1,6 @@
 /** A survey's plan file, or a request in words, as something to launch. */
 import path from 'node:path';
+import { quote } from 'shlex';
 import type { LaunchRequest } from '../../../client/launch/request';
 import { prepareAssist } from '../../../client/prepare/assist';
 import { prepareRun } from '../../../client/prepare/run';
@@ -69,4 +70,24 @@ export async function checkTakesShifts({ input }: LaunchRequest, projects: Proje
       'Start it from the Plan screen, which reuses all that has not changed.',
     );
   }
+}
+
+/** PowerShell doubles a quote within quotes, where a POSIX shell leaves them and comes back. */
+function shellWord(word: string): string {
+  if (process.platform !== 'win32') return quote(word);
+  return /^[\w.:\\=-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`;
+}
+
+/** The command that does what the studio would. */
+export function commandFor(project: Project, snapshot: Snapshot, launch: Launch): string {
+  const { resume, approve, vary = {}, ensemble } = launch;
+  const words = ['mtflow', isSweep(launch) ? 'sweep' : 'run', project.planFile];
+  words.push('--out', outputDirFor(project, snapshot, launch));
+  for (const [key, values] of Object.entries(vary)) {
+    words.push('--vary', `${key}=${values.map((value) => JSON.stringify(value)).join(',')}`);
+  }
+  if (ensemble !== undefined) words.push('--ensemble', String(ensemble));
+  if (resume) words.push('--resume');
+  if (approve) words.push('--approve');
+  return words.map(shellWord).join(' ');
 }

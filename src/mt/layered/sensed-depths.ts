@@ -1,10 +1,10 @@
 /** The depths that a station's data sense, with no inversion. */
-import { curveInMode } from '../layered/station-curves';
+import { elevationBelow } from '../interpretation/columns';
 import { differences } from '../numerics/cells';
 import { extent, medianOrNull } from '../numerics/statistics';
 import type { Station, Survey } from '../survey/station';
 import { depthOfInvestigationM, niblettBostick, skinDepthM, type SoundingPoint } from '../tensor/impedance';
-import { elevationBelow } from './columns';
+import { curveInMode } from './station-curves';
 
 export interface SensingOptions {
   component: 'det' | 'xy' | 'yx';

@@ -1,9 +1,17 @@
 /** The one rule for a frequency that a station has twice, as where two bands or decimation levels overlap. */
 import { isPresent } from '../numerics/arrays';
 import { sum } from '../numerics/statistics';
-import { rotateTo } from '../tensor/rotation';
-import { FREQUENCY_TOLERANCE } from './frequencies';
-import { COMPONENTS, IMPEDANCE, keepFrequencies, measuredAt, TIPPER, type Component, type Station } from './station';
+import { FREQUENCY_TOLERANCE } from '../survey/frequencies';
+import {
+  COMPONENTS,
+  IMPEDANCE,
+  keepFrequencies,
+  measuredAt,
+  TIPPER,
+  type Component,
+  type Station,
+} from '../survey/station';
+import { rotateTo } from './rotation';
 
 /** The indices of a falling list, in groups that differ only by rounding. */
 function sameFrequencies(frequencies: readonly number[]): number[][] {

@@ -1,9 +1,9 @@
+import { aboutCentroid, distanceM, type MapPoint } from '../geometry/map-points';
+import { centreOf, localProjection, type Geographic } from '../geometry/projection';
 import { fromMeshAxes, type MeshPlacement } from '../model/placement';
 import { DEG } from '../numerics/angles';
 import { mean, rms, sum } from '../numerics/statistics';
-import type { GridStation } from '../volume/array-data';
-import { aboutCentroid, distanceM, type MapPoint } from './map-points';
-import { centreOf, localProjection, type Geographic } from './projection';
+import type { GridStation } from './array-data';
 
 type Fit = Pick<MeshPlacement, 'origin' | 'rotationDeg'>;
 

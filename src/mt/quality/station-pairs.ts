@@ -1,7 +1,7 @@
 import { inProfileOrder } from '../geometry/layout';
 import { sum } from '../numerics/statistics';
-import { countValues } from '../quality/scores/scores';
-import type { Station } from './station';
+import type { Station } from '../survey/station';
+import { countValues } from './scores/scores';
 
 /** A station before and after a step. */
 export interface StationPair {
