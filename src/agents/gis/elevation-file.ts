@@ -15,7 +15,7 @@ import { decodeText } from '../../formats/text/text';
 import { DataError } from '../../mt/data-error';
 import { layoutOf } from '../../mt/geometry/layout';
 import type { Geographic } from '../../mt/geometry/projection';
-import { elevationSource, type ElevationSource } from '../../mt/mesh/terrain/elevation-grid';
+import { elevationSource, type ElevationSource } from '../../mt/volume/terrain/elevation-grid';
 import { isPresent } from '../../mt/numerics/arrays';
 import { median } from '../../mt/numerics/statistics';
 import type { Survey } from '../../mt/survey/station';

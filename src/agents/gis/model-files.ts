@@ -1,5 +1,5 @@
 /** A model in map coordinates: as points, as cells, and as slices. */
-import { writePointTable, type PointRow } from '../../formats/gis/point-table';
+import { writePointTable, type PointRow } from '../../formats/gis/model-export';
 import { writeSliceTiff } from '../../formats/gis/slice-tiff';
 import { writeCellsVtk } from '../../formats/gis/vtk';
 import { DataError } from '../../mt/data-error';
@@ -7,11 +7,11 @@ import type { Coordinates } from '../../mt/geometry/coordinate-system';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import type { Geographic } from '../../mt/geometry/projection';
 import { modelMapOf } from '../../mt/interpretation/columns';
-import { resistivityOf } from '../../mt/inversion/grid-model';
-import type { Inversion } from '../../mt/inversion/inversion';
-import type { MapPosition } from '../../mt/inversion/placement';
 import { mappedModel, type MappedCell, type MappedModel } from '../../mt/mapping/mapped-model';
 import { sliceRasters } from '../../mt/mapping/slice-rasters';
+import { resistivityOf } from '../../mt/model/grid';
+import type { Inversion } from '../../mt/model/inversion';
+import type { MapPosition } from '../../mt/model/placement';
 import { rounded } from '../../mt/numerics/rounding';
 import type { Survey } from '../../mt/survey/station';
 import { usualDepthsM } from '../../mt/views/slices';

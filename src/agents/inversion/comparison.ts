@@ -4,8 +4,8 @@ import { signedScale } from '../../figures/drawing/colours';
 import { modelFigure } from '../../figures/models/model-figure';
 import { onAxesOf } from '../../mt/comparison/common-axes';
 import { compareModels } from '../../mt/interpretation/model-comparison';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { rmsOf } from '../../mt/inversion/misfit';
+import { rmsOf } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
 import { PlanError } from '../../plan/plan-error';
 import { alignmentNotes, modesNote, strikeDoubt } from '../comparison/differences';
 import { fitByMode, fitRows } from '../comparison/fits';
@@ -52,9 +52,10 @@ function saveBoth(context: AgentContext, first: Inversion, second: Inversion): v
   ];
   const colours = commonScale([first, second]);
   const onOneAxis = models.map(({ name, inversion }) => ({ title: name, inversion: onAxesOf(first, inversion) }));
-  const figures = first.model.xEdgesM
-    ? onOneAxis.map(({ title, inversion }) => modelFigure(title, '', inversion, { colours }))
-    : comparableSections(onOneAxis, colours);
+  const figures =
+    first.model.kind === 'volume'
+      ? onOneAxis.map(({ title, inversion }) => modelFigure(title, '', inversion, { colours }))
+      : comparableSections(onOneAxis, colours);
   for (const [index, figure] of figures.entries()) {
     const { name, inversion } = models[index]!;
     const caption = `The ${name} model (${inversion.solver}), at RMS ${rmsOf(inversion.fit).toFixed(2)}.`;
@@ -91,9 +92,10 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
     for (const note of alignmentNotes(comparison)) context.warn(note);
 
     saveBoth(context, first, second);
-    const ratio = { ...first, model: difference };
     const colours = signedScale(1, 'log₁₀ of the ratio');
-    context.saveFigure(modelFigure('difference', 'The second model over the first.', ratio, { colours }));
+    context.saveFigure(
+      modelFigure('difference', 'The second model over the first.', first, { colours, grid: difference }),
+    );
     context.cite(
       "The second model is sampled at the first's cell centres, by depth below the ground, and lined up by the stations that they share.",
     );

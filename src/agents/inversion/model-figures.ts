@@ -5,23 +5,18 @@ import { depthSlices } from '../../figures/models/depth-slices';
 import { meshPlaceNote } from '../../figures/models/model-figure';
 import { frameSize, MIN_FRAME_WIDTH } from '../../figures/sections/frame';
 import { endLabels } from '../../figures/sections/location';
-import {
-  depthShownM,
-  modelSection,
-  usualDepthM,
-  type ModelSection,
-  type SectionOptions,
-} from '../../figures/sections/model-section';
+import { depthShownM, modelSection, usualDepthM, type SectionOptions } from '../../figures/sections/model-section';
 import { holesOffGround } from '../../figures/sections/overlays';
+import type { ModelSection } from '../../figures/sections/section-figure';
 import { listed } from '../../formats/text/messages';
 import { placeOfEnd } from '../../mt/geometry/corridor';
 import type { Gridding } from '../../mt/geometry/gridding';
 import type { Layout } from '../../mt/geometry/layout';
-import { firstLayerM } from '../../mt/inversion/grid-model';
-import type { Inversion } from '../../mt/inversion/inversion';
+import { firstLayerM } from '../../mt/model/grid';
+import type { Inversion } from '../../mt/model/inversion';
+import { modelLayout, modelSurvey } from '../../mt/model/model-survey';
 import { significant } from '../../mt/numerics/rounding';
 import { cutSection, lineLetter, markedWithinM, usualLines, type CutLine } from '../../mt/views/cut';
-import { isStitched, modelLayout, modelSurvey } from '../../mt/views/model-survey';
 import { placeOverlays } from '../../mt/views/overlays';
 import { sectionOf, type Section } from '../../mt/views/section';
 import { griddedSlices, meshSlices } from '../../mt/views/slices';
@@ -44,7 +39,7 @@ const MIN_FOR_LOG_FIGURE = { seenPerShown: 2, shownPerFirstLayer: 100 };
 
 function needsLogFigure(section: Section): boolean {
   const shownM = usualDepthM(section);
-  const hidesTop = shownM >= MIN_FOR_LOG_FIGURE.shownPerFirstLayer * firstLayerM(section.model);
+  const hidesTop = shownM >= MIN_FOR_LOG_FIGURE.shownPerFirstLayer * firstLayerM(section.grid);
   return hidesTop || section.depthM >= MIN_FOR_LOG_FIGURE.seenPerShown * shownM;
 }
 
@@ -100,7 +95,7 @@ export async function saveVolumeFigures(
 ): Promise<number> {
   checkLook(look);
   const options = colouredLook(inversion, look);
-  const isMesh = inversion.model.xEdgesM !== null;
+  const isMesh = inversion.model.kind === 'volume';
   const volume = isMesh ? meshVolume(inversion, layout) : griddedVolume(inversion, layout, gridding);
   const lines = linesOf(volume, look);
   const slices = isMesh
@@ -128,7 +123,9 @@ export async function saveVolumeFigures(
 
 /** Whether the model is drawn as slices and the sections that are cut from it, and not as one section. */
 export function isVolume(inversion: Inversion): boolean {
-  return inversion.model.xEdgesM !== null || (isStitched(inversion) && areaOf(modelSurvey(inversion)) !== null);
+  return (
+    inversion.model.kind === 'volume' || (inversion.model.kind === 'layered' && areaOf(modelSurvey(inversion)) !== null)
+  );
 }
 
 export const GRIDDED_CAPTION =

@@ -2,16 +2,14 @@ import * as z from 'zod';
 import { listed } from '../../formats/text/messages';
 import { inProfileOrder } from '../../mt/geometry/layout';
 import { resolvedBox } from '../../mt/interpretation/resolved-region';
-import { extremeLevels } from '../../mt/interpretation/typical-column';
-import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
-import { correctionConcerns } from '../../mt/inversion/data/section-axes';
-import { invertibleCurves, MIN_FREQUENCIES, type StationCurve } from '../../mt/inversion/data/station-curves';
-import { dataUsedIn } from '../../mt/inversion/data-used';
-import { rmsOf } from '../../mt/inversion/misfit';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { layerTopsM } from '../../mt/inversion/occam1d';
-import { MIN_STATIONS_ON_LINE, type Sounding } from '../../mt/inversion/stitch';
+import { layerTopsM } from '../../mt/layered/occam1d';
+import { invertibleCurves, MIN_FREQUENCIES, type StationCurve } from '../../mt/layered/station-curves';
+import { extremeLevels, MIN_STATIONS_ON_LINE, type Sounding } from '../../mt/layered/stitch';
+import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit, dataUsedIn, rmsOf } from '../../mt/model/fit';
+import { resistivityOf } from '../../mt/model/grid';
+import type { Inversion } from '../../mt/model/inversion';
 import { significant } from '../../mt/numerics/rounding';
+import { correctionConcerns } from '../../mt/section/data/section-axes';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { averageCurve } from '../../mt/tensor/impedance';
 import { count, dataUsed, figurePaths, inversion, periodRange, sites, strike, targetRms } from '../fields';
@@ -68,12 +66,12 @@ type ModelRow = z.output<typeof modelRow>;
 
 function modelRows(soundings: readonly Sounding[], topsM: readonly number[]): ModelRow[] {
   const depthTopM = topsM.map((depth) => significant(depth, 6));
-  return soundings.map(({ station, rms, iterations, resistivities }) => ({
+  return soundings.map(({ station, rms, iterations, log10Rho }) => ({
     station: station.name,
     rms,
     iterations,
     depthTopM,
-    resistivityOhmM: resistivities.map((resistivity) => significant(resistivity, 5)),
+    resistivityOhmM: log10Rho.map(resistivityOf),
   }));
 }
 
@@ -151,7 +149,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     );
     const rms = rmsOf(inversion.fit);
     const depthOfInvestigationM = resolvedBox(inversion).depthM;
-    const resistivities = soundings.map((sounding) => sounding.resistivities);
+    const resistivities = soundings.map(({ log10Rho }) => log10Rho.map((value) => 10 ** value));
     const depthShownM = Math.min(drawnToM, depthOfInvestigationM);
     const extremes = extremeLevels(resistivities, topsM, depthShownM);
     const used = { ...dataUsedIn(inversion.fit, { impedance: errorFloor }), modes: responsesOf(curves, mode) };

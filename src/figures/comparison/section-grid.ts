@@ -1,6 +1,6 @@
-import type { Inversion } from '../../mt/inversion/inversion';
-import { sectionOf } from '../../mt/views/section';
+import type { Inversion } from '../../mt/model/inversion';
 import { extent, maximum, minimum } from '../../mt/numerics/statistics';
+import { sectionOf } from '../../mt/views/section';
 import type { ColourScale } from '../drawing/colours';
 import { levelColourKey } from '../drawing/keys';
 import { PAGE } from '../drawing/page';
@@ -8,7 +8,8 @@ import { label, shortened, TINY_TEXT, type Drawing } from '../drawing/svg';
 import type { FigureOf } from '../figure-data';
 import { drawSectionPanel } from '../sections/draw-section';
 import { scaleText } from '../sections/frame';
-import { depthShownM, modelSection, type ModelSection } from '../sections/model-section';
+import { depthShownM, modelSection } from '../sections/model-section';
+import type { ModelSection } from '../sections/section-figure';
 
 /** Sections two to a row, on one colour scale. Each one's name is its title. */
 export type SectionGrid = FigureOf<'section-grid', { sections: readonly ModelSection[] }>;

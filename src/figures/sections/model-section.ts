@@ -1,7 +1,7 @@
 /** The figure of a section: what it holds, and the view of it that is taken by default. */
-import { DEG, wrapAngle } from '../../mt/numerics/angles';
 import { MAX_DEPTH_PER_LENGTH } from '../../mt/interpretation/resolved-region';
-import { firstLayerM, gridShape, valueAt } from '../../mt/inversion/grid-model';
+import { firstLayerM, gridShape, valueAt } from '../../mt/model/grid';
+import { DEG, wrapAngle } from '../../mt/numerics/angles';
 import { range } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
 import { extent, maximum, median } from '../../mt/numerics/statistics';
@@ -11,49 +11,14 @@ import { runsBackwards, traceAzimuthDeg, type Section } from '../../mt/views/sec
 import { lengthText } from '../drawing/axes';
 import type { ColourScale } from '../drawing/colours';
 import { MAX_COLUMNS } from '../drawing/page';
-import { colourableOrNull, evenlyThinned, type Point, type Span, type StyledFigureOf } from '../figure-data';
-import { depthThatFitsM } from './frame';
-import { outlinesOn, type Outline, type OutlinedBody } from '../models/outline';
+import { colourableOrNull, evenlyThinned, type Point, type Span } from '../figure-data';
+import { outlinesOn, type OutlinedBody } from '../models/outline';
 import { usualContours } from './contours';
+import { depthThatFitsM } from './frame';
 import { groundLine, heightAt, type SectionColumn } from './ground';
-import { locationOf, type Location } from './location';
+import { locationOf } from './location';
 import { overlayNote } from './overlays';
-
-/** Positions are a distance along the section and a depth below the model's top, in metres. */
-export interface SectionData {
-  zEdgesM: readonly number[];
-  columns: readonly SectionColumn[];
-  ground: readonly Point[];
-  /** In order along the section. */
-  stations: readonly { name: string; yM: number }[];
-  /** The depth of investigation, in order along the section. */
-  seenTo: readonly Point[];
-  outlines: readonly Outline[];
-  overlays: PlacedOverlays;
-  location: Location | null;
-}
-
-export interface SectionStyle {
-  colours: ColourScale;
-  /** From the left to the right, so it may fall. */
-  distancesM: Span;
-  /** From the top down: below the model's top, or on a log axis below the ground. */
-  depthsM: Span;
-  isLogDepth: boolean;
-  /** Of the model's top. With null the axis is one of depth. */
-  topElevationM: number | null;
-  /** The colours are interpolated between the cells' centres. */
-  isSmooth: boolean;
-  /** In ohm·m. */
-  contours: readonly number[];
-  /** Of the frame, in pixels. */
-  size: readonly [width: number, height: number] | null;
-  exaggeration: number | null;
-  /** What lies below the depth of investigation is shown as clearly as the rest. */
-  unveiled?: boolean;
-}
-
-export type ModelSection = StyledFigureOf<'model-section', SectionData, SectionStyle>;
+import type { ModelSection, SectionData, SectionStyle } from './section-figure';
 
 /** What a user may choose. */
 export interface SectionLook {
@@ -88,23 +53,23 @@ const SKY_SHARE = 0.04;
 const FADE_OUT_OF_REACH = 0.7;
 
 /** The columns within view. Where there is no room for all, each one shown stands for those up to the next. */
-function columnsInView({ model, rangeM: [fromM, toM], dropsM, isOutOfReach }: Section): SectionColumn[] {
-  const { yEdgesM } = model;
-  const { ny, nz } = gridShape(model);
+function columnsInView({ grid, rangeM: [fromM, toM], dropsM, isOutOfReach }: Section): SectionColumn[] {
+  const { yEdgesM } = grid;
+  const { ny, nz } = gridShape(grid);
   const inView = range(ny).filter((iy) => yEdgesM[iy + 1]! > fromM && yEdgesM[iy]! < toM);
   const shown = evenlyThinned(inView, MAX_COLUMNS);
   return shown.map((iy, k) => ({
     fromM: yEdgesM[iy]!,
     toM: yEdgesM[shown[k + 1] ?? iy + 1]!,
     dropM: dropsM?.[iy] ?? 0,
-    values: range(nz).map((iz) => colourableOrNull(valueAt(model, 0, iy, iz))),
+    values: range(nz).map((iz) => colourableOrNull(valueAt(grid, 0, iy, iz))),
     fades: isOutOfReach ? range(nz).map((iz) => (isOutOfReach[iz * ny + iy] ? FADE_OUT_OF_REACH : 0)) : [],
   }));
 }
 
 /** The depth that sizes the view. Where the data see through no layer, the faded model is shown as deep as a line allows. */
-function viewedDepthM({ depthM, rangeM, model }: Section): number {
-  return depthM >= firstLayerM(model) ? depthM : MAX_DEPTH_PER_LENGTH * (rangeM[1] - rangeM[0]);
+function viewedDepthM({ depthM, rangeM, grid }: Section): number {
+  return depthM >= firstLayerM(grid) ? depthM : MAX_DEPTH_PER_LENGTH * (rangeM[1] - rangeM[0]);
 }
 
 /** Below the ground. */
@@ -121,12 +86,12 @@ export function depthShownM({ data, style }: ModelSection): number {
 
 function depthsInView(section: Section, ground: readonly Point[], look: SectionLook): Span {
   const { logDepth, maxDepthM, verticalExaggeration } = look;
-  const { zEdgesM } = section.model;
+  const { zEdgesM } = section.grid;
   const baseM = zEdgesM.at(-1)!;
   if (logDepth) {
     const deepestM = Math.min(baseM, maxDepthM ?? DEPTHS_SHOWN.log * viewedDepthM(section));
     // The surface has no place on a log axis, which therefore starts halfway down the first layer.
-    return [Math.min(firstLayerM(section.model), deepestM) / 2, deepestM];
+    return [Math.min(firstLayerM(section.grid), deepestM) / 2, deepestM];
   }
   const [highestM, lowestM] = ground.length > 0 ? extent(ground.map(([, zM]) => zM)) : [0, 0];
   const lengthM = section.rangeM[1] - section.rangeM[0];
@@ -179,8 +144,8 @@ const greyNote = ({ isOutOfReach, isSmooth }: Section): string =>
 
 export function modelSection(name: string, caption: string, section: Section, options: SectionOptions): ModelSection {
   const { colours, bodies = [], overlays = { boreholes: [], horizons: [] }, lineName } = options;
-  const { yEdgesM, zEdgesM } = section.model;
-  const { ny } = gridShape(section.model);
+  const { yEdgesM, zEdgesM } = section.grid;
+  const { ny } = gridShape(section.grid);
   const columns = columnsInView(section);
   const isSmooth = options.smooth ?? section.isSmooth;
   const ground = groundLine(columns, zEdgesM, isSmooth);

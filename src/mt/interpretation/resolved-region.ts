@@ -1,13 +1,14 @@
 import { least } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { typicalSpacingM } from '../geometry/map-points';
-import { fitCurves } from '../inversion/fit-curves';
-import { groundCells, groundDepthsM, type GroundCell } from '../inversion/grid-model';
-import type { FitRow, Inversion, ModelStation } from '../inversion/inversion';
+import { fitCurves } from '../model/fit-curves';
+import { groundCells, groundDepthsM, type GroundCell } from '../model/grid';
+import type { FitRow, Inversion, ModelStation } from '../model/inversion';
+import { gridOf } from '../model/model';
+import { meshCore } from '../model/model-survey';
 import { groupBy, isPresent, windowAround } from '../numerics/arrays';
 import { extent, median, medianOrNull, minimum } from '../numerics/statistics';
 import { controlledSourceDepthM, depthOfInvestigationM } from '../tensor/impedance';
-import { isStitched, meshCore } from '../views/model-survey';
 
 /** The least and the greatest value. */
 type Interval = [number, number];
@@ -46,7 +47,7 @@ export function withDepthsFromData(stations: readonly ModelStation[], rows: read
 
 /** Only a 2-D model has such a limit: 1-D models do not depend on the line. */
 function depthOfLineM(inversion: Inversion): number {
-  if (inversion.model.xEdgesM || isStitched(inversion)) return Infinity;
+  if (inversion.model.kind !== 'section') return Infinity;
   const [firstM, lastM] = extent(inversion.stations.map(({ yM }) => yM));
   return lastM > firstM ? MAX_DEPTH_PER_LENGTH * (lastM - firstM) : Infinity;
 }
@@ -99,16 +100,17 @@ function widenedExtent(valuesM: readonly number[], marginM: number): Interval {
  * investigation. Of a model with no stations it is the core of the mesh, to half its length.
  */
 export function resolvedBox(inversion: Inversion): { xM: Interval; yM: Interval; depthM: number } {
-  const { stations, model } = inversion;
-  const bottomM = model.zEdgesM.at(-1)!;
-  if (stations.length === 0 && model.xEdgesM) {
-    const { xEdgesM, yEdgesM } = meshCore(model);
-    const [xM, yM] = [extent(xEdgesM), extent(yEdgesM)];
+  const { stations } = inversion;
+  const { yEdgesM, zEdgesM } = inversion.model.mesh;
+  const bottomM = zEdgesM.at(-1)!;
+  if (stations.length === 0 && inversion.model.kind === 'volume') {
+    const core = meshCore(inversion.model.mesh);
+    const [xM, yM] = [extent(core.xEdgesM), extent(core.yEdgesM)];
     return { xM, yM, depthM: Math.min(bottomM, MAX_DEPTH_PER_LENGTH * Math.max(xM[1] - xM[0], yM[1] - yM[0])) };
   }
   const spacingM = typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM })));
   // A lone station has no spacing, so half of the first column stands in.
-  const marginM = spacingM ?? (model.yEdgesM[1]! - model.yEdgesM[0]!) / 2;
+  const marginM = spacingM ?? (yEdgesM[1]! - yEdgesM[0]!) / 2;
   const xsM = stations.map(({ xM }) => xM);
   const ysM = stations.map(({ yM }) => yM);
   const medianDepthM = medianOrNull(investigationDepthsM(inversion)) ?? bottomM;
@@ -122,8 +124,9 @@ export function resolvedCells(inversion: Inversion): GroundCell[] {
 
 export function cellsInBox(inversion: Inversion, box: ReturnType<typeof resolvedBox>): GroundCell[] {
   const within = (value: number, [low, high]: Interval) => value >= low && value <= high;
-  const groundOf = groundDepthsM(inversion.model);
-  return groundCells(inversion.model).filter(
+  const grid = gridOf(inversion.model);
+  const groundOf = groundDepthsM(grid);
+  return groundCells(grid).filter(
     (cell) => within(cell.xM, box.xM) && within(cell.yM, box.yM) && cell.zM - groundOf(cell) <= box.depthM,
   );
 }
@@ -135,7 +138,7 @@ const N_NEIGHBOURS = 2;
 export function depthAlongLine(inversion: Inversion): (yM: number) => number {
   const depthsM = investigationDepthsM(inversion);
   const known = inversion.stations.flatMap(({ yM }, i) => (depthsM[i] === null ? [] : [{ yM, depthM: depthsM[i]! }]));
-  if (inversion.model.xEdgesM || known.length < 2) return () => Infinity;
+  if (inversion.model.kind === 'volume' || known.length < 2) return () => Infinity;
   const inOrder = known.toSorted((a, b) => a.yM - b.yM);
   const offsetsM = inOrder.map(({ yM }) => yM);
   const ownM = inOrder.map(({ depthM }) => depthM);

@@ -1,9 +1,9 @@
-import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { readAsciiGrid } from '../../../src/formats/gis/elevation/ascii-grid';
 import { readGeoTiff } from '../../../src/formats/gis/elevation/geotiff';
 import { elevationGridOf } from '../../../src/formats/gis/elevation/raster';
-import { elevationSource } from '../../../src/mt/mesh/terrain/elevation-grid';
+import { elevationSource } from '../../../src/mt/volume/terrain/elevation-grid';
 import { fileWith } from '../../support/data';
 import { asciiGrid, describeGdal, gdal } from '../../support/rasters';
 

@@ -1,8 +1,8 @@
 import { utmFrame } from '../../../mt/geometry/map-frame';
 import { toUtm } from '../../../mt/geometry/utm';
-import type { DataType, Datum, Profile } from '../../../mt/inversion/data/profile';
-import type { Point, PolygonModel } from '../../../mt/mesh/polygon-model';
 import { range } from '../../../mt/numerics/arrays';
+import { indexerOf, type DataType, type LineData } from '../../../mt/section/data/line-data';
+import type { Point, PolygonModel } from '../../../mt/section/decks/polygon-model';
 import { namesOf } from '../../../mt/survey/station';
 import { joinLines, plainDecimal, scientific } from '../../text/output';
 import { safeNames } from '../../text/safe-names';
@@ -37,10 +37,10 @@ export interface Mare2DEMSettings {
   targetRms: number;
 }
 
-export const mare2demNames = ({ stations }: Profile): string[] => safeNames(namesOf(stations), MAX_NAME_LENGTH);
+export const mare2demNames = ({ stations }: LineData): string[] => safeNames(namesOf(stations), MAX_NAME_LENGTH);
 
 /** Zone, hemisphere, northing, easting and strike. The line places the model on that grid, so its strike is from grid north. */
-function utmPlacement({ origin, strikeDeg }: Profile): string {
+function utmPlacement({ origin, strikeDeg }: LineData): string {
   if (!origin) return `0 N 0.0 0.0 ${plainDecimal(strikeDeg, 2)}`;
   const { zone, south, northM, eastM } = toUtm(origin);
   const gridStrikeDeg = strikeDeg + utmFrame(origin).trueNorthDeg({ northM: 0, eastM: 0 });
@@ -51,25 +51,30 @@ function receiverRow([yM, zM]: Point, name: string): string {
   return `0.00 ${yM.toFixed(2)} ${zM.toFixed(2)} 0.00 0.00 0.00 0.00 0 ${name}`;
 }
 
-function dataRow({ type, frequency, station, value, error }: Datum): string {
-  const receiver = station + 1;
-  // For MT, the transmitter's column is the receiver whose magnetic field is used.
-  return [TYPE_CODES[type], frequency + 1, receiver, receiver, value.toFixed(5), error.toFixed(5)].join(' ');
+function dataRows(lineData: LineData): string[] {
+  const indicesOf = indexerOf(lineData);
+  return lineData.data.map((datum) => {
+    const { component, observed, error } = datum;
+    const { station, frequency } = indicesOf(datum);
+    const receiver = station + 1;
+    // For MT, the transmitter's column is the receiver whose magnetic field is used.
+    return [TYPE_CODES[component], frequency + 1, receiver, receiver, observed.toFixed(5), error.toFixed(5)].join(' ');
+  });
 }
 
-function dataFile(profile: Profile, receivers: readonly Point[]): string {
-  const { frequencies, data } = profile;
+function dataFile(lineData: LineData, receivers: readonly Point[]): string {
+  const { frequencies, data } = lineData;
   return joinLines([
     'Format:  EMData_2.2',
-    `UTM of x,y origin (UTM zone, N, E, 2D strike): ${utmPlacement(profile)}`,
+    `UTM of x,y origin (UTM zone, N, E, 2D strike): ${utmPlacement(lineData)}`,
     `# MT Frequencies:  ${frequencies.length}`,
     ...frequencies.map((frequency) => scientific(frequency)),
     `# MT Receivers:  ${receivers.length}`,
     '! X Y Z Theta Alpha Beta Length SolveStatic Name',
-    ...mare2demNames(profile).map((name, i) => receiverRow(receivers[i]!, name)),
+    ...mare2demNames(lineData).map((name, i) => receiverRow(receivers[i]!, name)),
     `# Data:  ${data.length}`,
     '! Type Freq Tx Rx Data StdErr',
-    ...data.map(dataRow),
+    ...dataRows(lineData),
   ]);
 }
 
@@ -132,9 +137,9 @@ function settingsFile(): string {
   return joinLines(['Tolerance (%):            1', 'MT receivers per group:   40', 'MT frequencies per group: 1']);
 }
 
-export function writeMare2DEM(profile: Profile, model: PolygonModel, settings: Mare2DEMSettings): Files {
+export function writeMare2DEM(lineData: LineData, model: PolygonModel, settings: Mare2DEMSettings): Files {
   return {
-    [DATA_FILE]: dataFile(profile, model.receivers),
+    [DATA_FILE]: dataFile(lineData, model.receivers),
     [POLY_FILE]: polyFile(model),
     [MARE2DEM_START]: resistivityFile(model.regions.length, settings),
     [PENALTY_FILE]: penaltyFile(model),

@@ -1,10 +1,10 @@
 /** Reads what a ModEM inversion leaves in its folder. */
 import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation/resolved-region';
-import type { TensorDatum } from '../../../mt/inversion/data/array-data';
-import type { GridModel } from '../../../mt/inversion/grid-model';
-import type { FitRow, Inversion } from '../../../mt/inversion/inversion';
-import { rmsOf } from '../../../mt/inversion/misfit';
+import { rmsOf } from '../../../mt/model/fit';
+import type { FitRow, Inversion } from '../../../mt/model/inversion';
+import type { Model } from '../../../mt/model/model';
 import type { Component } from '../../../mt/survey/station';
+import type { TensorDatum } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
 import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
@@ -27,9 +27,9 @@ const MODEL_ENDING = /\.(rho|ws|model|mod)$/i;
 const STARTING_MODEL = /prior|start|initial/i;
 
 /** The real part, and the imaginary. */
-function observedRows({ station, frequency, component, value, error }: TensorDatum): ObservedRow[] {
+function observedRows({ station, frequency, component, observed, error }: TensorDatum): ObservedRow[] {
   return ['re', 'im'].map((part, i) => {
-    return { station, frequency, component: `${FIT_MODES[component]}_${part}`, observed: value[i]!, error };
+    return { station, frequency, component: `${FIT_MODES[component]}_${part}`, observed: observed[i]!, error };
   });
 }
 
@@ -49,7 +49,7 @@ function predictor(response: TextFile): (datum: TensorDatum) => TensorDatum | un
 export function modemFit(observed: readonly TensorDatum[], response: TextFile): FitRow[] {
   const predictionOf = predictor(response);
   return observed.flatMap((datum) => {
-    const predicted = predictionOf(datum)?.value;
+    const predicted = predictionOf(datum)?.observed;
     if (predicted)
       return observedRows(datum).map(({ error, ...row }, i) => ({ ...row, predicted: predicted[i]!, error }));
     throw new FormatError(
@@ -94,21 +94,20 @@ const DATA_HINT = 'Name the one that the run was made with: --data to mtflow sho
 
 const namesIn = (files: readonly TextFile[]): string => listed(files.map(({ name }) => name));
 
-type Ground = ReturnType<typeof withoutAirAndSea>;
-
 /** A model without its air and sea. Only the covariance file tells sea from conductive rock. */
-export function readGround(files: Files, modelName: string, { note }: RunChoice = {}): Ground {
+export function readGround(files: Files, modelName: string, { note }: RunChoice = {}): Model {
   const model = readModemModel(fileFrom(files, modelName));
   const all = Object.keys(files).filter((name) => /\.cov$/i.test(name));
-  const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model));
+  const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model.mesh));
   if (names.length === 0 && all.length > 0) {
     note?.(`${listed(all)}: not for the mesh of ${modelName}, so any sea in it is drawn as ground.`);
   }
-  const masks = names.map((name) => readMasks(fileFrom(files, name), model));
+  const masks = names.map((name) => readMasks(fileFrom(files, name), model.mesh));
   const fitting = masks.filter((mask) => hasSameAir(model, mask));
   const grounds = (fitting.length > 0 ? fitting : masks).map((mask) => withoutAirAndSea(model, mask));
-  const [ground = { model, seaZM: null }, ...others] = grounds;
-  const isSame = (other: Ground) => other.model.log10Rho.every((value, i) => value === ground.model.log10Rho[i]);
+  const [ground = model, ...others] = grounds;
+
+  const isSame = (other: Model) => other.log10Rho.every((value, i) => Object.is(value, ground.log10Rho[i]));
   if (others.every(isSame)) return ground;
   throw new FormatError(
     modelName,
@@ -163,10 +162,11 @@ function dataOfResponse(
 }
 
 /** With no response the data give only the stations, so any file that lies on the mesh will do. */
-function dataOnMesh(candidates: readonly TextFile[], model: GridModel, { note }: RunChoice): TextFile | undefined {
-  const isWithin = (positionM: number, edgesM: number[]) => positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
+function dataOnMesh(candidates: readonly TextFile[], { mesh }: Model, { note }: RunChoice): TextFile | undefined {
+  const isWithin = (positionM: number, edgesM: readonly number[]) =>
+    positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
   const found = candidates.find((file) =>
-    readModemStations(file).stations.every(({ xM, yM }) => isWithin(xM, model.xEdgesM!) && isWithin(yM, model.yEdgesM)),
+    readModemStations(file).stations.every(({ xM, yM }) => isWithin(xM, mesh.xEdgesM) && isWithin(yM, mesh.yEdgesM)),
   );
   const names = namesIn(candidates);
   if (!found && candidates.length > 0) note?.(`${names}: not used, since stations lie outside the model's mesh.`);
@@ -181,7 +181,7 @@ function dataOnMesh(candidates: readonly TextFile[], model: GridModel, { note }:
 export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | null {
   const modelName = choice.modelFile ?? chosenModel(files, choice);
   if (!modelName || !isModemModel(fileFrom(files, modelName).text)) return null;
-  const { model, seaZM } = readGround(files, modelName, choice);
+  const model = readGround(files, modelName, choice);
   const ofRun = modemOutputs(Object.keys(files)).filter(({ stem }) => runOf(`${stem}.rho`) === runOf(modelName));
   const outputs = ofRun.slice(0, ofRun.findIndex(({ stem }) => `${stem}.rho` === modelName) + 1);
   const responses = outputs.map(({ stem }) => fileFrom(files, `${stem}.dat`));
@@ -197,7 +197,10 @@ export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | 
   if (!dataFile) return bare;
 
   const observed = readModemStations(dataFile);
-  const meshPlacement = modemPlacement(dataFile.text, observed, { topZM: model.zEdgesM[0]!, seaZM });
+  const meshPlacement = modemPlacement(dataFile.text, observed, {
+    topZM: model.mesh.zEdgesM[0]!,
+    seaZM: model.seaLevelZM ?? null,
+  });
   const stations = observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM }));
   if (!fitted)
     return { ...bare, meshPlacement, stations: withDepthsFromData(stations, observed.data.flatMap(observedRows)) };

@@ -1,13 +1,13 @@
 /** Reads what an Occam2D inversion leaves in its folder. */
-import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation/resolved-region';
-import type { DataType } from '../../../mt/inversion/data/profile';
-import type { GridModel } from '../../../mt/inversion/grid-model';
-import type { FitRow, Inversion, SolvedShift } from '../../../mt/inversion/inversion';
-import { rmsOf } from '../../../mt/inversion/misfit';
-import { brickOfCells } from '../../../mt/mesh/mesh2d';
+import { withDepthsFromData } from '../../../mt/interpretation/resolved-region';
+import { rmsOf } from '../../../mt/model/fit';
+import type { FitRow, Inversion, SolvedShift } from '../../../mt/model/inversion';
+import { levelModel, SECTION_X_EDGES_M, type Model } from '../../../mt/model/model';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { edgesOf } from '../../../mt/numerics/cells';
 import { significant } from '../../../mt/numerics/rounding';
+import type { DataType } from '../../../mt/section/data/line-data';
+import { brickOfCells } from '../../../mt/section/decks/mesh2d';
 import { FormatError } from '../../format-error';
 import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
@@ -43,24 +43,18 @@ export function occamOutputs(names: readonly string[]): OccamOutput[] {
     .sort((a, b) => a.iteration - b.iteration);
 }
 
-function observedRows({ data, names, frequencies }: OccamData): ObservedRow[] {
-  return data.map(({ station, frequency, type, value, error }) => {
-    return { station: names[station]!, frequency: frequencies[frequency]!, component: type, observed: value, error };
-  });
-}
-
 /** A response file has one row for each row of the data file, in the same order. */
 export function readOccamResponse(source: TextFile, deck: OccamData): FitRow[] {
   const reader = new LineReader(source);
-  const observed = observedRows(deck);
-  return deck.data.map(({ station, frequency, type }, i) => {
+  return deck.data.map((datum) => {
     const row = reader.numbers(7, 'the responses');
-    const [stationNumber, frequencyNumber, code] = row;
-    if (stationNumber !== station + 1 || frequencyNumber !== frequency + 1 || code !== OCCAM_TYPE_CODES[type]) {
+    const [stationNumber = 0, frequencyNumber = 0, code] = row;
+    const isAtDatum =
+      deck.names[stationNumber - 1] === datum.station && deck.frequencies[frequencyNumber - 1] === datum.frequency;
+    if (!isAtDatum || code !== OCCAM_TYPE_CODES[datum.component]) {
       throw reader.error('this row does not match the data file.');
     }
-    const { error, ...datum } = observed[i]!;
-    return { ...datum, predicted: row[5]!, error };
+    return { ...datum, predicted: row[5]! };
   });
 }
 
@@ -74,13 +68,13 @@ function startingRms(files: Files): number | null {
   return null;
 }
 
-function modelOf({ mesh, startup }: OccamInput): GridModel {
-  return {
-    xEdgesM: null,
+function modelOf({ mesh, startup }: OccamInput): Model {
+  return levelModel('section', {
+    xEdgesM: SECTION_X_EDGES_M,
     yEdgesM: edgesOf(mesh.widthsM, mesh.leftM),
     zEdgesM: edgesOf(mesh.heightsM),
-    log10Rho: brickOfCells(mesh).cells.map((brick) => (brick === null ? null : startup.parameters[brick]!)),
-  };
+    values: Float64Array.from(brickOfCells(mesh).cells, (brick) => (brick === null ? NaN : startup.parameters[brick]!)),
+  });
 }
 
 function shiftsOf({ startup, freeShifts, names }: OccamInput): SolvedShift[] | undefined {
@@ -130,7 +124,7 @@ export function readOccamRun(files: Files, { modelFile }: RunChoice = {}): Inver
     solver: 'occam2d',
     strikeDeg: deck.strikeDeg,
     model: modelOf(deck),
-    stations: last ? stations : withDepthsFromData(stations, observedRows(deck)),
+    stations: last ? stations : withDepthsFromData(stations, deck.data),
     fit: last ? fitOf(last) : [],
     history,
     targetRms: deck.startup.targetRms,
