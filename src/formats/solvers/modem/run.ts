@@ -179,8 +179,9 @@ function dataOnMesh(candidates: readonly TextFile[], { mesh }: Model, { note }: 
  * response has a fit, and there are no stations without a file of data.
  */
 export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | null {
+  if (choice.modelFile && !isModemModel(fileFrom(files, choice.modelFile).text)) return null;
   const modelName = choice.modelFile ?? chosenModel(files, choice);
-  if (!modelName || !isModemModel(fileFrom(files, modelName).text)) return null;
+  if (!modelName) return null;
   const model = readGround(files, modelName, choice);
   const ofRun = modemOutputs(Object.keys(files)).filter(({ stem }) => runOf(`${stem}.rho`) === runOf(modelName));
   const outputs = ofRun.slice(0, ofRun.findIndex(({ stem }) => `${stem}.rho` === modelName) + 1);
