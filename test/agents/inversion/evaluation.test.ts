@@ -85,6 +85,12 @@ describe('runs of the real solvers, made elsewhere', () => {
   describe('a lone ModEM model', () => {
     const last = Object.entries(textsIn('modem')).findLast(([name]) => /NLCG_\d+\.rho$/.test(name))[1];
 
+    test('says that a sea needs the covariance file', async () => {
+      const wet = last.replace(/-?\d\.\d+E[+-]\d+/, String(Math.log(0.3)));
+      const { warnings } = await new InversionEvaluationAgent().execute({ path: folderWith({ 'a.rho': wet }) });
+      expect(warnings.join()).toContain('a.rho seems to have a sea');
+    });
+
     test('is drawn with no stations', async () => {
       const whole = await evaluated({ path: fixture('solver-runs/modem') });
       const lone = await evaluated({ path: path.join(folderWith({ 'published.ws': last }), 'published.ws') });

@@ -83,6 +83,16 @@ export function readMasks(source: TextFile, mesh: Edges): number[] {
 export const hasSameAir = (model: Model, masks: readonly number[]): boolean =>
   model.log10Rho.every((value, index) => Number.isNaN(value) === (masks[index] === MASKS.air));
 
+/** Sea water has about 0.3 ohm·m, and hardly any ground under 0.4. */
+const SEA_WATER_LOG10_RHO = Math.log10(0.4);
+
+/** Whether the first layer under the air is as conductive as sea water anywhere. */
+export function mayHaveSea({ mesh, log10Rho }: Model): boolean {
+  const { nx, ny } = gridShape(mesh);
+  const isAtSurface = (index: number) => index < nx * ny || Number.isNaN(log10Rho[index - nx * ny]);
+  return log10Rho.some((value, index) => value < SEA_WATER_LOG10_RHO && isAtSurface(index));
+}
+
 /** The mask for sea is also used to fix rock of known resistivity. Sea water is under this, and lies on top. */
 const MAX_SEA_LOG10_RHO = 1;
 

@@ -9,7 +9,7 @@ import { FormatError } from '../../format-error';
 import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files, type RunChoice } from '../files';
-import { hasSameAir, isCovarianceOf, readMasks, withoutAirAndSea } from './covariance';
+import { hasSameAir, isCovarianceOf, mayHaveSea, readMasks, withoutAirAndSea } from './covariance';
 import { modemPlacement } from './placement';
 import { isModemModel, readModemData, readModemModel, readModemStations } from './reader';
 
@@ -99,8 +99,8 @@ export function readGround(files: Files, modelName: string, { note }: RunChoice 
   const model = readModemModel(fileFrom(files, modelName));
   const all = Object.keys(files).filter((name) => /\.cov$/i.test(name));
   const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model.mesh));
-  if (names.length === 0 && all.length > 0) {
-    note?.(`${listed(all)}: not for the mesh of ${modelName}, so any sea in it is drawn as ground.`);
+  if (names.length === 0 && mayHaveSea(model)) {
+    note?.(`${modelName} seems to have a sea, which is shown as conductive ground. Put its .cov file beside it.`);
   }
   const masks = names.map((name) => readMasks(fileFrom(files, name), model.mesh));
   const fitting = masks.filter((mask) => hasSameAir(model, mask));
