@@ -1,9 +1,6 @@
 import { PenLine } from 'lucide-react';
-import { section } from '../../../../bench/section.mjs';
-import { label } from '../../../figures/drawing/svg';
 import { bearingDeg } from '../../../mt/geometry/corridor';
 import { distanceM } from '../../../mt/geometry/map-points';
-import { div } from '../../../mt/numerics/complex';
 import { Button } from '../controls/button';
 import { NumberField } from '../controls/fields';
 import { useSelected, useSurvey } from '../survey/use-survey';

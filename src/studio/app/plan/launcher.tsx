@@ -1,14 +1,12 @@
-import { useQuery, useMutation } from '@tanstack/react-query';
-import { Play, Check, Copy } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
 import { useState } from 'react';
-import { section } from '../../../../bench/section.mjs';
-import { label } from '../../../figures/drawing/svg';
-import { div } from '../../../mt/numerics/complex';
 import { parseVariations } from '../../../plan/definition/settings';
 import type { Launch } from '../../server/routes/schemas';
 import { bodyOf, projectApi } from '../api';
-import { Button, IconButton } from '../controls/button';
+import { Button } from '../controls/button';
 import { Check } from '../controls/choices';
+import { CopyBox } from '../controls/copy-box';
 import { NumberField, TextField } from '../controls/fields';
 import { Loaded } from '../controls/states';
 import { showError } from '../controls/toasts';
@@ -80,20 +78,5 @@ export function Launcher() {
       </Loaded>
       {command.data && <CopyBox text={command.data.command} />}
     </section>
-  );
-}
-
-export function CopyBox({ text }: { text: string }) {
-  const copy = useMutation({ mutationFn: (copied: string) => navigator.clipboard.writeText(copied) });
-  const isCopied = copy.isSuccess && copy.variables === text;
-  return (
-    <div className="copy-box">
-      <code>{text}</code>
-      <IconButton
-        icon={isCopied ? Check : Copy}
-        label={isCopied ? 'Copied' : 'Copy'}
-        onClick={() => copy.mutate(text)}
-      />
-    </div>
   );
 }

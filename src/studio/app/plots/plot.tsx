@@ -3,7 +3,6 @@ import { zoomIdentity } from 'd3-zoom';
 import { Shrink } from 'lucide-react';
 import { useLayoutEffect, useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
 import type { Point, Span } from '../../../figures/figure-data';
-import { div } from '../../../mt/numerics/complex';
 import { IconButton } from '../controls/button';
 import type { PlotAxis, Scales } from './axes';
 import { Frame, type Margins } from './frame';

@@ -5,7 +5,6 @@ import type { RunModel } from '../../../client/delivery/products';
 import type { Timeline } from '../../../client/observe/timeline';
 import { amountScale, resistivityScale } from '../../../figures/drawing/colours';
 import { rmsOf } from '../../../mt/model/fit';
-import { div } from '../../../mt/numerics/complex';
 import { clamp } from '../../../mt/numerics/rounding';
 import { PlanError } from '../../../plan/plan-error';
 import type { ArtifactRef } from '../../../plan/results/artifact';

@@ -8,7 +8,6 @@ import { fitCurves } from '../../../mt/model/fit-curves';
 import type { FitRow } from '../../../mt/model/inversion';
 import { DEG } from '../../../mt/numerics/angles';
 import { groupBy } from '../../../mt/numerics/arrays';
-import { div } from '../../../mt/numerics/complex';
 import type { ModelView } from '../../server/runs/model-view';
 import { Button } from '../controls/button';
 import { Select } from '../controls/choices';

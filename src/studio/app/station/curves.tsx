@@ -1,5 +1,4 @@
 import { useMemo } from 'react';
-import { div } from '../../../mt/numerics/complex';
 import { ROW_OF } from '../../../mt/quality/flag';
 import { hasTipper, isOffDiagonal, MODES, TIPPER, type Component, type Mode } from '../../../mt/survey/station';
 import type { Shift } from '../../shared/edits';
