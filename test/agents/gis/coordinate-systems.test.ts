@@ -77,6 +77,22 @@ describeGdal('a place is where GDAL has it', () => {
     });
   });
 
+  test("by a GeoTIFF's own shift to WGS84", async () => {
+    const own = '+proj=utm +zone=34 +ellps=intl +towgs84=-90,40,120,1,2,3,4';
+    const stated = await statedSystem('dem.tif', await systemOfTiff(own), { longitude: 21, latitude: 40 });
+    const [expected] = gdalTransform([[21, 40]], 'EPSG:4326', own);
+    expect(apartM(stated.project({ longitude: 21, latitude: 40 }), expected)).toBeLessThan(0.01);
+  });
+
+  async function systemOfTiff(definition) {
+    const from = fileWith(
+      'dem.asc',
+      asciiGrid({ centre: [0, 0], cell: 1, count: 2 }, () => 0),
+    );
+    gdal('gdal_translate', ['-a_srs', definition, from, `${from}.tif`]);
+    return (await readGeoTiff('dem.tif', readFileSync(`${from}.tif`))).system;
+  }
+
   /** Changed a little, so that GDAL finds no code for it and writes its parts. */
   function ownVersionOf(epsg) {
     const esri = gdal('gdalsrsinfo', ['--single-line', '-o', 'wkt_esri', `EPSG:${epsg}`]).trim();
@@ -93,12 +109,7 @@ describeGdal('a place is where GDAL has it', () => {
     ['of equal areas, on an old ellipsoid', 3309, -121, 38],
     ['with axes west and south', 2049, 21.3, -30],
   ])("by a GeoTIFF's own projection %s", async (_, epsg, longitude, latitude) => {
-    const from = fileWith(
-      'dem.asc',
-      asciiGrid({ centre: [0, 0], cell: 1, count: 2 }, () => 0),
-    );
-    gdal('gdal_translate', ['-a_srs', ownVersionOf(epsg), from, `${from}.tif`]);
-    const { system } = await readGeoTiff('dem.tif', readFileSync(`${from}.tif`));
+    const system = await systemOfTiff(ownVersionOf(epsg));
     const [expected] = gdalTransform([[longitude, latitude]], 'EPSG:4326', ownVersionOf(epsg));
     const place = { longitude, latitude };
     expect(apartM((await statedSystem('dem.tif', system, place)).project(place), expected)).toBeLessThan(10);

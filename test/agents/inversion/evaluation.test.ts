@@ -52,7 +52,7 @@ describe('runs of the real solvers, made elsewhere', () => {
   });
 
   /** A copy of a run, with the files that `keeps` lets through, each changed by `change`. */
-  function copyOf(solver, keeps = (_name) => true, change = (text) => text) {
+  function copyOf(solver, keeps = () => true, change = (text) => text) {
     const files = textsIn(solver);
     const kept = Object.keys(files).filter(keeps);
     return folderWith(Object.fromEntries(kept.map((name) => [name, change(files[name])])));

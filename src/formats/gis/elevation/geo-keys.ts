@@ -1,10 +1,8 @@
 /** What a GeoTIFF's keys say of its coordinates and its values (OGC GeoTIFF 1.1). */
 import { METRES_PER_UNIT, type Georeference, type StatedSystem } from './raster';
 
-export type GeoKeys = Record<`${string}GeoKey`, number | undefined> & {
-  PCSCitationGeoKey?: unknown;
-  GeogTOWGS84GeoKey?: unknown;
-};
+/** Each is one number, but for the citations and the shift to WGS84. */
+export type GeoKeys = Record<string, number | undefined>;
 
 const USER_DEFINED = 32767;
 const PROJECTED_MODEL = 1;
