@@ -111,12 +111,12 @@ test("looking for a folder shows no file's name", async () => {
   expect(body).not.toContain('S05');
 });
 
-test("ModEM's data count as field files, and its responses and other .dat files do not", async () => {
+test("ModEM's data count as field files, and its iterations and other .dat files do not", async () => {
   const folder = scratch();
   fs.cpSync(fixture('solver-runs/modem'), folder, { recursive: true });
   fs.writeFileSync(path.join(folder, 'notes.dat'), '1 2 3\n');
   const { body } = await ask(`${base}api/folders`, { json: { path: folder } });
-  expect(JSON.parse(body).nFieldFiles).toBe(1);
+  expect(JSON.parse(body).nFieldFiles).toBe(2);
 });
 
 test('a table that was changed by hand is read, and kept before it is written again', async () => {

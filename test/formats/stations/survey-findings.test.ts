@@ -38,8 +38,8 @@ describe('a mistyped position', () => {
 
   test('is not handed on by 1-D models', async () => {
     const { stations } = await load(withChanged(LINE, 3, () => ({ latitude: 30 })));
-    const soundings = stations.map((station) => ({ station, curve: [], predicted: [], log10Rho: [2, 2] }));
-    const { section } = stitch(soundings, [0, 100], 'det', 0.05);
+    const soundings = stations.map((station) => ({ station, curve: [], data: [], predicted: [], log10Rho: [2, 2] }));
+    const { section } = stitch(soundings, [0, 100]);
     expectClose(layoutOf(modelSurvey(section)).lengthM, 7000, 1e-4);
     const offsetsM = section.stations.map(({ yM }) => yM - section.stations[0].yM);
     expectClose(offsetsM, [0, 1000, 2000, 4000, 5000, 6000, 7000, 8000], 0, 1);
