@@ -24,7 +24,7 @@ async function worstDifference(stations, options, names = stations.map(({ name }
     .filter(({ station }) => names.includes(station))
     .map((datum) => {
       const [re, im] = modemFit([datum], response);
-      return Math.hypot(re.predicted - re.observed, im.predicted - im.observed) / Math.hypot(...datum.value);
+      return Math.hypot(re.predicted - re.observed, im.predicted - im.observed) / Math.hypot(...datum.observed);
     });
   expect(differences.length).toBeGreaterThan(0);
   return Math.max(...differences);

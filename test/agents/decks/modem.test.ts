@@ -22,7 +22,7 @@ test('turns mesh and data together, across the date line, and keeps a table of i
   );
   const te = written.data.filter((row) => row.station === written.stations[6].name && row.component === 'xy');
   expectClose(
-    te.map(({ value, frequency }) => (0.2 * Math.hypot(...value) ** 2) / frequency),
+    te.map(({ observed, frequency }) => (0.2 * Math.hypot(...observed) ** 2) / frequency),
     truth.stations[6].response.rho_te,
     1e-3,
   );
@@ -36,7 +36,7 @@ test("writes a model's rows from north to south, and reads them back", () => {
   const text = writeModemModel(mesh, (ix, iy) => Math.exp(ix + iy / 10));
   expect(text.split('\n')[6]).toBe('1.00000 0.00000');
   expectClose(
-    readModemModel({ name: 'model', text }).log10Rho,
+    [...readModemModel({ name: 'model', text }).log10Rho],
     [0, 0.1, 0.2, 1, 1.1, 1.2].map((ln) => ln / Math.LN10),
   );
 });

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { GISExportAgent, Invert2DAgent, ModEMAgent, Occam1DAgent, saveSurvey } from 'mtflow';
 import { readModemRun } from '../../../src/formats/solvers/modem/run';
 import { groundCells } from '../../../src/mt/model/grid';
+import { gridOf } from '../../../src/mt/model/model';
 import { cellAt } from '../../../src/mt/numerics/cells';
 import { impedanceOf } from '../../../src/mt/tensor/impedance';
 import { dataOf, expectClose, onPath } from '../../support/data';
@@ -115,7 +116,7 @@ describeGdal('a model', () => {
     const run = { 'a_NLCG_000.rho': files['ModEM_Model.rho'], 'a_NLCG_000.dat': files['ModEM_Data.dat'] };
     const inversion = readModemRun({ ...files, ...run });
     const { model } = inversion;
-    for (const { index, ix, iy } of groundCells(model)) {
+    for (const { index, ix, iy } of groundCells(gridOf(model))) {
       const over = inversion.stations.find(
         ({ xM, yM }) => cellAt(model.mesh.xEdgesM, xM) === ix && cellAt(model.mesh.yEdgesM, yM) === iy,
       );
