@@ -1,5 +1,6 @@
 import { PARTIALS_FOLDER, type Entry } from '../buckets/bucket';
 import { mapBounded } from '../concurrency';
+import { removeDeadMarks, removeIfOlder } from './removal';
 import { blobKey, BLOBS_FOLDER, noteNameOf, NOTES_FOLDER, refsIn, refsInContent, type Ref, type Store } from './store';
 
 export interface Collection {
@@ -49,18 +50,17 @@ export async function collectGarbage(
 ): Promise<Collection> {
   const { bucket } = store;
   const now = Date.now();
+  const graceStartMs = now - graceMs;
 
-  /** Looks again just before removal, in case a run has renewed the entry since the listing. Gives what it removed. */
+  /** Gives what it removed. */
   async function removeOld(candidates: readonly Entry[]): Promise<Entry[]> {
-    const removed = await mapBounded(candidates, async ({ key }) => {
-      const entry = await bucket.stat(key);
-      if (!entry || entry.modifiedMs >= now - graceMs) return null;
-      if (!dryRun) await bucket.remove(key);
-      return entry;
-    });
-    return removed.filter((entry) => entry !== null);
+    const old = candidates.filter(({ modifiedMs }) => modifiedMs < graceStartMs);
+    if (dryRun) return old;
+    const wasRemoved = await mapBounded(old, ({ key }) => removeIfOlder(bucket, key, graceStartMs));
+    return old.filter((_, index) => wasRemoved[index]);
   }
 
+  if (!dryRun) await removeDeadMarks(bucket);
   const notes = await bucket.list(NOTES_FOLDER);
   const isExpired = ({ modifiedMs }: Entry) => now - modifiedMs > Math.max(NOTE_LIFETIME_MS, graceMs);
   const liveNotes = notes.filter((note) => !isExpired(note));

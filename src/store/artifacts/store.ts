@@ -4,6 +4,7 @@ import { mapBounded } from '../concurrency';
 import { jsonUnlessDamaged } from '../json';
 import { openBucket, storeLocation } from '../locations';
 import { StoreError } from '../store-error';
+import { outlastRemoval } from './removal';
 
 export interface Ref<Kind extends string = string> {
   $artifact: string;
@@ -57,7 +58,7 @@ export class Store {
   async put<Kind extends string>(content: Uint8Array | string, kind: Kind): Promise<Ref<Kind>> {
     const bytes = typeof content === 'string' ? Buffer.from(content) : content;
     const hash = sha256(bytes);
-    await this.bucket.write(blobKey(hash), bytes);
+    await this.write(blobKey(hash), bytes);
     return { $artifact: hash, kind, bytes: bytes.length };
   }
 
@@ -92,7 +93,7 @@ export class Store {
     const checks = await mapBounded(refsIn(value), async (ref) => {
       const bytes = await this.find(ref);
       if (!bytes) return false;
-      if (keep && !(await this.bucket.touch(blobKey(ref.$artifact)))) return false;
+      if (keep) await this.renew(blobKey(ref.$artifact), bytes);
       // An output file is for people, and no step reads what it may mention.
       return ref.kind === 'file' || this.intact(refsInContent(bytes), keep);
     });
@@ -105,7 +106,7 @@ export class Store {
   }
 
   writeNote(name: string, value: unknown): Promise<void> {
-    return this.bucket.write(noteKey(name), JSON.stringify(value));
+    return this.write(noteKey(name), JSON.stringify(value));
   }
 
   removeNote(name: string): Promise<void> {
@@ -115,5 +116,15 @@ export class Store {
   async listNotes(folder: string): Promise<string[]> {
     const entries = await this.bucket.list(noteKey(folder));
     return entries.map(({ key }) => noteNameOf(key));
+  }
+
+  private async write(key: string, content: Uint8Array | string): Promise<void> {
+    await this.bucket.write(key, content);
+    await outlastRemoval(this.bucket, key, content);
+  }
+
+  private async renew(key: string, content: Uint8Array): Promise<void> {
+    await this.bucket.touch(key);
+    await outlastRemoval(this.bucket, key, content);
   }
 }

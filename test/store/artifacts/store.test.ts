@@ -4,7 +4,7 @@ import { collectGarbage } from '../../../src/store/artifacts/garbage';
 import { hydrate, offload } from '../../../src/store/artifacts/offload';
 import { blobKey, Store } from '../../../src/store/artifacts/store';
 import { fc } from '../../support/arbitraries';
-import { filesIn, scratch } from '../../support/drive.cjs';
+import { filesIn, scratch, until } from '../../support/drive.cjs';
 
 let store;
 const fileOf = (ref) => path.join(store.bucket.location, blobKey(ref.$artifact));
@@ -85,4 +85,41 @@ test('gc removes only what is old, and neither needed, nor within something need
   expect(filesIn(path.join(store.bucket.location, 'blobs'))).toHaveLength(5);
   await collect(false);
   expect(Object.keys(refs).filter((name) => !fs.existsSync(fileOf(refs[name])))).toEqual(['unneeded']);
+});
+
+test.each([
+  ['stored again', (ref) => store.put('abc', ref.kind)],
+  ['reused', (ref) => store.intact(ref, true)],
+])('an artifact that is %s just as gc is about to remove it is there afterwards', async (_, renew) => {
+  const ref = await store.put('abc', 'file');
+  fs.utimesSync(fileOf(ref), 1, 1);
+  const collector = await Store.open(store.bucket.location);
+  const remove = collector.bucket.remove.bind(collector.bucket);
+  let renewing;
+  collector.bucket.remove = async (key) => {
+    if (key === blobKey(ref.$artifact)) {
+      renewing = renew(ref);
+      await until(() => fs.statSync(fileOf(ref)).mtimeMs > 1000);
+    }
+    await remove(key);
+  };
+  await collectGarbage(collector, [], { graceMs: 60_000, dryRun: false });
+  expect(await renewing).toBeTruthy();
+  expect(String(await store.get(ref))).toBe('abc');
+});
+
+test('a gc that was killed in mid-removal holds up neither a run nor the next gc', async () => {
+  const ref = await store.put('abc', 'file');
+  fs.utimesSync(fileOf(ref), 1, 1);
+  const killed = await Store.open(store.bucket.location);
+  killed.bucket.remove = () => Promise.reject(new Error('killed'));
+  await expect(collectGarbage(killed, [], { graceMs: 60_000, dryRun: false })).rejects.toThrow('killed');
+  const ageAll = () => {
+    for (const file of filesIn(store.bucket.location)) fs.utimesSync(path.join(store.bucket.location, file), 1, 1);
+  };
+  ageAll();
+  await store.put('abc', 'file');
+  ageAll();
+  await collectGarbage(store, [], { graceMs: 60_000, dryRun: false });
+  expect(filesIn(store.bucket.location)).toEqual([]);
 });
