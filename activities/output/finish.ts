@@ -41,7 +41,7 @@ export async function finish(ending: RunEnding, env: Environment): Promise<Endin
     result: { ...ending.result, ...changes },
     stepNames,
     finished: finishedStepsOf(ending),
-    hasChildren: (ending.children ?? []).length > 0,
+    children: ending.children,
     earlierRecords: Object.values(await priorRecords(settings, env.store)),
   });
   reply.warnings.push(...(await restoreChildFolders(ending, env)));

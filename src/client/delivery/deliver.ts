@@ -90,8 +90,8 @@ export class Delivery {
     const publisher = new Publisher(folder, run);
     const warnings: string[] = [];
     for (const step of steps.filter((one) => !hasFailed(one))) warnings.push(...(await publisher.publishStep(step)));
-    const hasChildren = history.children.length > 0;
-    const end = { name: history.planned.name, result: outcome, stepNames, finished: steps, hasChildren };
+    const children = history.children.map((child) => childNameOf(run.workflowId, child.workflowId));
+    const end = { name: history.planned.name, result: outcome, stepNames, finished: steps, children };
     warnings.push(...(await publisher.publishEnd(end)));
     await folder.removePartials();
 

@@ -11,7 +11,7 @@ import { isOpen } from '../observe/runs';
 const unfinishedError = (run: string): PlanError =>
   new PlanError(`The run ${run} has not finished.`, `mtflow status ${run} shows how far it is.`);
 
-/** Those of the last run's steps whose files are there now; the folder also keeps older ones for a resume. Null if it is no run's. */
+/** Those of the last run's steps; the folder also keeps older ones, and after a failure their files. Null if it is no run's. */
 export async function recordsInFolder(folder: string): Promise<StepRecord[] | null> {
   const checkpoints = await CheckpointFolder.open(usualCheckpointDir(absoluteLocation(folder)));
   const state = await readState(checkpoints);
@@ -27,7 +27,7 @@ export async function recordsInFolder(folder: string): Promise<StepRecord[] | nu
     // A later run has begun to replace the results. An empty fingerprint is only its failure.
     else if (fingerprint) throw unfinishedError(folder);
   }
-  return records;
+  return state.failedRerun ? [...state.failedRerun.steps] : records;
 }
 
 export function recordsInHistory(id: string): Promise<StepRecord[]> {

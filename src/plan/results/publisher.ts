@@ -3,9 +3,11 @@
  * where the worker cannot reach the folder, or where a copy is asked for.
  */
 import { counted } from '../counted';
-import { errorCodeOf } from '../plan-error';
-import type { RunPointer } from '../protocol/requests';
+import { errorCodeOf, hasHint } from '../plan-error';
+import { childId } from '../protocol/naming';
+import { pointerTo, type RunPointer } from '../protocol/requests';
 import {
+  failureRecord,
   fingerprintInStepFile,
   latestRecords,
   parseStateFile,
@@ -13,13 +15,14 @@ import {
   stateFileText,
   stepFileName,
   stepFileText,
+  withFailedRerun,
   type FinishedStep,
   type RunState,
 } from '../resume/records';
 import type { StepRecord } from '../resume/reuse';
 import type { ArtifactRef } from './artifact';
 import type { Provenance, StepFile } from './provenance';
-import type { AgentResult } from './result';
+import { AgentResult } from './result';
 
 /** A run's folder of records. */
 export interface RecordFolder {
@@ -37,6 +40,12 @@ export interface PublishTarget {
   publishFiles(step: string, files: readonly StepFile[]): Promise<string[]>;
   holdsFiles(step: string, files: readonly StepFile[]): Promise<boolean>;
   publishedSteps(): Promise<string[]>;
+  claimant(): Promise<RunPointer | null>;
+  subfolders(): Promise<string[]>;
+  /** A subfolder, as a child run uses it. */
+  child(name: string): Promise<PublishTarget>;
+  /** Removes an emptied one. */
+  removeChild(name: string): Promise<void>;
 }
 
 export interface RunEnd {
@@ -47,8 +56,8 @@ export interface RunEnd {
   finished: readonly FinishedStep[];
   /** Earlier runs' records to carry forward, beside those that are already in the folder. */
   earlierRecords?: readonly StepRecord[];
-  /** Child runs may have changed their folders, so that an earlier summary of those is stale. */
-  hasChildren?: boolean;
+  /** The names of its child runs. They may have changed their folders, so that an earlier summary of those is stale. */
+  children?: readonly string[];
 }
 
 /** Warnings ride in the run's history. */
@@ -80,6 +89,33 @@ function fewOf(warnings: readonly string[], step: string): string[] {
   return nMore === 0 ? shown : [...shown, `The same was done for ${counted(nMore, 'more edited file')} in ${step}.`];
 }
 
+/** Removes what mtflow wrote for these steps. Gives warnings about the files that the user had edited. */
+async function removeSteps(target: PublishTarget, steps: Iterable<string>): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const step of steps) {
+    warnings.push(...fewOf(await target.publishFiles(step, []), step));
+    await target.records.remove(stepFileName(step));
+  }
+  return warnings;
+}
+
+/** The workflow that wrote there last. Undefined if the folder is no run's, or none that can be read. */
+async function lastWriterOf(target: PublishTarget): Promise<string | undefined> {
+  try {
+    const writer = (await target.claimant()) ?? (await readState(target.records));
+    return writer?.workflowId;
+  } catch (error) {
+    if (hasHint(error)) return undefined;
+    throw error;
+  }
+}
+
+/** What a parent made of children that are now dropped, such as their ensemble. Its last step tells its kind. */
+function droppedOwnSteps(earlier: readonly string[], present: readonly string[]): string[] {
+  const isSameKind = earlier.at(-1) === present.at(-1);
+  return isSameKind ? earlier.filter((step) => !present.includes(step)) : [];
+}
+
 export class Publisher {
   constructor(
     private readonly target: PublishTarget,
@@ -101,12 +137,14 @@ export class Publisher {
    */
   async publishEnd(end: RunEnd): Promise<string[]> {
     if (await this.wouldOnlyDestroy(end)) {
+      await this.noteFailedRerun(end);
       return ["The run produced nothing new, so the output folder still holds the earlier run's results."];
     }
     const warnings: string[] = [];
     for (const finished of end.finished.filter(hasFailed)) warnings.push(...(await this.publishStep(finished)));
     warnings.push(...(await this.restoreMissingSteps(end.finished)));
     warnings.push(...(await this.removeUnreachedSteps(end)));
+    warnings.push(...(await this.removeDroppedChildren(end)));
     warnings.push(...(await this.warnOfOtherPlans(end)));
     await this.writeState(end);
     return warnings;
@@ -134,8 +172,8 @@ export class Publisher {
   }
 
   /** Whether the run failed with nothing to show but what the folder had already, beside results that it would remove. */
-  private async wouldOnlyDestroy({ result, stepNames, finished, hasChildren }: RunEnd): Promise<boolean> {
-    if (hasChildren) return false;
+  private async wouldOnlyDestroy({ result, stepNames, finished, children = [] }: RunEnd): Promise<boolean> {
+    if (children.length > 0) return false;
     // A second failure is an optional step's, which has been published already.
     if (result.status !== 'failed' || finished.filter(hasFailed).length > 1) return false;
     const earlier = (await readStateUnlessDamaged(this.target.records))?.steps;
@@ -154,16 +192,65 @@ export class Publisher {
     return atStake.length > 0;
   }
 
-  /** An older result of a step that this run never reached would pass for this run's. A resume can bring it back. */
-  private async removeUnreachedSteps({ stepNames, finished }: RunEnd): Promise<string[]> {
-    const reached = new Set(finished.map(({ record }) => record.step));
-    const warnings: string[] = [];
-    for (const step of stepNames) {
-      if (reached.has(step)) continue;
-      warnings.push(...fewOf(await this.target.publishFiles(step, []), step));
-      await this.target.records.remove(stepFileName(step));
+  /** The results that stay must not pass for this run's. A run that was cancelled has failed at the step that it was at. */
+  private async noteFailedRerun({ result, stepNames, finished }: RunEnd): Promise<void> {
+    const { records } = this.target;
+    const steps = finished.map(({ record }) => record);
+    const unfinished = stepNames.find((name) => !steps.some(({ step }) => step === name));
+    if (unfinished !== undefined && !finished.some(hasFailed)) {
+      steps.push(failureRecord(unfinished, AgentResult.failed(result.error!), new Date().toISOString()));
     }
-    return warnings;
+    const stateText = (await records.read(STATE_FILE))!;
+    await records.write(STATE_FILE, withFailedRerun(stateText, { ...pointerTo(this.run), steps }));
+  }
+
+  /** An older result of a step that this run never reached would pass for this run's. A resume can bring it back. */
+  private removeUnreachedSteps({ stepNames, finished }: RunEnd): Promise<string[]> {
+    const reached = new Set(finished.map(({ record }) => record.step));
+    const unreached = stepNames.filter((step) => !reached.has(step));
+    return removeSteps(this.target, unreached);
+  }
+
+  /** So would the folder of an earlier run's child that this run does not have. */
+  private async removeDroppedChildren({ children = [], finished, stepNames }: RunEnd): Promise<string[]> {
+    // A parent's own steps follow its children. One that was cancelled before them has not started all that it has.
+    if (children.length === 0 || finished.length === 0) return [];
+    const earlier = await readStateUnlessDamaged(this.target.records);
+    const dropped = await this.childFoldersBeside(children, earlier);
+    if (dropped.length === 0) return [];
+    const edits = await removeSteps(this.target, droppedOwnSteps(earlier?.stepNames ?? [], stepNames));
+    for (const name of dropped) edits.push(...(await this.removeChild(name)));
+    const names = dropped.slice(0, MAX_LISTED_STEPS).join(', ');
+    const more = dropped.length > MAX_LISTED_STEPS ? ` and ${dropped.length - MAX_LISTED_STEPS} more` : '';
+    return [
+      `${names}${more} of an earlier run had no part in this one, so their results were removed. Name them again with --resume to bring them back.`,
+      ...fewOf(edits, 'those folders'),
+    ];
+  }
+
+  /** A copy under another name, and a run that the user pointed there, are no child's folder. */
+  private async childFoldersBeside(children: readonly string[], earlier: RunState | null): Promise<string[]> {
+    const { target, run } = this;
+    // A folder that was moved has had another id.
+    const parentIds = [run.workflowId, earlier?.workflowId ?? run.workflowId];
+    const others = (await target.subfolders()).filter((name) => !children.includes(name));
+    const found: string[] = [];
+    for (const name of others.sort()) {
+      const writer = await lastWriterOf(await target.child(name));
+      if (parentIds.some((id) => writer === childId(id, name))) found.push(name);
+    }
+    return found;
+  }
+
+  /** Gives warnings about the files that the user had edited. */
+  private async removeChild(name: string): Promise<string[]> {
+    const child = await this.target.child(name);
+    const state = await readStateUnlessDamaged(child.records);
+    const steps = new Set([...(await child.publishedSteps()), ...Object.keys(state?.steps ?? {})]);
+    const warnings = await removeSteps(child, steps);
+    await child.records.remove(STATE_FILE);
+    await this.target.removeChild(name);
+    return warnings.map((warning) => `In ${name}: ${warning}`);
   }
 
   private async warnOfOtherPlans({ stepNames }: RunEnd): Promise<string[]> {

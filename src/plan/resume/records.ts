@@ -26,6 +26,8 @@ export interface RunState extends RunPointer {
   steps: Records;
   /** Of the last run's plan, in order. Version 0.1.0 did not record them. */
   stepNames?: readonly string[];
+  /** A later run that failed with nothing new to show, and so left this one's results in place. */
+  failedRerun?: RunPointer & { steps: readonly StepRecord[] };
 }
 
 const indentedJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -88,6 +90,11 @@ export function stateFileText(name: string, result: AgentResult<unknown>, state:
   });
 }
 
+/** That text with a note of a later run, which failed. */
+export function withFailedRerun(stateText: string, failedRerun: RunState['failedRerun']): string {
+  return indentedJson({ ...(JSON.parse(stateText) as RunState), failedRerun });
+}
+
 const isWhole = (record: Partial<StepRecord> | null): boolean =>
   Boolean(record?.result?.status && record.ingredients && record.finishedAt);
 
@@ -104,9 +111,9 @@ export function parseStateFile(text: string, location: string): RunState {
     throw damaged;
   }
   checkFormatVersion(state?.formatVersion, location);
-  const { workflowId, runId, stepNames, steps } = state ?? {};
+  const { workflowId, runId, stepNames, steps, failedRerun } = state ?? {};
   if (!workflowId || !runId || !steps || !Object.values(steps).every(isWhole)) throw damaged;
-  return { workflowId, runId, stepNames, steps };
+  return { workflowId, runId, stepNames, steps, failedRerun };
 }
 
 /** For each step, the record that was made last. */

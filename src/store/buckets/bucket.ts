@@ -17,6 +17,8 @@ export interface Bucket {
   touch(key: string): Promise<boolean>;
   /** Everything below a folder-like prefix. */
   list(prefix: string): Promise<Entry[]>;
+  /** The names of the folders at its top. A link to a folder is none. */
+  subfolders(): Promise<string[]>;
   remove(key: string): Promise<void>;
 }
 

@@ -154,6 +154,11 @@ export class FolderBucket implements Bucket {
     return entries.flat().filter((entry) => entry !== null);
   }
 
+  async subfolders(): Promise<string[]> {
+    const children = (await nullIfMissing(fs.readdir(this.location, { withFileTypes: true }))) ?? [];
+    return children.filter((child) => child.isDirectory()).map(({ name }) => name);
+  }
+
   async remove(key: string): Promise<void> {
     const file = await this.pathOf(key);
     try {
@@ -168,9 +173,9 @@ export class FolderBucket implements Bucket {
     for (let folder = path.dirname(file); folder.length > this.location.length; folder = path.dirname(folder)) {
       try {
         await fs.rmdir(folder);
-      } catch {
-        // It still holds something.
-        return;
+      } catch (error) {
+        // Otherwise it still holds something.
+        if (codeOf(error) !== 'ENOENT') return;
       }
     }
   }

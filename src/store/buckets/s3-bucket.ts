@@ -134,6 +134,18 @@ export class S3Bucket implements Bucket {
     return listed ?? [];
   }
 
+  async subfolders(): Promise<string[]> {
+    const query = { Bucket: this.bucket, Prefix: this.prefix, Delimiter: '/' };
+    const listed = await this.send(async () => {
+      const names: string[] = [];
+      for await (const { CommonPrefixes = [] } of paginateListObjectsV2({ client: client() }, query)) {
+        names.push(...CommonPrefixes.map(({ Prefix = '' }) => Prefix.slice(this.prefix.length, -1)));
+      }
+      return names;
+    }, NOT_FOUND);
+    return listed ?? [];
+  }
+
   async remove(key: string): Promise<void> {
     const object = this.objectAt(key);
     await this.send(() => client().send(new DeleteObjectCommand(object)), NOT_FOUND);

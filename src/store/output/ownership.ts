@@ -62,8 +62,14 @@ export async function claimFolder(
   }
 }
 
-export async function releaseFolder(bucket: Bucket, owner: Owner): Promise<void> {
+/** The run that holds the folder, or that was stopped before it could let go. */
+export async function claimantOf(bucket: Bucket): Promise<Owner | null> {
   const { claim } = await latestClaim(bucket);
-  if (claim?.runId !== owner.runId) return;
+  return claim;
+}
+
+export async function releaseFolder(bucket: Bucket, owner: Owner): Promise<void> {
+  const claimant = await claimantOf(bucket);
+  if (claimant?.runId !== owner.runId) return;
   for (const { key } of await bucket.list(CLAIMS_FOLDER)) await bucket.remove(key);
 }

@@ -2,7 +2,7 @@ import type { Store } from '../artifacts/store';
 import { PARTIALS_FOLDER, type Bucket } from '../buckets/bucket';
 import { joinLocation, openUserBucket } from '../locations';
 import { OutputFolder, type OutputFile } from './output-folder';
-import { claimFolder, releaseFolder, type Owner } from './ownership';
+import { claimantOf, claimFolder, releaseFolder, type Owner } from './ownership';
 
 /** Where a run's files and its records go. */
 export interface Destination {
@@ -11,6 +11,9 @@ export interface Destination {
 }
 
 export const usualCheckpointDir = (outputDir: string): string => joinLocation(outputDir, 'checkpoints');
+
+/** A bucket removes empty folders along with a file in them, even with one that is not there. */
+const NO_FILE = `${PARTIALS_FOLDER}/none`;
 
 /** A run's folder of records, as named texts. */
 export class CheckpointFolder {
@@ -62,6 +65,28 @@ export class RunFolder {
     return this.files.publishedSteps();
   }
 
+  subfolders(): Promise<string[]> {
+    return this.files.bucket.subfolders();
+  }
+
+  child(name: string): Promise<RunFolder> {
+    const outputDir = joinLocation(this.files.bucket.location, name);
+    return RunFolder.open({ outputDir, checkpointDir: usualCheckpointDir(outputDir) }, this.store);
+  }
+
+  /** Removes what is left of a child's bookkeeping, and then its folder, unless that holds files of the user's. */
+  async removeChild(name: string): Promise<void> {
+    const child = await this.child(name);
+    const claimant = await child.claimant();
+    if (claimant) await child.release(claimant);
+    await child.removePartials();
+    await this.files.bucket.remove(`${name}/checkpoints/${NO_FILE}`);
+  }
+
+  claimant(): Promise<Owner | null> {
+    return claimantOf(this.files.bucket);
+  }
+
   claim(owner: Owner, isOpen: (other: Owner) => Promise<boolean>): Promise<void> {
     return claimFolder(this.files.bucket, owner, isOpen);
   }
@@ -74,8 +99,7 @@ export class RunFolder {
   async removePartials(): Promise<void> {
     for (const bucket of [this.files.bucket, this.records.bucket]) {
       for (const { key } of await bucket.list(PARTIALS_FOLDER)) await bucket.remove(key);
-      // A bucket removes an empty folder along with a file in it, even with one that is not there.
-      await bucket.remove(`${PARTIALS_FOLDER}/none`);
+      await bucket.remove(NO_FILE);
     }
   }
 }

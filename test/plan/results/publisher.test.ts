@@ -18,9 +18,10 @@ beforeEach(async () => {
 });
 
 /** Publishes a run of a plan that reached the steps in `filesByStep`. Gives its warnings. */
-async function publish(runId, stepNames, filesByStep) {
-  const folder = await RunFolder.open({ outputDir, checkpointDir: at('checkpoints') }, store);
-  const publisher = new Publisher(folder, { workflowId: 'w', runId });
+async function publish(runId, stepNames, filesByStep, { child, children } = {}) {
+  const parent = await RunFolder.open({ outputDir, checkpointDir: at('checkpoints') }, store);
+  const folder = child ? await parent.child(child) : parent;
+  const publisher = new Publisher(folder, { workflowId: child ? `w/${child}` : 'w', runId });
   const records = [];
   const warnings = [];
   for (const [step, names] of Object.entries(filesByStep)) {
@@ -31,7 +32,7 @@ async function publish(runId, stepNames, filesByStep) {
   }
   const result = AgentResult.success('Done.', {});
   const finished = records.map((record) => ({ record, reused: false }));
-  return [...warnings, ...(await publisher.publishEnd({ name: 'p', result, stepNames, finished }))];
+  return [...warnings, ...(await publisher.publishEnd({ name: 'p', result, stepNames, finished, children }))];
 }
 
 test('a step that a run never reached loses its files, but keeps its record for a resume', async () => {
@@ -68,4 +69,14 @@ test('damaged records are replaced, and those of a newer format are not', async 
   fs.writeFileSync(at('checkpoints/workflow_state.json'), JSON.stringify({ ...state(), formatVersion: 2 }));
   await expect(publish('third', ['a'], { a: [] })).rejects.toThrow(/format version 2/);
   expect(state().runId).toBe('second');
+});
+
+test("a dropped child takes its parent's ensemble with it, but not when the parent was cancelled", async () => {
+  for (const child of ['x', 'y']) await publish('first', ['a'], { a: ['1.csv'] }, { child });
+  await publish('first', ['mean', 'sweep'], { mean: ['1.csv'], sweep: ['1.csv'] }, { children: ['x', 'y'] });
+  await publish('cancelled', ['mean', 'sweep'], {}, { children: ['x'] });
+  expect(at('y/a/1.csv')).toExist();
+  await publish('second', ['mean', 'sweep'], { mean: ['1.csv'], sweep: ['1.csv'] }, { children: ['x', 'y'] });
+  await publish('third', ['sweep'], { sweep: ['1.csv'] }, { children: ['x'] });
+  expect(fs.readdirSync(outputDir)).toEqual(['.mtflow', 'checkpoints', 'sweep', 'x']);
 });
