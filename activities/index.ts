@@ -11,6 +11,7 @@ import { withHeartbeats } from './execution/heartbeats';
 import { withFinalFailures } from './failures';
 import { finish } from './output/finish';
 import { publishStep } from './output/run-output';
+import { hasAdvanced } from './steps/advance';
 import { mapInput } from './steps/closures';
 import { runStep } from './steps/run-step';
 
@@ -35,6 +36,7 @@ export function createActivities(env: Environment) {
         ({ signal }) => duringTheRun(() => chooseAction(settings, situation, env, signal)),
         env.backupHeartbeats,
       ),
+    hasAdvanced: (activityId: string) => duringTheRun(() => hasAdvanced(activityId, env.store)),
     // A failure that ends the run is left to `finish`, which can tell whether an earlier result should stay.
     recordFailure: async (settings: RunSettings, record: StepRecord, endsTheRun = false) =>
       endsTheRun ? [] : duringTheRun(() => publishStep(settings, { record, reused: false }, env)),

@@ -1,3 +1,6 @@
+import type { BaseAgent } from '../src/agents/framework/base-agent';
+import { processBudget } from '../src/agents/framework/budget/budget';
+import type { Hooks, Job, JobOutcome } from '../src/agents/framework/job';
 import { Store } from '../src/store/artifacts/store';
 import { Roots } from '../src/store/input/roots';
 import { packageFile, storeLocation } from '../src/store/locations';
@@ -9,6 +12,7 @@ import type { Script } from './registry/plugins';
 import { openRegistry } from './registry/registry';
 import type { Owner } from './trust/owner';
 
+export { countCores } from '../src/agents/framework/budget/machine';
 export { TASK_QUEUE } from '../src/plan/definition/limits';
 export { solverQueueOf } from '../src/plan/protocol/naming';
 
@@ -17,6 +21,8 @@ export interface ActivityOptions {
   roots: readonly string[] | 'anywhere';
   plugins?: readonly string[];
   script?: Script;
+  /** Solver steps at a time, apart from the rest. The default is the number of cores. */
+  maxSolvers?: number;
 }
 
 export const WORKFLOW_BUNDLE = packageFile('dist', 'workflow-bundle.js');
@@ -33,6 +39,14 @@ export async function openActivities(
   const store = await Store.open();
   const hasCustomCode = options.script !== undefined || registry.plugins.length > 0;
   const backupHeartbeats = hasCustomCode ? new BackupHeartbeats(server) : undefined;
+
+  function runAgent(agent: BaseAgent, job: Job, hooks: Hooks): Promise<JobOutcome> {
+    const needsThread = registry.isBuiltIn(agent) && !agent.mostlyWaits;
+    const work = (given: Hooks) =>
+      needsThread ? executor.runInThread(agent, job, given) : executor.runOnMainThread(agent, job, given);
+    return agent.isSolver ? processBudget.spend(hooks, work, options.maxSolvers) : work(hooks);
+  }
+
   const env: Environment = {
     store,
     roots: new Roots(options.roots, storeLocation()),
@@ -40,10 +54,7 @@ export async function openActivities(
     server: server.name,
     owner: server.owner,
     backupHeartbeats,
-    runAgent: (agent, job, hooks) =>
-      registry.isBuiltIn(agent) && !agent.mostlyWaits
-        ? executor.runInThread(agent, job, hooks)
-        : executor.runOnMainThread(agent, job, hooks),
+    runAgent,
   };
 
   const activities = createActivities(env);

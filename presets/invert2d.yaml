@@ -33,7 +33,6 @@ steps:
   - name: invert
     agent: Invert2DAgent
     description: Invert for the section and the static shifts.
-    retry: 20 # each lost worker costs an attempt
     input:
       sites: '${{ steps.decimate.data.decimatedSites }}'
       strike: '${{ steps.distortion.data.axesDeg }}'

@@ -49,7 +49,6 @@ steps:
   - name: invert
     agent: SolverAgent
     description: Run the solver.
-    retry: 20 # each lost worker costs an attempt, and an inversion runs for hours
     input:
       deck: '${{ steps.modem.data.deck }}'
   - name: evaluate

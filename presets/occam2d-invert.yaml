@@ -48,7 +48,6 @@ steps:
   - name: invert
     agent: SolverAgent
     description: Run the solver.
-    retry: 20 # each lost worker costs an attempt, and an inversion runs for hours
     input:
       deck: '${{ steps.occam2d.data.deck }}'
   - name: evaluate

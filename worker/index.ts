@@ -4,9 +4,8 @@ import {
   type NativeConnectionOptions,
   type WorkerOptions as SdkOptions,
 } from '@temporalio/worker';
-import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openActivities, solverQueueOf, WORKFLOW_BUNDLE, type ActivityOptions } from '../activities/setup';
+import { countCores, openActivities, solverQueueOf, WORKFLOW_BUNDLE, type ActivityOptions } from '../activities/setup';
 import type { Target } from './connection';
 import { installRuntime, type Telemetry } from './runtime';
 import { createGuardedWorker } from './trust/guarded-worker';
@@ -21,8 +20,6 @@ export interface WorkerOptions extends ActivityOptions, Telemetry {
   /** How long running steps may go on after `stop`, before they are cut short and left for another worker. */
   graceMs?: number;
   maxActivities?: number;
-  /** Solver steps at a time, apart from the rest. The default is the number of cores. */
-  maxSolvers?: number;
   /** It serves one command's run, and on the embedded server works for nobody else, even while `mtflow up` runs. */
   isPrivate?: boolean;
 }
@@ -145,7 +142,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   const solverWorker = await create({
     ...shared,
     taskQueue: solverQueueOf(taskQueue),
-    maxConcurrentActivityTaskExecutions: options.maxSolvers ?? availableParallelism(),
+    maxConcurrentActivityTaskExecutions: options.maxSolvers ?? countCores(),
   });
 
   const workers = [worker, solverWorker];

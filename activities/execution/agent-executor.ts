@@ -1,11 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { MessageChannel } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
+import { countCores } from '../../src/agents/framework/budget/machine';
 import type { Hooks, Job, JobOutcome } from '../../src/agents/framework/job';
-import type { Progress } from '../../src/plan/protocol/messages';
 import { packageFile } from '../../src/store/locations';
-import type { ThreadTask } from './agent-thread';
+import type { ThreadMessage, ThreadTask } from './agent-thread';
 
 /** After a cancel, how long an agent that ignores its signal is waited for before it is left behind. */
 const CANCEL_GRACE_MS = 3000;
@@ -32,15 +31,26 @@ export class AgentExecutor {
     this.threads('steps');
   }
 
-  async runInThread(agent: BaseAgent, job: Job, { signal, onProgress }: Hooks): Promise<JobOutcome> {
+  async runInThread(agent: BaseAgent, job: Job, { signal, onProgress, reserve }: Hooks): Promise<JobOutcome> {
     const { port1: receiver, port2: sender } = new MessageChannel();
-    receiver.on('message', (progress: Progress) => onProgress?.(progress));
-    const task = { agent: agent.name, job, progress: sender };
+    // A reservation that fails ends the thread, which would else wait for its answer.
+    const refusal = new AbortController();
+    receiver.on('message', (message: ThreadMessage) => {
+      if ('progress' in message) onProgress?.(message.progress);
+      else
+        reserve!(message.needs).then(
+          (threads) => receiver.postMessage(threads),
+          (error) => refusal.abort(error),
+        );
+    });
+    const task = { agent: agent.name, job, port: sender, mayReserve: reserve !== undefined };
     try {
       return await this.threads(agent.isSolver ? 'solvers' : 'steps').run(task, {
-        signal,
+        signal: signal ? AbortSignal.any([signal, refusal.signal]) : refusal.signal,
         transferList: [sender] as never,
       });
+    } catch (error) {
+      throw refusal.signal.aborted ? refusal.signal.reason : error;
     } finally {
       receiver.close();
     }
@@ -60,8 +70,8 @@ export class AgentExecutor {
     const pool = new Piscina<ThreadTask, JobOutcome>({
       filename: packageFile('dist', 'agent-thread.mjs'),
       minThreads: kind === 'steps' ? 1 : 0,
-      // The worker's slots for solvers are their limit.
-      maxThreads: kind === 'steps' ? availableParallelism() : Infinity,
+      // The worker's budget is the solvers' limit.
+      maxThreads: kind === 'steps' ? countCores() : Infinity,
       idleTimeout: THREAD_IDLE_MS,
       atomics: 'disabled',
       env: { ...process.env } as Record<string, string>,

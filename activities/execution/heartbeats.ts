@@ -20,6 +20,8 @@ const ENDED_BY_SERVER = [
   'ActivityPausedError',
 ];
 
+export type ActivityHooks = Required<Omit<Hooks, 'reserve'>>;
+
 /** Is told, within an activity, of its start and each heartbeat, and of its end. */
 export interface HeartbeatListener {
   onAlive(): void;
@@ -91,7 +93,7 @@ class Heartbeats {
  * only through these heartbeats.
  */
 export async function withHeartbeats<T>(
-  work: (hooks: Required<Hooks>) => Promise<T>,
+  work: (hooks: ActivityHooks) => Promise<T>,
   listener?: HeartbeatListener,
 ): Promise<T> {
   const context = Context.current();

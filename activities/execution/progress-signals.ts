@@ -1,7 +1,7 @@
 import { log } from '@temporalio/activity';
-import type { Hooks } from '../../src/agents/framework/job';
 import type { Progress } from '../../src/plan/protocol/messages';
 import { signalProgress } from '../runs';
+import type { ActivityHooks } from './heartbeats';
 
 const CHECK_MS = 1000;
 
@@ -14,8 +14,8 @@ const MIN_BILLED_WAIT_MS = 60_000;
 /** Passes a step's progress on to its run as well, which shows it in the Web UI. Heartbeats never reach a workflow. */
 export async function withProgressSignals<T>(
   { step, isEmbedded }: { step: string; isEmbedded: boolean },
-  hooks: Required<Hooks>,
-  work: (hooks: Required<Hooks>) => Promise<T>,
+  hooks: ActivityHooks,
+  work: (hooks: ActivityHooks) => Promise<T>,
 ): Promise<T> {
   const startedMs = performance.now();
   const minWaitMs = isEmbedded ? 0 : MIN_BILLED_WAIT_MS;

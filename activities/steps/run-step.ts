@@ -1,16 +1,17 @@
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
-import type { Hooks, Job, JobOutcome } from '../../src/agents/framework/job';
+import type { Job, JobOutcome } from '../../src/agents/framework/job';
 import { FAILURE, type StepDone, type StepReply, type StepRequest } from '../../src/plan/protocol/messages';
 import type { AgentResult } from '../../src/plan/results/result';
 import { decide, isSharedWork, SHARED_STEP, type Decision, type StepRecord } from '../../src/plan/resume/reuse';
 import { priorRecords } from '../begin/earlier-runs';
 import type { Environment } from '../environment';
+import type { ActivityHooks } from '../execution/heartbeats';
 import { withProgressSignals } from '../execution/progress-signals';
 import { finalFailure } from '../failures';
 import { publishStep } from '../output/run-output';
 import { thisRun } from '../runs';
+import { unlessCutOff, withStartNoted } from './advance';
 import { applyApproval } from './approval';
-import { unlessCutOff } from './cut-off';
 import { resolveAndFingerprint, type ResolvedStep } from './fingerprint';
 import { sharedRecordOf } from './shared';
 
@@ -39,16 +40,17 @@ function jobFor(request: StepRequest, resolved: ResolvedStep, prior: StepRecord 
   };
 }
 
-async function runAgent(agent: BaseAgent, job: Job, env: Environment, hooks: Required<Hooks>): Promise<JobOutcome> {
-  const work = (given: Required<Hooks>) => env.runAgent(agent, job, given);
+async function runAgent(agent: BaseAgent, job: Job, env: Environment, hooks: ActivityHooks): Promise<JobOutcome> {
+  const work = (given: ActivityHooks) => env.runAgent(agent, job, given);
   const sender = { step: job.run!.step, isEmbedded: env.owner !== undefined };
-  const outcome = await (agent.isSolver ? withProgressSignals(sender, hooks, work) : work(hooks));
+  const solve = () => withStartNoted(job, env.store, () => withProgressSignals(sender, hooks, work));
+  const outcome = await (agent.isSolver ? solve() : work(hooks));
   hooks.signal.throwIfAborted();
   return outcome;
 }
 
 /** One step: take its shared result, reuse its earlier one, or run its agent; then publish its files. */
-export async function runStep(request: StepRequest, env: Environment, hooks: Required<Hooks>): Promise<StepReply> {
+export async function runStep(request: StepRequest, env: Environment, hooks: ActivityHooks): Promise<StepReply> {
   const { settings, step } = request;
 
   async function publish(

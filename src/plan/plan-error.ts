@@ -4,6 +4,8 @@ export type ErrorCode =
   | 'skipped'
   /** Someone cancelled or terminated a child run. */
   | 'cancelled'
+  /** A file could not be written for lack of space. */
+  | 'disk_full'
   /** A run's records cannot be read. */
   | 'damaged_records';
 

@@ -5,6 +5,7 @@ export class StoreError extends Error {
   constructor(
     message: string,
     readonly hint: string,
+    readonly errorCode?: 'disk_full',
   ) {
     super(message);
   }
@@ -24,7 +25,7 @@ export async function nullIfMissing<T>(operation: Promise<T>): Promise<T | null>
 
 const RESUME = 'and run the command again with --resume.';
 
-const NO_SPACE = `Free some space, ${RESUME}`;
+const NO_SPACE = { hint: `Free some space, ${RESUME}`, errorCode: 'disk_full' } as const;
 const DENIED = { problem: 'permission is denied', hint: `Change the permissions or choose another folder, ${RESUME}` };
 const FILE_IN_THE_WAY = {
   problem: 'a file is in the way of a folder',
@@ -32,9 +33,9 @@ const FILE_IN_THE_WAY = {
 };
 
 /** The file-system faults that another try would not cure, by their code. */
-const LASTING_FAULTS: Record<string, { problem: string; hint: string }> = {
-  ENOSPC: { problem: 'the disk is full', hint: NO_SPACE },
-  EDQUOT: { problem: 'the disk quota is used up', hint: NO_SPACE },
+const LASTING_FAULTS: Record<string, { problem: string; hint: string; errorCode?: 'disk_full' }> = {
+  ENOSPC: { problem: 'the disk is full', ...NO_SPACE },
+  EDQUOT: { problem: 'the disk quota is used up', ...NO_SPACE },
   EACCES: DENIED,
   EPERM: DENIED,
   EROFS: { problem: 'the disk is read-only', hint: `Choose another folder, ${RESUME}` },
@@ -56,5 +57,5 @@ const WINDOWS_FAULTS: typeof LASTING_FAULTS = { ...LASTING_FAULTS, EPERM: OPEN_E
 export function asStoreError(error: unknown, action: string): unknown {
   const faults = process.platform === 'win32' ? WINDOWS_FAULTS : LASTING_FAULTS;
   const fault = faults[codeOf(error) ?? ''];
-  return fault ? new StoreError(`Cannot ${action}: ${fault.problem}.`, fault.hint) : error;
+  return fault ? new StoreError(`Cannot ${action}: ${fault.problem}.`, fault.hint, fault.errorCode) : error;
 }

@@ -125,3 +125,28 @@ test('an answer that the run rejects is asked for again', async () => {
   expect(data.a.summary).toBe('te');
   expect(notices).toEqual(['The reply was not taken: The answer must be one of: tm, te.']);
 });
+
+test('status names a refused step and a skipped one, and keeps the reasons, while the run is open and after', async () => {
+  const steps = [
+    forward('a', { approval: true }),
+    { name: 'b', agent: 'MTLoaderAgent', approval: true, required: false },
+    { name: 'c', agent: 'DataQCAgent', required: false, input: { sites: ref('steps.b.data.sites') } },
+    forward('d', { approval: true }),
+  ];
+  const id = await detach(planFile(steps), synthetic('layered'));
+  await waitingAt(id, 'a');
+  await mtflow(['approve', id, '--reason', 'checked by Ana']);
+  await waitingAt(id, 'b');
+  await mtflow(['approve', id, '--refuse', '--reason', 'wrong line']);
+  const known = [
+    { name: 'a', state: 'success', approval: { approved: true, reason: 'checked by Ana' } },
+    { name: 'b', state: 'failed', approval: { approved: false, reason: 'wrong line' } },
+    { name: 'c', state: 'failed', summary: expect.stringContaining('Skipped') },
+  ];
+  expect((await waitingAt(id, 'd')).steps).toMatchObject([...known, { state: 'waiting' }]);
+
+  await mtflow(['approve', id, '--refuse', '--reason', 'too dear']);
+  const { steps: atEnd } = await untilStatus(id, ({ state }) => state === 'failed');
+  expect(atEnd).toMatchObject([...known, { name: 'd', state: 'failed' }]);
+  expect((await mtflow(['status', id])).stdout).toMatch(/approved: checked by Ana.*'d' was refused: too dear/s);
+});

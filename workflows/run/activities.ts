@@ -18,7 +18,7 @@ const DEFAULT_TIMEOUT = '30 days';
 
 /** As local activities these cost no round trip, and the Web UI shows one activity a step. */
 export const bookkeeping = proxyLocalActivities<
-  Pick<Activities, 'begin' | 'beginBatch' | 'beginAssist' | 'beginSweep' | 'recordFailure' | 'finish'>
+  Pick<Activities, 'begin' | 'beginBatch' | 'beginAssist' | 'beginSweep' | 'hasAdvanced' | 'recordFailure' | 'finish'>
 >({
   startToCloseTimeout: '30 minutes',
   retry: DEFAULT_RETRY,

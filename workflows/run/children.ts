@@ -60,8 +60,9 @@ export function showEnd(child: Pick<ChildRun, 'name' | 'lineFor'>, result: Child
 /** Whatever becomes of the child comes back as its result. */
 export async function runChild(child: ChildRun, execution: Execution): Promise<ChildResult> {
   const { name, type, request } = child;
-  const { controls } = execution;
+  const { controls, pacer } = execution;
   await controls.untilUnpaused();
+  while (!pacer.admits(request)) await pacer.untilNextTask();
   controls.updateStep({ name, state: 'running' });
   const workflowId = childId(workflowInfo().workflowId, name);
   const result = (await executeChild(type, { workflowId, args: [request] }).catch(resultOfLostChild)) as ChildResult;

@@ -8,15 +8,16 @@ import {
   upsertMemo,
 } from '@temporalio/workflow';
 import { namesOf } from '../../src/plan/definition/schema';
-import type {
-  Amendment,
-  Answer,
-  Approval,
-  Run,
-  RunStatus,
-  StepProgress,
-  StepStatus,
-  Waiting,
+import {
+  verdictOf,
+  type Amendment,
+  type Answer,
+  type Approval,
+  type Run,
+  type RunStatus,
+  type StepProgress,
+  type StepStatus,
+  type Waiting,
 } from '../../src/plan/protocol/messages';
 import type { Preview } from '../../src/plan/results/preview';
 import { AgentResult } from '../../src/plan/results/result';
@@ -63,7 +64,7 @@ export class RunControls {
     const { steps } = this.status;
     const index = steps.findIndex(({ name }) => name === step.name);
     if (index < 0) steps.push(step);
-    else steps[index] = step;
+    else steps[index] = { approval: steps[index]!.approval, ...step };
     this.recordChange();
   }
 
@@ -81,7 +82,10 @@ export class RunControls {
     this.updateStep({ name: waiting.step, state: 'waiting' });
     try {
       await condition(() => this.replies.has(waiting));
-      return this.replies.get(waiting) as Reply;
+      const reply = this.replies.get(waiting) as Reply;
+      const step = this.status.steps.find(({ name }) => name === waiting.step)!;
+      if (waiting.kind === 'approval') step.approval = verdictOf(reply);
+      return reply;
     } finally {
       this.status.waiting = this.status.waiting.filter((other) => other !== waiting);
       this.updateStep({ name: waiting.step, state: 'running' });

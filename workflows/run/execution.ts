@@ -1,16 +1,24 @@
-import { CancellationScope, defineQuery, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
+import {
+  CancellationScope,
+  defineQuery,
+  isCancellation,
+  patched,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
 import { resolveMapping, stepsReadBy } from '../../src/plan/definition/references';
 import { namesOf, stepsBefore, type Step } from '../../src/plan/definition/schema';
 import { PlanError } from '../../src/plan/plan-error';
-import type {
-  Answer,
-  Approval,
-  EndingReply,
-  MappedInput,
-  Run,
-  RunResults,
-  StepDone,
-  StepRequest,
+import {
+  refusalOf,
+  type Answer,
+  type Approval,
+  type EndingReply,
+  type MappedInput,
+  type Run,
+  type RunResults,
+  type StepDone,
+  type StepRequest,
 } from '../../src/plan/protocol/messages';
 import { activityIdOf } from '../../src/plan/protocol/naming';
 import { asChildResult } from '../../src/plan/results/child-result';
@@ -20,7 +28,8 @@ import { failureRecord } from '../../src/plan/resume/records';
 import type { Decision, StepRecord } from '../../src/plan/resume/reuse';
 import { activitiesFor, bookkeeping, taskQueueOf } from './activities';
 import type { RunControls } from './controls';
-import { failedResultOf, retriesAfterReset, workflowFailure } from './failures';
+import { failedResultOf, ranOutOfAttempts, retriesAfterReset, workflowFailure } from './failures';
+import { Pacer } from './pacer';
 
 /** Below the 2 MB that one payload may have, and the 50 MB of a history. */
 const MAX_INPUT_BYTES = 1_500_000;
@@ -55,6 +64,8 @@ export class Execution {
   readonly children: RunResults['children'] = {};
   /** The options that people changed when they approved a step. */
   readonly approvedChanges: Record<string, Approval['set']> = {};
+  /** Every step and child run starts through it. */
+  readonly pacer = new Pacer();
   private readonly records: StepRecord[] = [];
   /** These two are about this execution only, so they stay out of the results that later steps read. */
   private readonly notices: string[] = [];
@@ -133,11 +144,14 @@ export class Execution {
     const routed = { ...step, taskQueue: taskQueueOf(step, settings) };
 
     for (let call = 1; ; call++) {
-      const reply = await activitiesFor(routed, settings, call > 1 ? call : undefined)
+      const suffix = call > 1 ? call : undefined;
+      while (!this.pacer.admits(request)) await this.pacer.untilNextTask();
+      const reply = await activitiesFor(routed, settings, suffix)
         .runStep(request)
         .catch((error: unknown) => {
           if (this.mayTryAgain(step, call, error)) return null;
-          throw error;
+          if (!this.mayEarnAttempts(step, error)) throw error;
+          return this.throwUnlessAdvanced(activityIdOf(step.name, suffix), error);
         });
       if (reply === null || reply.kind === 'unfinished') continue;
       if (reply.kind === 'done') return reply;
@@ -155,13 +169,21 @@ export class Execution {
     return step.required && retriesAfterReset(error, activityIdOf(step.name, call), this.run.plan.concurrency > 1);
   }
 
+  private mayEarnAttempts(step: Step, error: unknown): boolean {
+    const { solverAgents = [] } = this.run.settings;
+    return solverAgents.includes(step.agent) && ranOutOfAttempts(error) && patched('progress-earns-attempts');
+  }
+
+  /** A solver that saved a checkpoint in any of its attempts gets as many again. */
+  private async throwUnlessAdvanced(activityId: string, error: unknown): Promise<null> {
+    if (await bookkeeping.hasAdvanced(activityId)) return null;
+    throw error;
+  }
+
   private acceptApproval(step: Step, fingerprint: string, approval: Approval): StepRequest['approval'] {
-    const { approved = true, reason, set } = approval;
+    const { approved = true, set } = approval;
     if (!approved) {
-      throw new PlanError(
-        `Step '${step.name}' was refused${reason ? `: ${reason}` : '.'}`,
-        'Change the plan or the data, and run again with --resume.',
-      );
+      throw new PlanError(refusalOf(step.name, approval), 'Change the plan or the data, and run again with --resume.');
     }
     this.approvedChanges[step.name] = set;
     return { fingerprint, set };
@@ -213,9 +235,9 @@ export class Execution {
     try {
       return await CancellationScope.nonCancellable(() => bookkeeping.finish(ending));
     } catch (cause) {
-      const { status, error, errorFixHint } = failedResultOf(cause);
+      const { status, error, errorFixHint, errorCode } = failedResultOf(cause);
       if (result.status === 'failed') return { warnings: [] };
-      return { status, summary: error!, error, errorFixHint, warnings: [] };
+      return { status, summary: error!, error, errorFixHint, errorCode, warnings: [] };
     }
   }
 }

@@ -1,5 +1,6 @@
 /** Between Temporal's failures and our failed results. */
 import {
+  ActivityFailure,
   ApplicationFailure,
   isCancellation,
   patched,
@@ -40,6 +41,12 @@ function timeoutResult({ timeoutType }: TimeoutFailure): AgentResult {
 
 /** The SDK's failure for an activity that its worker's stop has cut off. */
 const isCutOff = (error: unknown): boolean => error instanceof ApplicationFailure && error.type === 'WorkerShutdown';
+
+/** Whether passing faults, such as lost workers, took all of an activity's attempts. A step's own timeout is no fault. */
+export function ranOutOfAttempts(error: unknown): boolean {
+  if (!(error instanceof ActivityFailure) || error.retryState !== 'MAXIMUM_ATTEMPTS_REACHED') return false;
+  return !(error.cause instanceof TimeoutFailure && error.cause.timeoutType === 'START_TO_CLOSE');
+}
 
 /** Any failure as a failed result. A cancellation is thrown again. */
 export function failedResultOf(error: unknown): AgentResult {

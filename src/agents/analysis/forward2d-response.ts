@@ -58,7 +58,7 @@ async function solve(design: Design, pass: Pass, earlier: readonly StationRespon
   const chosenHz = indices.map((index) => frequencies[index]!);
   const shares = shareOut(mesh, tasksOfMode(mode, earth, offsetsM.length, chosenHz));
   const hint = 'Lower refinement, narrow the band, or give fewer stations or simpler bodies.';
-  const values = await withSimulator({ mesh, shares, threads, hint }, context.signal, (simulator) =>
+  const values = await withSimulator({ mesh, shares, threads, hint }, context, (simulator) =>
     simulator.simulate(modelOfEarth(mesh, earth, MEAN_OF[mode])),
   );
   const responses = structuredClone([...earlier]);

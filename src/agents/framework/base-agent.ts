@@ -16,6 +16,7 @@ import { PlanError } from '../../plan/plan-error';
 import { isRecord } from '../../plan/results/artifact';
 import type { AgentResult } from '../../plan/results/result';
 import { Store } from '../../store/artifacts/store';
+import { processBudget } from './budget/budget';
 import { callingModules } from './calling-modules';
 import { AgentContext } from './context';
 import type { Hooks, Job, JobOutcome } from './job';
@@ -63,7 +64,7 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
   readonly wiring: Wiring | null = null;
   /** Built-in agents run in a thread unless they mostly wait. */
   readonly mostlyWaits: boolean = false;
-  /** It keeps a core busy for long. Its steps take the worker's slots for solvers, and show their progress in the Web UI. */
+  /** It keeps a core busy for long. Its steps share the worker's cores and memory with other solvers', and show their progress in the Web UI. */
   readonly isSolver: boolean = false;
   /** The ingredients that a checkpoint does not depend on, such as `input:maxIterations`. */
   readonly checkpointIgnores: readonly string[] = [];
@@ -137,7 +138,13 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
       narrate: this.#llm !== false,
       llm: {},
     };
-    const result = executeAlone(description, call, { outputDir, ...options }, (job, hooks) => this.perform(job, hooks));
+    // A step that calls a solver must not wait for the very core that it holds.
+    const maxSteps = currentContext.getStore() ? Infinity : undefined;
+    const result = executeAlone(description, call, { outputDir, ...options }, (job, hooks) =>
+      this.isSolver
+        ? processBudget.spend(hooks, (share) => this.perform(job, share), maxSteps)
+        : this.perform(job, hooks),
+    );
     return result as Promise<AgentResult<z.output<Output>>>;
   }
 

@@ -12,7 +12,7 @@ import type { Cell, StepFile } from '../../plan/results/provenance';
 import { sha256, type Store } from '../../store/artifacts/store';
 import { readInputFile } from '../../store/input/input-files';
 import { fromJsonLine, loadSurvey, loadVersioned, storeSurvey, storeVersioned, toJsonLine } from './artifacts';
-import type { Hooks, Job } from './job';
+import type { Hooks, Job, Needs } from './job';
 import { runProgram, type ProgramOptions, type ProgramResult } from './programs/run-program';
 
 /** Thrown through the agent to stop it until a person has answered. The agent then runs again from its start. */
@@ -159,6 +159,15 @@ export class AgentContext {
 
   progress(progress: Progress): void {
     this.hooks.onProgress?.(progress);
+  }
+
+  /**
+   * Waits for a solver's share of the worker's cores and memory, and gives the number of threads that it may use until it
+   * asks again. Ask at every iteration, since the share changes as other steps come and go.
+   */
+  reserve(needs: Needs): Promise<number> {
+    if (this.hooks.reserve) return this.hooks.reserve(needs);
+    throw new PlanError('Only a solver can reserve cores and memory.', 'Give the agent isSolver: true.');
   }
 
   /** Asks a person to choose. With nobody attending, the first option is taken and a warning says so. */

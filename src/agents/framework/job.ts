@@ -36,9 +36,14 @@ export interface Job {
   };
 }
 
+/** The bytes that some work takes on one thread, on two, and so on up to the most that it can use. */
+export type Needs = readonly number[];
+
 export interface Hooks {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Set by the budget that the step draws on. */
+  reserve?: (needs: Needs) => Promise<number>;
 }
 
 /** A result, or a question that a person must answer first. */

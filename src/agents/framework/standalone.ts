@@ -12,7 +12,7 @@ import { OutputFolder } from '../../store/output/output-folder';
 import type { Hooks, Job, JobOutcome } from './job';
 import { snapshotFiles } from './snapshot';
 
-export interface ExecuteOptions extends Hooks {
+export interface ExecuteOptions extends Omit<Hooks, 'reserve'> {
   /** Where files go. Without it they go to a new temporary folder. */
   outputDir?: string;
   /** Also write each figure as PNG. */

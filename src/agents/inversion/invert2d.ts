@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
 import { DataError } from '../../mt/data-error';
 import type { Earth } from '../../mt/forward/section/earth';
-import type { Simulator } from '../../mt/forward/section/simulator';
+import type { Simulation } from '../../mt/forward/section/simulator';
 import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
 import { countSuspects, withAllowances } from '../../mt/inversion/data/allowances';
 import { buildProfile } from '../../mt/inversion/data/build-profile';
@@ -11,7 +11,7 @@ import { allowedRmsOf } from '../../mt/inversion/misfit';
 import { DataFit } from '../../mt/inversion/section/data-fit';
 import { investigationDepthsM } from '../../mt/inversion/section/investigation';
 import type { Inverter } from '../../mt/inversion/section/iterate';
-import { krylovBytes, krylovRoom } from '../../mt/inversion/section/krylov';
+import { krylovBytes, krylovRoom, type KrylovRoom } from '../../mt/inversion/section/krylov';
 import { MEMBER_PULL_AT_DEPTH, memberProblem, membershipOf } from '../../mt/inversion/section/member';
 import {
   countParameters,
@@ -71,13 +71,17 @@ async function knownModel(given: Invert2DInput['priorModel'], context: AgentCont
   return isArtifact(given) ? context.read<Inversion>(given) : (given as Earth | undefined);
 }
 
-function inverterFor(problem: SectionProblem, simulator: Simulator, options: Invert2DInput): Inverter {
-  const nUnknowns = problem.start.length;
+function inverterFor(
+  problem: SectionProblem,
+  simulator: Simulation,
+  room: KrylovRoom,
+  options: Invert2DInput,
+): Inverter {
   const pullAtDepth = problem.member ? MEMBER_PULL_AT_DEPTH : 0;
   return {
     fit: new DataFit(simulator, problem.data, problem.parameters),
     regularisation: new Regularisation(problem.mesh, { ...options, pullAtDepth }, problem.parameters),
-    room: krylovRoom(openKernels(krylovBytes(nUnknowns)), nUnknowns),
+    room,
     targetRms: options.targetRms,
     robust: options.robust,
   };
@@ -164,16 +168,19 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const layout = layOutSection(profile, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
-    const work = { ...layout, threads, hint: SMALLER_MESH };
+    const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
+    const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
+    const nUnknowns = problem.start.length;
+    const work = { ...layout, threads, ownBytes: krylovBytes(nUnknowns), hint: SMALLER_MESH };
     const { iterations, delivered, inversion, offLevelStations, bodyTests, nParameters, atBounds } =
-      await withSimulator(work, context.signal, async (simulator) => {
-        const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
-        const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
-        const found = await invert(problem, inverterFor(problem, simulator, options), options, context);
+      await withSimulator(work, context, async (simulator) => {
+        // The tests of bodies have the same unknowns, and so can use the same room.
+        const room = krylovRoom(openKernels(work.ownBytes), nUnknowns);
+        const found = await invert(problem, inverterFor(problem, simulator, room, options), options, context);
         const finished = {
           ...found,
           problem,
-          inverterFor: (other: SectionProblem) => inverterFor(other, simulator, options),
+          inverterFor: (other: SectionProblem) => inverterFor(other, simulator, room, options),
         };
         const bodyTests = await testBodies(finished, options, context);
         return {

@@ -44,6 +44,8 @@ export function stepLine(step: StepStatus, nameWidth: number, stream: NodeJS.Wri
   const lead = paint(colour, interactive ? mark : word.padEnd(WORD_WIDTH), stream);
   const detail = step.progress ? progressText(step.progress, interactive) : withPlainTally(step.summary ?? '');
   const why = step.reason && !step.reused ? ` [ran again: ${step.reason}]` : '';
-  const text = `${step.name.padEnd(nameWidth)}  ${timeText(step).padStart(TIME_WIDTH)}  ${detail}${why}`;
+  // A refusal's reason is in the summary.
+  const approval = step.approval?.approved && step.approval.reason ? ` [approved: ${step.approval.reason}]` : '';
+  const text = `${step.name.padEnd(nameWidth)}  ${timeText(step).padStart(TIME_WIDTH)}  ${detail}${why}${approval}`;
   return `${lead} ${shortened(printableLine(text).trimEnd(), columns - MARGIN)}`;
 }

@@ -1,10 +1,20 @@
 import { TASK_QUEUE } from '../../plan/definition/limits';
-import type { Progress, RunStatus, StepStatus, Waiting, WaitingChild } from '../../plan/protocol/messages';
+import {
+  refusalOf,
+  type Progress,
+  type RunStatus,
+  type StepStatus,
+  type Waiting,
+  type WaitingChild,
+} from '../../plan/protocol/messages';
 import { childNameOf, stepOfActivity } from '../../plan/protocol/naming';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
-import type { FinishedStep } from '../../plan/resume/records';
+import type { RunOutcome } from '../../plan/results/policy';
+import type { StepResult } from '../../plan/results/result';
+import type { RunHistory } from '../../plan/resume/history';
 import { mapBounded } from '../../store/concurrency';
 import type { RunDescription, ServerConnection } from '../connection/server-connection';
+import { awaitOutcomeOrRefusal } from '../delivery/outcome';
 import { isOpen, memoOf, stateOf } from './runs';
 
 const QUERY_TIMEOUT_MS = 3000;
@@ -91,8 +101,22 @@ export async function withOpenChildren(
 /** Tells one wait from another, whatever else changes in its run meanwhile. */
 export const keyOf = (waiting: Waiting): string => JSON.stringify({ ...waiting, child: waiting.child?.runId });
 
-function stepStatusOf({ record: { step, result }, reused }: FinishedStep): StepStatus {
-  return { name: step, state: result.status, summary: result.summary, elapsedSeconds: result.elapsedSeconds, reused };
+function endedStep(name: string, { status, summary, elapsedSeconds, reused }: StepResult): StepStatus {
+  return { name, state: status, summary, elapsedSeconds, reused };
+}
+
+/** The steps that have ended, in the plan's order. One that was skipped, refused or timed out gave no activity's result. */
+function endedSteps({ planned, steps, approvals }: RunHistory, outcome: RunOutcome | null): StepStatus[] {
+  const ended = new Map<string, StepStatus>();
+  for (const [name, result] of Object.entries(outcome?.data ?? {})) ended.set(name, endedStep(name, result));
+  for (const { record, reused } of steps) ended.set(record.step, endedStep(record.step, { ...record.result, reused }));
+  for (const [name, approval] of approvals) {
+    const refused = { name, state: 'failed', summary: refusalOf(name, approval) } as const;
+    const step = approval.approved ? ended.get(name) : refused;
+    if (step) ended.set(name, { ...step, approval });
+  }
+  const names = new Set([...(planned?.stepNames ?? []), ...ended.keys()]);
+  return [...names].flatMap((name) => ended.get(name) ?? []);
 }
 
 async function isQueued(server: ServerConnection, run: RunDescription): Promise<boolean> {
@@ -115,7 +139,18 @@ export async function runStatusOf(
   const live = isOpen(run) && !queued ? await ask(run) : null;
   if (live) return withOpenChildren(withProgress(live, run, server), run, server, ask);
   const { name = run.type, outputDir = null, version = 0 } = memoOf(run);
-  const { steps } = await server.historyOf(run);
+  const history = await server.historyOf(run);
+  const outcome = isOpen(run) ? null : await awaitOutcomeOrRefusal(server, run);
+  const steps = endedSteps(history, outcome);
   const state = queued ? 'queued' : stateOf(run);
-  return { name, state, version, outputDir, steps: steps.map(stepStatusOf), waiting: [], notes: [] };
+  return {
+    name,
+    state,
+    version,
+    outputDir,
+    steps,
+    waiting: [],
+    notes: history.notes,
+    error: outcome?.error ?? undefined,
+  };
 }

@@ -76,7 +76,8 @@ function stepsOf(run: RunDescription, { history, ended }: Past, status: RunStatu
   const live = new Map(status?.steps.map((step) => [step.name, step]));
   const names = new Set([...live.keys(), ...children.keys(), ...(history.planned?.stepNames ?? []), ...ended.keys()]);
   return [...names].map((name) => {
-    return { name, state: 'pending', ...ended.get(name), ...live.get(name), child: children.get(name) };
+    const approval = history.approvals.get(name);
+    return { name, state: 'pending', approval, ...ended.get(name), ...live.get(name), child: children.get(name) };
   });
 }
 

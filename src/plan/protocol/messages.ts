@@ -114,6 +114,8 @@ export interface StepStatus {
   reused?: boolean;
   /** Why it ran or was reused, on a resume. */
   reason?: string;
+  /** The last reply that a person gave when it waited for approval. */
+  approval?: Verdict;
   elapsedSeconds?: number;
   progress?: Progress;
 }
@@ -138,6 +140,8 @@ export interface RunStatus {
   variants?: string[];
   waiting: Waiting[];
   notes: string[];
+  /** Why a closed run failed. */
+  error?: string;
 }
 
 /** The argument of the `approve` update. With none, the one waiting step is approved as it stands. */
@@ -149,6 +153,22 @@ export interface Approval {
   set?: Record<string, unknown>;
   reason?: string;
 }
+
+/** What a status keeps of an `Approval`. */
+export interface Verdict {
+  approved: boolean;
+  reason?: string;
+}
+
+/** A status lists up to 1,000 steps, and must fit one payload. */
+const MAX_REASON_LENGTH = 500;
+
+export function verdictOf({ approved, reason }: Approval = {}): Verdict {
+  return { approved: approved !== false, reason: reason ? String(reason).slice(0, MAX_REASON_LENGTH) : undefined };
+}
+
+export const refusalOf = (step: string, { reason }: Pick<Approval, 'reason'>): string =>
+  `Step '${step}' was refused${reason ? `: ${reason}` : '.'}`;
 
 export interface Answer {
   step?: string;
@@ -176,7 +196,9 @@ export interface RunEnding {
 }
 
 /** What the end of a run changes in its result. */
-export interface EndingReply extends Partial<Pick<AgentResult, 'status' | 'summary' | 'error' | 'errorFixHint'>> {
+export interface EndingReply extends Partial<
+  Pick<AgentResult, 'status' | 'summary' | 'error' | 'errorFixHint' | 'errorCode'>
+> {
   warnings: string[];
   stepResults?: ArtifactRef<'json'>;
   stepRecords?: ArtifactRef<'records'>;

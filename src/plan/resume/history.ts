@@ -1,7 +1,7 @@
 /** Reads what a run did out of its Temporal history. This needs no worker. */
 import type { AssistantDecision } from '../assistant/rules';
 import { namesOf } from '../definition/schema';
-import { FAILURE, type Run, type StepReply } from '../protocol/messages';
+import { FAILURE, verdictOf, type Approval, type Run, type StepReply, type Verdict } from '../protocol/messages';
 import { stepOfActivity } from '../protocol/naming';
 import type { RunPointer, RunRequest } from '../protocol/requests';
 import type { AgentResult } from '../results/result';
@@ -27,6 +27,13 @@ export interface HistoryEvent {
   eventTime?: { seconds?: Long; nanos?: number | null } | null;
   workflowExecutionStartedEventAttributes?: { input?: Payloads } | null;
   workflowExecutionSignaledEventAttributes?: { signalName?: string | null; input?: Payloads } | null;
+  workflowExecutionUpdateAcceptedEventAttributes?: {
+    acceptedRequest?: { input?: { name?: string | null; args?: Payloads } | null } | null;
+  } | null;
+  workflowExecutionUpdateCompletedEventAttributes?: {
+    acceptedEventId?: Long;
+    outcome?: { success?: Payloads } | null;
+  } | null;
   markerRecordedEventAttributes?: { markerName?: string | null; details?: Record<string, Payloads> | null } | null;
   childWorkflowExecutionStartedEventAttributes?: {
     workflowExecution?: { workflowId?: string | null; runId?: string | null } | null;
@@ -57,6 +64,8 @@ export interface RunHistory {
   children: RunPointer[];
   /** An assistant's, in order. */
   decisions: DatedDecision[];
+  /** By step, the last reply to its request for approval. */
+  approvals: Map<string, Verdict>;
   notes: string[];
   lastEventAt: string;
 }
@@ -127,6 +136,24 @@ function decisionsIn(events: readonly HistoryEvent[], converter: PayloadConverte
   });
 }
 
+/** An approval need not name its step, but the update's result does. */
+function approvalsIn(events: readonly HistoryEvent[], converter: PayloadConverter): Map<string, Verdict> {
+  const byEventId = new Map<string, Verdict>();
+  const byStep = new Map<string, Verdict>();
+  for (const event of events) {
+    const input = event.workflowExecutionUpdateAcceptedEventAttributes?.acceptedRequest?.input;
+    if (input?.name === 'approve') {
+      byEventId.set(String(event.eventId), verdictOf(firstValue<Approval>(input.args, converter)));
+    }
+
+    const completed = event.workflowExecutionUpdateCompletedEventAttributes;
+    const verdict = byEventId.get(String(completed?.acceptedEventId));
+    const step = verdict && firstValue<string>(completed?.outcome?.success, converter);
+    if (step) byStep.set(step, verdict);
+  }
+  return byStep;
+}
+
 function notesIn(events: readonly HistoryEvent[], converter: PayloadConverter): string[] {
   return events.flatMap(({ workflowExecutionSignaledEventAttributes: signal }) => {
     if (signal?.signalName !== 'note') return [];
@@ -159,6 +186,7 @@ export function readHistory(events: readonly HistoryEvent[], converter: PayloadC
     steps: finishedSteps(events, converter),
     children: childrenIn(events),
     decisions: decisionsIn(events, converter),
+    approvals: approvalsIn(events, converter),
     notes: notesIn(events, converter),
     lastEventAt: timeOf(events.at(-1)),
   };

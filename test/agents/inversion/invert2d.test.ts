@@ -1,8 +1,9 @@
 import { Forward2DAgent, InversionEvaluationAgent, Invert2DAgent, readSurvey, saveSurvey } from 'mtflow';
 import { readFileSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { dataOf, expectClose, testLong } from '../../support/data';
-import { resultHashes, scratch } from '../../support/drive.cjs';
+import { resultHashes, scratch, until } from '../../support/drive.cjs';
 import { box, sectionSampler, SMALL_SURVEY } from '../../support/section-earths.cjs';
 import { storedInversion } from '../surveys';
 
@@ -79,9 +80,39 @@ test('model.csv and stations.csv put the section on the ground and on the map', 
   expectClose([middle.easting_m, middle.northing_m].map(Number), [500_000, 4_982_950], 0, 2);
 });
 
-test('the same bytes come of any number of threads', async () => {
-  for (const threads of [1, 5])
-    expect(resultHashes((await invert({ threads })).folder)).toEqual(resultHashes(plain.folder));
+describe('on six cores', () => {
+  beforeEach(() => jest.spyOn(os, 'availableParallelism').mockReturnValue(6));
+  afterEach(() => jest.restoreAllMocks());
+
+  /** Gives a mock that is called with whatever an inversion reserves, and gives what it got. */
+  function watchReservations() {
+    const reserved = jest.fn((reserve, needs) => reserve(needs));
+    const { perform } = Invert2DAgent.prototype;
+    jest.spyOn(Invert2DAgent.prototype, 'perform').mockImplementation(function (job, hooks) {
+      return perform.call(this, job, { ...hooks, reserve: (needs) => reserved(hooks.reserve, needs) });
+    });
+    return reserved;
+  }
+
+  test('inversions share them as they come and go, and the same bytes come of any number of threads', async () => {
+    const reserved = watchReservations();
+    const first = invert();
+    await until(() => reserved.mock.calls.length > 0);
+    const results = await Promise.all([first, invert({ threads: 1 })]);
+    const counts = await Promise.all(reserved.mock.results.map(({ value }) => value));
+    expect([...new Set(counts)].sort()).toEqual([1, 5, 6]);
+    for (const { folder } of results) expect(resultHashes(folder)).toEqual(resultHashes(plain.folder));
+  });
+
+  test("a mesh is refused if it and the Krylov basis need over half of the container's memory", async () => {
+    const reserved = watchReservations();
+    const { nParameters } = await invert({ maxIterations: 1 });
+    const [[, [leastBytes]]] = reserved.mock.calls;
+    const basisBytes = 8 * 400 * nParameters;
+    expect(leastBytes).toBeGreaterThan(basisBytes + 1e6);
+    jest.spyOn(process, 'constrainedMemory').mockReturnValue(2 * (leastBytes - basisBytes / 2));
+    expect((await new Invert2DAgent().execute({ sites, strike: 30 })).error).toMatch(/The mesh .* the limit here is/);
+  });
 });
 
 test('static shifts are found, and leave the model as it was', async () => {

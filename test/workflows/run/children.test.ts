@@ -1,4 +1,5 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { runBatch } from 'mtflow';
 import path from 'node:path';
 import { openActivities } from '../../../activities/setup';
 import { WORKFLOW_TYPES } from '../../../src/plan/protocol/workflow-types';
@@ -6,7 +7,7 @@ import * as workflows from '../../../workflows';
 import { synthetic, testLong } from '../../support/data';
 import { ROOT, scratch } from '../../support/drive.cjs';
 import { withClient } from '../../support/temporal';
-import { coordinator, toy } from '../../support/toys';
+import { coordinator, ref, toy } from '../../support/toys';
 
 testLong(
   "a parent's step can read any part of any child's results, which stay out of the parent's history",
@@ -43,4 +44,24 @@ testLong(
 
 test('the list of workflow types, by which gc knows what to keep, is what a worker runs', () => {
   expect(Object.keys(workflows).sort()).toEqual([...WORKFLOW_TYPES].sort());
+});
+
+// Together these requests are over the 4 MB that Temporal takes from one workflow task.
+const LONG_TEXT = '\u00e9'.repeat(300_000);
+const N_AT_ONCE = 8;
+
+test('children with large requests all start, however many start at once', async () => {
+  const surveys = Array.from({ length: N_AT_ONCE }, () => synthetic('layered'));
+  const load = { name: 'load', agent: 'MTLoaderAgent', input: { path: ref('config.path') } };
+  const plan = { name: 'large', description: LONG_TEXT, steps: [load] };
+  const { summary } = await runBatch(plan, surveys, {}, { outputDir: scratch(), concurrency: N_AT_ONCE });
+  expect(summary).toContain(`${N_AT_ONCE} succeeded`);
+});
+
+testLong('so do steps with large inputs', async () => {
+  const plan = coordinator(scratch(), { concurrency: N_AT_ONCE });
+  const count = toy(({ text }) => ({ summary: String(text.length), data: {} }));
+  for (let i = 0; i < N_AT_ONCE; i++) plan.addStep(`count${i}`, count, { input: { text: ref('config.text') } });
+  const { data } = await plan.execute({ text: LONG_TEXT });
+  expect(Object.values(data).map(({ summary }) => Number(summary))).toEqual(Array(N_AT_ONCE).fill(LONG_TEXT.length));
 });

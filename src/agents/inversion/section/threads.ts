@@ -1,12 +1,17 @@
+import { range } from 'd3-array';
 import { once } from 'node:events';
-import { availableParallelism, totalmem } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { DataError } from '../../../mt/data-error';
-import { divideAmong, Simulator, type Member } from '../../../mt/forward/section/simulator';
-import { bytesFor, N_SHARES, type Share } from '../../../mt/forward/section/tasks';
+import type { ProductRequest } from '../../../mt/forward/section/share-solver';
+import { divideAmong, Simulator, type Member, type Simulation } from '../../../mt/forward/section/simulator';
+import { bytesFor, N_SHARES } from '../../../mt/forward/section/tasks';
 import { sum } from '../../../mt/numerics/statistics';
 import { packageFile } from '../../../store/locations';
+import { inGb } from '../../framework/budget/budget';
+import { solverMemoryBytes } from '../../framework/budget/machine';
+import type { AgentContext } from '../../framework/context';
+import type { Needs } from '../../framework/job';
 import type { ThreadRequest, ThreadWork } from './section-thread';
 
 export const threads = z
@@ -14,37 +19,33 @@ export const threads = z
   .min(1)
   .max(N_SHARES)
   .optional()
-  .describe('The most to use. The default is the number of cores. It changes no result.');
+  .describe('The most to use. The default is its share of the cores. It changes no result.');
 
 /** WebAssembly addresses 4 GB. */
-const MAX_BYTES = 4e9;
-const MAX_SHARE_OF_MEMORY = 0.5;
+const MAX_BYTES_IN_THREAD = 4e9;
 
 export interface SectionWork extends ThreadWork {
   threads?: number;
+  /** What the step's own thread takes meanwhile, such as a Krylov basis. */
+  ownBytes?: number;
   /** Which settings make the work smaller. */
   hint: string;
 }
 
-const limitBytes = (): number => Math.min(MAX_BYTES, MAX_SHARE_OF_MEMORY * totalmem());
-
-function checkMemory({ mesh, shares, hint }: SectionWork): void {
-  const bytes = bytesFor(mesh, shares);
-  if (bytes <= limitBytes()) return;
-  const inGb = (count: number) => (count / 1e9).toFixed(1);
+function checkMemory({ mesh, shares, ownBytes = 0, hint }: SectionWork): void {
+  const bytes = bytesFor(mesh, shares) + ownBytes;
+  const limitBytes = Math.min(MAX_BYTES_IN_THREAD + ownBytes, solverMemoryBytes());
+  if (bytes <= limitBytes) return;
   throw new DataError(
-    `The mesh of ${mesh.yM.length} × ${mesh.levelsM.length} nodes needs ${inGb(bytes)} GB, and the limit here is ${inGb(limitBytes())} GB.`,
+    `The mesh of ${mesh.yM.length} × ${mesh.levelsM.length} nodes needs ${inGb(bytes)}, and the limit here is ${inGb(limitBytes)}.`,
     hint,
   );
 }
 
-/** Each thread has a factorisation of its own, so a large mesh gets fewer of them. */
-function divideWithinMemory({ mesh, shares, threads = availableParallelism() }: SectionWork): Share[][] {
-  for (let nThreads = threads; nThreads > 1; nThreads--) {
-    const divided = divideAmong(shares, nThreads);
-    if (sum(divided, (own) => bytesFor(mesh, own)) <= limitBytes()) return divided;
-  }
-  return [shares];
+/** Each thread has a factorisation of its own, so more of them take more memory. */
+function needsOf({ mesh, shares, threads = N_SHARES, ownBytes = 0 }: SectionWork): Needs {
+  const counts = range(1, Math.min(threads, shares.length) + 1);
+  return counts.map((nThreads) => ownBytes + sum(divideAmong(shares, nThreads), (own) => bytesFor(mesh, own)));
 }
 
 function memberOn(thread: Worker, signal: AbortSignal): Member {
@@ -65,22 +66,58 @@ function memberOn(thread: Worker, signal: AbortSignal): Member {
   return { simulate: (simulate) => ask({ simulate }), multiply: (multiply) => ask({ multiply }) };
 }
 
-/** Refuses work that is too large for memory. A cancel ends the threads at once, wherever they are. */
+/** A simulator on as many threads as the budget gives it. They keep nothing from one model to the next, so their number can change then. */
+class ThreadedSimulator implements Simulation {
+  private readonly needs: Needs;
+  private running: Worker[] = [];
+  private simulator!: Simulator;
+
+  constructor(
+    private readonly work: SectionWork,
+    private readonly context: AgentContext,
+  ) {
+    this.needs = needsOf(work);
+  }
+
+  async simulate(log10Rho: Float64Array): Promise<Float64Array> {
+    await this.takeShare();
+    return this.simulator.simulate(log10Rho);
+  }
+
+  multiply(request: ProductRequest) {
+    return this.simulator.multiply(request);
+  }
+
+  async takeShare(): Promise<void> {
+    const nThreads = await this.context.reserve(this.needs);
+    if (nThreads === this.running.length) return;
+    await this.stop();
+    const divided = divideAmong(this.work.shares, nThreads);
+    this.running = divided.map((shares) => {
+      const workerData: ThreadWork = { mesh: this.work.mesh, shares };
+      return new Worker(packageFile('dist', 'section-thread.mjs'), { workerData, execArgv: [] });
+    });
+    const members = this.running.map((thread) => memberOn(thread, this.context.signal));
+    this.simulator = new Simulator(members, divided);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.running.map((thread) => thread.terminate()));
+  }
+}
+
+/** Refuses work that is too large for memory, and waits for room. A cancel ends the threads at once, wherever they are. */
 export async function withSimulator<T>(
   work: SectionWork,
-  signal: AbortSignal,
-  use: (simulator: Simulator) => Promise<T>,
+  context: AgentContext,
+  use: (simulator: Simulation) => Promise<T>,
 ): Promise<T> {
   checkMemory(work);
-  const divided = divideWithinMemory(work);
-  const running = divided.map((shares) => {
-    const workerData: ThreadWork = { mesh: work.mesh, shares };
-    return new Worker(packageFile('dist', 'section-thread.mjs'), { workerData, execArgv: [] });
-  });
+  const simulator = new ThreadedSimulator(work, context);
   try {
-    const members = running.map((thread) => memberOn(thread, signal));
-    return await use(new Simulator(members, divided));
+    await simulator.takeShare();
+    return await use(simulator);
   } finally {
-    await Promise.all(running.map((thread) => thread.terminate()));
+    await simulator.stop();
   }
 }

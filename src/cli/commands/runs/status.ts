@@ -12,6 +12,8 @@ function printStatus(workflowId: string, status: RunStatus): void {
   print(printable(`${workflowId} (${status.name}): ${status.state}`));
   const nameWidth = widthOf(namesOf(status.steps));
   for (const step of status.steps) print(stepLine(step, nameWidth, process.stdout));
+  const { error } = status;
+  if (error && !status.steps.some(({ summary }) => summary === error)) print(printable(error));
   for (const note of status.notes) print(printable(`Note: ${note}`));
   if (lacksWorker(status)) print(`No worker answers to say what it waits for. ${NO_WORKER_HINT}`);
   for (const waiting of status.waiting) {

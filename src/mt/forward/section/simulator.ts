@@ -52,3 +52,5 @@ export class Simulator {
     return values;
   }
 }
+
+export type Simulation = Pick<Simulator, 'simulate' | 'multiply'>;

@@ -1,5 +1,5 @@
 /** From the unknowns to the data, and the derivative of that. Data are in the simulator's order. */
-import type { Simulator } from '../../forward/section/simulator';
+import type { Simulation } from '../../forward/section/simulator';
 import { wrapAngle } from '../../numerics/angles';
 import type { Datum } from '../data/profile';
 import { trustIn } from '../misfit';
@@ -45,7 +45,7 @@ export class DataFit {
   private last?: Evaluation;
 
   constructor(
-    private readonly simulator: Simulator,
+    private readonly simulator: Simulation,
     readonly data: readonly Datum[],
     readonly parameters: Parameters,
   ) {

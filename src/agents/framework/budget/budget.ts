@@ -1,0 +1,140 @@
+/** One budget of cores and memory, for all the solver steps that a process runs at once. */
+import { sum } from '../../../mt/numerics/statistics';
+import { PlanError } from '../../../plan/plan-error';
+import type { Hooks, Needs } from '../job';
+import { countCores, solverMemoryBytes } from './machine';
+
+interface Claim {
+  needs: Needs;
+  /** It starts only while fewer steps than this run. */
+  maxSteps: number;
+  /** What it holds. No thread means that it waits. */
+  threads: number;
+  bytes: number;
+  wake?: () => void;
+}
+
+/** What a step has until it asks for more, and all that one has which runs an outside program. */
+const ONE_CORE: Needs = [0];
+
+const bytesOn = ({ needs }: Claim, threads: number): number => (threads === 0 ? 0 : needs[threads - 1]!);
+
+const isRunning = ({ threads }: Claim): boolean => threads > 0;
+
+export const inGb = (bytes: number): string => `${(bytes / 1e9).toFixed(2)} GB`;
+
+/** Such a step would wait for ever. */
+function checkNeeds(needs: Needs, limitBytes: number): void {
+  const [leastBytes = NaN] = needs;
+  if (leastBytes <= limitBytes) return;
+  throw new PlanError(
+    `The step needs ${inGb(leastBytes)}, and the limit here is ${inGb(limitBytes)}.`,
+    'Make its work smaller, or give the worker more memory.',
+  );
+}
+
+/**
+ * Cores are shared evenly, as far as memory allows. Nothing is taken from a step: it gives up what is over its share when
+ * it next asks, and takes up then what others have left.
+ */
+export class Budget {
+  /** The oldest first. */
+  private readonly claims = new Set<Claim>();
+
+  constructor(private readonly limits = () => ({ cores: countCores(), bytes: solverMemoryBytes() })) {}
+
+  /** Does a step's work once a core is free. The work's hooks let it ask for more. */
+  async spend<T>(hooks: Hooks, work: (hooks: Hooks) => Promise<T>, maxSteps = this.limits().cores): Promise<T> {
+    const claim: Claim = { needs: ONE_CORE, maxSteps, threads: 0, bytes: 0 };
+    const reserve = (needs: Needs) => this.reserve(claim, needs, hooks);
+    this.claims.add(claim);
+    try {
+      await reserve(ONE_CORE);
+      return await work({ ...hooks, reserve });
+    } finally {
+      this.claims.delete(claim);
+      this.startWaiting();
+    }
+  }
+
+  private async reserve(claim: Claim, needs: Needs, { signal, onProgress }: Hooks): Promise<number> {
+    signal?.throwIfAborted();
+    checkNeeds(needs, this.limits().bytes);
+    const goesOn = isRunning(claim) && needs[0]! <= claim.bytes;
+    claim.needs = needs;
+    // One that waits holds nothing, so no two can wait for each other.
+    this.grant(claim, goesOn ? Math.max(1, this.threadsFor(claim)) : 0);
+    this.startWaiting();
+    if (isRunning(claim)) return claim.threads;
+
+    onProgress?.({ message: 'waits for a core or for memory' });
+    await new Promise<void>((resolve) => {
+      claim.wake = resolve;
+      signal?.addEventListener('abort', () => resolve(), { once: true });
+    });
+    signal?.throwIfAborted();
+    onProgress?.({ message: '' });
+    return claim.threads;
+  }
+
+  private grant(claim: Claim, threads: number): void {
+    claim.threads = threads;
+    claim.bytes = bytesOn(claim, threads);
+  }
+
+  private startWaiting(): void {
+    for (const claim of this.claims) {
+      if (isRunning(claim)) continue;
+      this.grant(claim, this.threadsFor(claim));
+      if (isRunning(claim)) claim.wake?.();
+    }
+  }
+
+  /** Its share, or as much of that as the others have left. */
+  private threadsFor(claim: Claim): number {
+    const { cores, bytes } = this.limits();
+    const others = [...this.claims].filter((other) => other !== claim);
+    const freeCores = Math.max(cores, claim.maxSteps) - sum(others, ({ threads }) => threads);
+    const freeBytes = bytes - sum(others, (other) => other.bytes);
+    let threads = Math.max(0, Math.min(this.shares().get(claim) ?? 0, freeCores));
+    while (threads > 0 && bytesOn(claim, threads) > freeBytes) threads--;
+    return threads;
+  }
+
+  /** The threads that are due to each step for which there is room. */
+  private shares(): Map<Claim, number> {
+    const { cores, bytes } = this.limits();
+    const admitted = this.admitted();
+    const shares = new Map(admitted.map((claim) => [claim, 1]));
+    let freeCores = cores - admitted.length;
+    let freeBytes = bytes - sum(admitted, (claim) => bytesOn(claim, 1));
+    for (let threads = 2; threads <= cores; threads++) {
+      for (const claim of admitted) {
+        if (freeCores <= 0 || shares.get(claim) !== threads - 1 || threads > claim.needs.length) continue;
+        const moreBytes = bytesOn(claim, threads) - bytesOn(claim, threads - 1);
+        if (moreBytes > freeBytes) continue;
+        shares.set(claim, threads);
+        freeCores--;
+        freeBytes -= moreBytes;
+      }
+    }
+    return shares;
+  }
+
+  /** The steps that run, and those that would fit beside them if each had one thread. */
+  private admitted(): Claim[] {
+    const admitted = [...this.claims].filter(isRunning);
+    let freeBytes = this.limits().bytes - sum(admitted, (claim) => bytesOn(claim, 1));
+    for (const claim of this.claims) {
+      if (isRunning(claim) || admitted.length >= claim.maxSteps) continue;
+      const leastBytes = bytesOn(claim, 1);
+      if (leastBytes <= freeBytes) admitted.push(claim);
+      // What is left is kept for the first that does not fit, or smaller ones would pass it for ever.
+      freeBytes = Math.max(0, freeBytes - leastBytes);
+    }
+    return admitted;
+  }
+}
+
+/** Every worker in this process draws on it, and so does every agent that is called alone. */
+export const processBudget = new Budget();
