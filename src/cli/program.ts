@@ -201,6 +201,8 @@ function addServiceCommands(add: AddCommand): void {
     .option(...PLUGIN_FLAG)
     .option('--root <dir>', 'let plans use only these folders (repeatable)', repeated);
 
+  add('down', 'stop the embedded server and its worker; open runs are kept', () => import('./commands/service/down'));
+
   const logLevel = new Option('--log-level <level>', 'of the JSON log on stderr');
   add('worker', 'run a worker', () => import('./commands/service/worker'))
     .option(...PLUGIN_FLAG)

@@ -9,3 +9,10 @@ export class HostError extends Error {
     super(message);
   }
 }
+
+/** Someone has stopped it on purpose. */
+export class StoppedError extends HostError {
+  constructor(message: string) {
+    super(message, 'Nothing is lost: run the same command to go on.');
+  }
+}

@@ -6,10 +6,13 @@ export { configuredTarget, type Target } from '../../worker/connection';
 export type { Plugin, Registry, Script } from '../../worker/registry';
 export * from '../../worker/trust';
 export { findTemporal } from './binary';
+export { blameFullDisk } from './full-disk';
+export { StoppedError } from './host-error';
 export { Lease, type LeaseOptions } from './lease';
 export { liveLock } from './lock';
 export { whileOpenToAll } from './owner';
 export { SERVER_START_TIMEOUT_MS, withOwnerIfEmbedded } from './server';
+export { stopServices } from './supervisor-link';
 
 export const loadWorker = () => import('../../worker');
 

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Target } from '../../worker/connection';
 import { ensureTemporal } from './binary';
-import { HostError } from './host-error';
+import { blameFullDisk, watchForFullDisk } from './full-disk';
+import { HostError, StoppedError } from './host-error';
 import { liveLock, logFile, type Lock } from './lock';
 import { ensureKey } from './owner';
 import { prepareHome } from './private-files';
@@ -25,6 +26,8 @@ export interface LeaseOptions
   store: string;
   /** The environment variables that name a program. */
   programVariables: readonly string[];
+  /** Whether the command waits for a run, and so should end if a full disk brings that to a stand. */
+  followsRun?: boolean;
   notify: (message: string) => void;
 }
 
@@ -62,35 +65,43 @@ function helloFor(options: LeaseOptions): Omit<Hello, 'token'> {
 /** A command's hold on the embedded server, which runs for as long as any is held. If the supervisor dies, another is started. */
 export class Lease {
   welcome!: Welcome;
+  target!: Target;
   /** Rejects if the server cannot be kept running. */
   readonly broken: Promise<never>;
   private fail!: (error: unknown) => void;
   private link?: SupervisorLink;
   private released = false;
+  private endWatch?: () => void;
 
   private constructor(private readonly options: LeaseOptions) {
     this.broken = new Promise((_, reject) => {
-      this.fail = reject;
+      this.fail = (error) =>
+        reject(error instanceof StoppedError ? error : (blameFullDisk(options.home, error) as Error));
     });
     // Nobody need be listening.
     this.broken.catch(() => null);
   }
 
   static async acquire(options: LeaseOptions): Promise<Lease> {
-    prepareHome(options.home);
-    ensureKey(options.home);
+    const { home, followsRun } = options;
     const lease = new Lease(options);
-    await lease.join();
+    try {
+      prepareHome(home);
+      ensureKey(home);
+      await lease.join();
+      lease.target = embeddedTarget(home, lease.welcome.address);
+    } catch (error) {
+      await lease.release();
+      throw blameFullDisk(home, error);
+    }
+    if (followsRun) lease.endWatch = watchForFullDisk(home, lease.fail);
     return lease;
-  }
-
-  get target(): Target {
-    return embeddedTarget(this.options.home, this.welcome.address);
   }
 
   /** If that ends the server, this waits until it is gone. */
   async release(): Promise<void> {
     this.released = true;
+    this.endWatch?.();
     await this.link?.sayGoodbye();
   }
 

@@ -20,6 +20,8 @@ export interface Running {
   uiPort?: number;
   /** Absent if the supervisor is that of a release whose workers asked for no proofs. */
   guarded?: true;
+  /** Set until a server that began with no database has first listened. Until then the database holds no run. */
+  makesDatabase?: true;
 }
 
 /** On disk the supervisor is `keeper`, which an earlier release that shares the home reads and writes too. */

@@ -3,6 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Owner, RootList } from '../../worker/trust';
+import { blameFullDisk } from './full-disk';
 import { HostError } from './host-error';
 import { hostFolder, readJson, writeJson } from './lock';
 import { keepFirstIn, prepareHome } from './private-files';
@@ -55,9 +56,13 @@ export function ownerOf(home: string): Owner {
 
 /** For the length of `work`, the home's workers that keep within `roots` serve requests that have no proof. */
 export async function whileOpenToAll<T>(home: string, roots: RootList, work: () => Promise<T>): Promise<T> {
-  prepareHome(home);
   const file = path.join(hostFolder(home), `up.${process.pid}`);
-  writeJson(file, { ...identify(process.pid), roots } satisfies Opening);
+  try {
+    prepareHome(home);
+    writeJson(file, { ...identify(process.pid), roots } satisfies Opening);
+  } catch (error) {
+    throw blameFullDisk(home, error);
+  }
   try {
     return await work();
   } finally {

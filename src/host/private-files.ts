@@ -10,7 +10,7 @@ const OPEN_TO_OTHERS = 0o077;
 const WRITABLE_BY_ALL = 0o002;
 
 const FOLDERS = ['host', 'store', 'runs'];
-const DATABASE_FILES = ['temporal.db', 'temporal.db-wal', 'temporal.db-shm'];
+export const DATABASE_FILES = ['temporal.db', 'temporal.db-wal', 'temporal.db-shm'];
 
 const OWN_HOME_HINT = 'Set MTFLOW_HOME to a folder of your own that can be written, and by nobody else.';
 
@@ -48,15 +48,15 @@ export function withPrivateFiles<T>(start: () => T): T {
 /** Makes the file appear whole, unless it is already there. Says whether it did. */
 export function createPrivateFile(file: string, content: string): boolean {
   const draft = path.join(path.dirname(file), `draft.${randomUUID()}`);
-  writeFileSync(draft, content, { mode: PRIVATE_FILE, flush: true });
   try {
+    writeFileSync(draft, content, { mode: PRIVATE_FILE, flush: true });
     linkSync(draft, file);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
     throw error;
   } finally {
-    rmSync(draft);
+    rmSync(draft, { force: true });
   }
 }
 

@@ -42,7 +42,19 @@ export interface Welcome {
   workerFits: boolean;
 }
 
-export type Reply = Welcome | { error: string } | { stopping: boolean };
+/** In place of a `Hello`: `mtflow down`. */
+export interface StopRequest {
+  token: string;
+  stop: true;
+}
+
+/** The supervisor's last word to every command. With `wasAsked` it is no fault. */
+export interface Farewell {
+  error: string;
+  wasAsked?: boolean;
+}
+
+export type Reply = Welcome | Farewell | { stopping: boolean };
 
 const CLIENT_VARIABLES = ['MTFLOW_HOME', 'MTFLOW_LINGER', 'MTFLOW_TEMPORAL', 'MTFLOW_PLUGINS'];
 
@@ -50,7 +62,7 @@ const CLIENT_VARIABLES = ['MTFLOW_HOME', 'MTFLOW_LINGER', 'MTFLOW_TEMPORAL', 'MT
 export const isWorkerVariable = (name: string): boolean =>
   /^(MTFLOW|ANTHROPIC|AWS)_/.test(name) && !CLIENT_VARIABLES.includes(name);
 
-export function send(socket: Socket, message: Hello | { bye: true } | Reply): void {
+export function send(socket: Socket, message: Hello | StopRequest | { bye: true } | Reply): void {
   socket.write(`${JSON.stringify(message)}\n`);
 }
 

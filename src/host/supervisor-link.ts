@@ -2,10 +2,10 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import path from 'node:path';
-import { HostError } from './host-error';
-import { logFile, type Lock } from './lock';
-import { untilGone } from './processes';
-import { onMessage, send, type Hello, type Reply, type Welcome } from './protocol';
+import { HostError, StoppedError } from './host-error';
+import { liveLock, logFile, readRunning, type Lock } from './lock';
+import { isAlive, killLeftover, untilGone } from './processes';
+import { onMessage, send, type Hello, type Reply, type StopRequest, type Welcome } from './protocol';
 import { LOOPBACK } from './server';
 
 /** A log above this is begun again. */
@@ -60,8 +60,9 @@ export class SupervisorLink {
     this.socket = connect(lock.port, LOOPBACK);
     this.socket.on('close', () => this.onReply?.(null));
     onMessage<Reply>(this.socket, (reply) => {
-      if ('error' in reply) this.error = new HostError(reply.error, 'Run mtflow doctor.');
-      else this.onReply?.(reply);
+      if (!('error' in reply)) this.onReply?.(reply);
+      else if (reply.wasAsked) this.error = new StoppedError(reply.error);
+      else this.error = new HostError(reply.error, 'Run mtflow doctor.');
     });
   }
 
@@ -79,16 +80,36 @@ export class SupervisorLink {
     if (reply && 'stopping' in reply && reply.stopping) await untilGone(this.lock);
   }
 
+  /** Waits until the supervisor is gone. */
+  async askToStop(): Promise<void> {
+    const reply = await this.ask({ token: this.lock.token, stop: true });
+    // One that was started before an upgrade takes that for a greeting.
+    if (reply) process.kill(this.lock.pid, 'SIGTERM');
+    this.socket.destroy();
+    await untilGone(this.lock);
+  }
+
   onClose(listener: () => void): void {
     this.socket.on('close', listener);
   }
 
   /** Null if the connection closes first. */
-  private async ask(message: Hello | { bye: true }): Promise<Reply | null> {
+  private async ask(message: Hello | StopRequest | { bye: true }): Promise<Reply | null> {
     if (this.socket.destroyed) return null;
     return new Promise((resolve) => {
       this.onReply = resolve;
       send(this.socket, message);
     });
   }
+}
+
+/** Stops the home's supervisor, server and worker, and says whether any was running. It writes nothing, so it works on a full disk. */
+export async function stopServices(home: string): Promise<boolean> {
+  const lock = liveLock(home);
+  const { worker, server } = readRunning(home);
+  const wasRunning = [lock, worker, server].some((id) => id !== undefined && isAlive(id));
+  if (lock) await new SupervisorLink(lock).askToStop();
+  // A supervisor that was killed has left them behind.
+  await Promise.all([killLeftover(worker), killLeftover(server)]);
+  return wasRunning;
 }

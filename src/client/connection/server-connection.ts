@@ -2,6 +2,7 @@ import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temp
 
 import { setMaxListeners } from 'node:events';
 import {
+  blameFullDisk,
   configuredTarget,
   Lease,
   loadWorker,
@@ -13,12 +14,12 @@ import {
   type Target,
   type WorkerOptions,
 } from '../../host';
-import { PlanError } from '../../plan/plan-error';
+import { hasHint, PlanError } from '../../plan/plan-error';
 import type { RunPointer } from '../../plan/protocol/requests';
-import { nullIfNotFound } from '../../plan/protocol/server-errors';
+import { isOutage, nullIfNotFound } from '../../plan/protocol/server-errors';
 import { readHistory, type PayloadConverter, type RunHistory } from '../../plan/resume/history';
 import { mtflowCache, mtflowHome, packageFile, storeLocation } from '../../store/locations';
-import { StoreError } from '../../store/store-error';
+import { codeOf, StoreError } from '../../store/store-error';
 import { readBuiltIns } from '../built-ins';
 
 /** What Temporal says of a run. */
@@ -26,7 +27,7 @@ export type RunDescription = WorkflowExecutionDescription;
 
 /** These matter only to the embedded server. */
 export type ConnectionOptions = Partial<
-  Pick<LeaseOptions, 'detached' | 'foreground' | 'startsWork' | 'roots' | 'plugins' | 'notify'>
+  Pick<LeaseOptions, 'detached' | 'foreground' | 'startsWork' | 'followsRun' | 'roots' | 'plugins' | 'notify'>
 >;
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -69,16 +70,18 @@ export class ServerConnection {
     const sdk = await import('./sdk');
     const target = configured ? withOwnerIfEmbedded(configured, mtflowHome()) : lease!.target;
     try {
-      const connection = await sdk.Connection.connect({
+      const connecting = sdk.Connection.connect({
         ...target.connection,
         channelArgs: lease ? { ...QUICK_RECONNECT, ...NO_PROXY } : QUICK_RECONNECT,
         connectTimeout: lease ? SERVER_START_TIMEOUT_MS : CONNECT_TIMEOUT_MS,
       });
+      const connection = await (lease ? Promise.race([connecting, lease.broken]) : connecting);
       const settings = { connection, namespace: target.namespace };
       const workflow = target.owner ? [sdk.proofInterceptor(target.owner, settings)] : [];
       return new ServerConnection(new sdk.Client({ ...settings, interceptors: { workflow } }), target, lease);
     } catch (error) {
       await lease?.release();
+      if (hasHint(error)) throw error;
       throw new StoreError(
         `Cannot reach Temporal at ${target.connection.address}: ${(error as Error).message}`,
         'Check TEMPORAL_ADDRESS, and the TLS and API key settings; or unset it to use the embedded server.',
@@ -165,6 +168,9 @@ export async function withServer<T>(
   try {
     const working = work(server);
     return await (server.lease ? Promise.race([working, server.lease.broken]) : working);
+  } catch (error) {
+    const isUnexplained = isOutage(error) || codeOf(error) === 'ENOSPC';
+    throw server.lease && isUnexplained ? blameFullDisk(mtflowHome(), error) : error;
   } finally {
     await server.close();
   }

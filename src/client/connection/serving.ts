@@ -1,6 +1,13 @@
-/** Staying up for others: `mtflow up` and `mtflow worker`. */
+/** Staying up for others: `mtflow up`, `mtflow down` and `mtflow worker`. */
 import { once } from 'node:events';
-import { configuredTarget, loadWorker, whileOpenToAll, type WorkerOptions } from '../../host';
+import {
+  configuredTarget,
+  loadWorker,
+  StoppedError,
+  stopServices,
+  whileOpenToAll,
+  type WorkerOptions,
+} from '../../host';
 import { PlanError } from '../../plan/plan-error';
 import { mtflowHome } from '../../store/locations';
 import { withServer, type ConnectionOptions, type ServerConnection } from './server-connection';
@@ -9,7 +16,7 @@ async function untilAborted(signal: AbortSignal): Promise<void> {
   if (!signal.aborted) await once(signal, 'abort');
 }
 
-/** Keeps the embedded server, its worker and the Web UI up until `signal` aborts. */
+/** Keeps the embedded server, its worker and the Web UI up until `signal` aborts, or `mtflow down` stops them. */
 export async function hostInForeground(
   options: ConnectionOptions,
   signal: AbortSignal,
@@ -34,11 +41,18 @@ export async function hostInForeground(
     await untilAborted(signal);
   }
 
-  // Opened before the worker starts, which would else refuse the runs that an earlier `mtflow up` left unfinished.
-  await whileOpenToAll(mtflowHome(), options.roots ?? 'anywhere', () =>
-    withServer({ ...options, foreground: true, startsWork: true }, stayUp),
-  );
+  const host = () => withServer({ ...options, foreground: true, startsWork: true }, stayUp);
+  try {
+    // Opened before the worker starts, which would else refuse the runs that an earlier `mtflow up` left unfinished.
+    await whileOpenToAll(mtflowHome(), options.roots ?? 'anywhere', host);
+  } catch (error) {
+    if (!(error instanceof StoppedError)) throw error;
+    options.notify?.(error.message);
+  }
 }
+
+/** Says whether it was running. The commands that use it end, and their runs stay open. */
+export const stopEmbeddedServer = (): Promise<boolean> => stopServices(mtflowHome());
 
 export interface ServingOptions extends Omit<WorkerOptions, 'target'> {
   /** Stop after this long with no work. */

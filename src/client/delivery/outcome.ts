@@ -4,6 +4,7 @@ import type { RunPointer } from '../../plan/protocol/requests';
 import { isRunFailure } from '../../plan/protocol/server-errors';
 import type { RunOutcome } from '../../plan/results/policy';
 import { AgentResult, failureFrom } from '../../plan/results/result';
+import { mapBounded } from '../../store/concurrency';
 import { retryOnOutage } from '../connection/outage';
 import type { ServerConnection } from '../connection/server-connection';
 
@@ -50,4 +51,20 @@ export async function awaitOutcomeOrRefusal(server: ServerConnection, run: RunPo
     if (!hasHint(error)) throw error;
     return failureFrom(error);
   }
+}
+
+/** Whether a closed run, or a child of one that failed, lost a step to a full disk. */
+export async function metFullDisk(server: ServerConnection, run: RunPointer, outcome: RunOutcome): Promise<boolean> {
+  // Whoever stopped a run does not want it started again.
+  const { status } = await server.handleOf(run).describe();
+  if (!['COMPLETED', 'FAILED'].includes(status.name)) return false;
+  const { steps, children } = await server.historyOf(run);
+  const results = [outcome, ...steps.map(({ record }) => record.result)];
+  if (results.some(({ errorCode }) => errorCode === 'disk_full')) return true;
+  if (outcome.status !== 'failed') return false;
+  const ofChildren = await mapBounded(children, async (child) => {
+    const childOutcome = await awaitOutcomeOrRefusal(server, child);
+    return childOutcome.status === 'failed' && metFullDisk(server, child, childOutcome);
+  });
+  return ofChildren.includes(true);
 }

@@ -5,6 +5,7 @@ import { Store } from '../../store/artifacts/store';
 import { retryOnOutage } from '../connection/outage';
 import { withServer } from '../connection/server-connection';
 import { Delivery, previewEvent, resultEvent } from '../delivery/deliver';
+import { metFullDisk } from '../delivery/outcome';
 import { eventStream, type Emit, type FinalEvent, type FollowOptions, type RunEvents } from '../observe/events';
 import { follow } from '../observe/follow';
 import { RunMarkers } from './markers';
@@ -66,6 +67,12 @@ async function runToEnd(launch: Launch, options: LaunchOptions, emit: Emit): Pro
     if (error instanceof PlanError) await markers.clearUndelivered();
     throw error;
   }
+  // A full disk stops the server too, so the failure that it caused may come to light only now that there is room.
+  if (run.attached && (await retryOnOutage(() => metFullDisk(launch.server, run, outcome)))) {
+    launch.notify('That run had met a full disk, so a new one resumes it.');
+    const resumed = { ...request, input: { ...request.input, resume: true } };
+    return runToEnd({ ...launch, request: resumed }, options, emit);
+  }
   const event = await deliver(launch, run, outcome);
   await markers.clearUndelivered();
   return event;
@@ -83,7 +90,8 @@ export function launchRun(request: LaunchRequest, options: LaunchOptions = {}): 
       notify(error.message);
     });
     staging.catch(() => null);
-    return withServer({ notify, detached: options.detach, startsWork: !request.custom }, async (server) => {
+    const connection = { notify, detached: options.detach, startsWork: !request.custom, followsRun: true };
+    return withServer(connection, async (server) => {
       const launch = { server, store, request, staged: await staging, options, notify };
       return runToEnd(launch, { ...options, signal }, emit);
     });

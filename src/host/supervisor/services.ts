@@ -1,10 +1,11 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { logFile, readRunning, writeRunning, type Running } from '../lock';
 import { readGuardedSince, writeGuardedSince } from '../owner';
-import { withPrivateFiles } from '../private-files';
+import { DATABASE_FILES, withPrivateFiles } from '../private-files';
 import { identify, killLeftover } from '../processes';
 import { isWorkerVariable, type WorkerArgument, type WorkerSettings } from '../protocol';
 import { claimPort, databaseOf, isListening, LOOPBACK, serverArguments } from '../server';
@@ -33,6 +34,11 @@ function noteEndOfUnguardedUse(home: string, earlier: Running): void {
   else if (wasUnguarded || !isNoted) writeGuardedSince(home, Date.now());
 }
 
+/** Temporal makes its tables only in a file that is not there, so it could never start on one that it left half made. */
+function removeDatabase(home: string): void {
+  for (const name of DATABASE_FILES) rmSync(path.join(home, name), { force: true });
+}
+
 /** The embedded server and its worker, each started again whenever it dies. */
 export class Services {
   /** Undefined until a command has said which worker it wants. */
@@ -59,15 +65,24 @@ export class Services {
   async startServer(useUsualPorts: boolean): Promise<void> {
     const earlier = readRunning(this.home);
     await Promise.all([killLeftover(earlier.worker), killLeftover(earlier.server)]);
+    if (earlier.makesDatabase) removeDatabase(this.home);
     noteEndOfUnguardedUse(this.home, earlier);
     const preferred = useUsualPorts ? USUAL_PORTS : earlier;
     this.running.port = await claimPort(preferred.port);
     this.running.uiPort = await claimPort(preferred.uiPort);
+    if (!existsSync(databaseOf(this.home))) {
+      this.running.makesDatabase = true;
+      writeRunning(this.home, this.running);
+    }
     this.server.start();
   }
 
   async untilListening(): Promise<void> {
     while (!(await isListening(this.running.port!))) await sleep(LISTEN_CHECK_MS);
+    if (!this.running.makesDatabase) return;
+    // No command learns the address before this is on disk.
+    writeRunning(this.home, { ...this.running, makesDatabase: undefined });
+    delete this.running.makesDatabase;
   }
 
   async restartWorker(settings: WorkerSettings): Promise<void> {
@@ -108,6 +123,7 @@ export class Services {
   }
 
   private spawnServer(): ChildProcess {
+    if (this.running.makesDatabase) removeDatabase(this.home);
     const args = serverArguments(this.home, this.running.port!, this.running.uiPort!);
     const options: SpawnOptions = { env: baseEnvironment(), stdio: ['ignore', 'ignore', 'inherit'], windowsHide: true };
     return withPrivateFiles(() => spawn(this.temporalBinary, args, options));

@@ -10,7 +10,7 @@ import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { takeLock } from '../lock';
 import { identify } from '../processes';
-import { onMessage, send, type Hello } from '../protocol';
+import { onMessage, send, type Farewell, type Hello, type StopRequest } from '../protocol';
 import { LOOPBACK } from '../server';
 import { Services } from './services';
 import { chooseWorker } from './worker-settings';
@@ -31,7 +31,7 @@ await once(listener, 'listening');
 const { port } = listener.address() as AddressInfo;
 if (!takeLock(home, { ...identify(process.pid), port, token })) process.exit();
 
-const services = new Services(home, temporalBinary, (error) => void stop(error));
+const services = new Services(home, temporalBinary, (error) => void stop({ error }));
 const commands = new Map<Socket, Hello>();
 let lingerSeconds = FIRST_LINGER_SECONDS;
 /** Whether work should go on with no command connected. */
@@ -41,12 +41,12 @@ let stopping = false;
 /** Commands are welcomed one at a time, and only once the server has been started. */
 let welcoming = services.startServer(usualPortsFlag !== undefined);
 
-async function stop(error?: string): Promise<void> {
+async function stop(farewell?: Farewell): Promise<void> {
   if (stopping) return;
   stopping = true;
   // The listener stays open. Commands send their API keys to its port for as long as this process lives.
-  if (error) {
-    for (const socket of commands.keys()) send(socket, { error });
+  if (farewell) {
+    for (const socket of commands.keys()) send(socket, farewell);
   }
   await services.stop();
   process.exit();
@@ -64,6 +64,7 @@ async function fitWorker(hello: Hello): Promise<boolean> {
 }
 
 async function welcome(socket: Socket, hello: Hello): Promise<void> {
+  if (stopping) return;
   const workerFits = await fitWorker(hello);
   await services.untilListening();
   send(socket, { address: services.address, uiAddress: services.uiAddress, workerFits });
@@ -86,14 +87,16 @@ function handleGoodbye(socket: Socket): void {
   if (wasLast) void stop();
 }
 
-function handleMessage(socket: Socket, message: Hello | null): void {
+function handleMessage(socket: Socket, message: Hello | StopRequest | null): void {
   if (commands.has(socket)) {
     handleGoodbye(socket);
-  } else if (message?.token === token && !stopping) {
+  } else if (message?.token !== token || stopping) {
+    socket.destroy();
+  } else if ('stop' in message) {
+    void stop({ error: 'The embedded server was stopped with mtflow down.', wasAsked: true });
+  } else {
     commands.set(socket, message);
     welcoming = welcoming.then(() => welcome(socket, message));
-  } else {
-    socket.destroy();
   }
 }
 
@@ -114,7 +117,7 @@ listener.on('connection', (socket) => {
   socket.on('data', () => {
     if (!commands.has(socket) && socket.bytesRead > MAX_HELLO_BYTES) socket.destroy();
   });
-  onMessage<Hello | null>(socket, (message) => handleMessage(socket, message));
+  onMessage<Hello | StopRequest | null>(socket, (message) => handleMessage(socket, message));
 });
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void stop());
 
