@@ -19,8 +19,8 @@ export interface Finding {
 type CheckResult = Omit<Finding, 'check'>;
 type Check = () => CheckResult | Promise<CheckResult>;
 
-/** The first with `AbortSignal.any`. */
-const MIN_NODE = { major: 20, minor: 3 };
+/** As `engines` in package.json, which the dependencies set. */
+const MIN_NODE = { major: 20, minor: 19 };
 
 const ok = (found: string): CheckResult => ({ level: 'ok', found });
 const note = (found: string, fix?: string): CheckResult => ({ level: 'note', found, fix });
