@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { modelFigure } from '../../figures/models/model-figure';
 import { soundingSections } from '../../figures/pseudosections/soundings';
-import { RESPONSE_CURVES, type StationResponse } from '../../mt/forward/section/earth-response';
-import { STILL_WITHIN } from '../../mt/forward/section/response-change';
-import { syntheticSurvey } from '../../mt/forward/section/synthetic-survey';
-import { modelOfEarth } from '../../mt/mesh/section/cell-averages';
-import { forwardMesh } from '../../mt/mesh/section/forward-mesh';
-import { gridOfMesh } from '../../mt/mesh/section/grid-of-mesh';
 import { significant } from '../../mt/numerics/rounding';
+import { RESPONSE_CURVES, type StationResponse } from '../../mt/section/forward/earth-response';
+import { STILL_WITHIN } from '../../mt/section/forward/response-change';
+import { syntheticSurvey } from '../../mt/section/forward/synthetic-survey';
+import { modelOfEarth } from '../../mt/section/mesh/cell-averages';
+import { drapedModel } from '../../mt/section/mesh/draped-model';
+import { forwardMesh } from '../../mt/section/mesh/forward-mesh';
 import { figurePaths, sites } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -129,11 +129,13 @@ export class Forward2DAgent extends BaseAgent<typeof input, typeof output> {
     const survey = syntheticSurvey(response, { ...options, tipperNoise, origin: { latitude, longitude } });
 
     const mesh = forwardMesh(earth, risingM, frequencies, refinement);
-    const { model } = gridOfMesh(mesh, modelOfEarth(mesh, earth, 'logarithm'));
+    const { model } = drapedModel(mesh, modelOfEarth(mesh, earth, 'logarithm'));
     const stations = survey.map(({ name }, i) => ({ name, xM: 0, yM: options.offsetsM[i]! }));
     const shown = { solver: 'forward2d', model, stations, fit: [], history: [] };
     const alongLine = risingM.map((offsetM) => survey[options.offsetsM.indexOf(offsetM)]!);
-    context.saveFigure(modelFigure('earth', 'The earth, as the mesh has it.', shown));
+    context.saveFigure(
+      modelFigure('earth', 'The earth, as the mesh has it.', shown, { smooth: false, contours: false }),
+    );
     context.saveFigure(soundingSections('pseudosections', 'The survey. xy is TE and yx is TM.', alongLine));
     saveResponse(context, response, frequencies);
     context.cite(

@@ -2,16 +2,17 @@ import * as z from 'zod';
 import { ensembleSections } from '../../figures/models/ensemble-sections';
 import { writeEnsembleCsv } from '../../formats/gis/model-export';
 import { listed } from '../../formats/text/messages';
+import { DataError } from '../../mt/data-error';
 import { bodySupports } from '../../mt/ensemble/body-support';
 import { combineMembers, INDEX_LIMIT, type Ensemble } from '../../mt/ensemble/combine';
-import { asMembers, memberFits, type Member, type MemberFit } from '../../mt/ensemble/members';
+import { asMembers, memberFits, type EnsembleMember, type MemberFit } from '../../mt/ensemble/members';
 import { groundElevationAt } from '../../mt/interpretation/columns';
 import { resolvedBox, resolvedCells } from '../../mt/interpretation/resolved-region';
-import { dataUsedBy } from '../../mt/inversion/data-used';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { DataError } from '../../mt/data-error';
+import { dataUsedBy } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
+import { artifactSchema } from '../../plan/definition/schema';
 import { mapBounded } from '../../store/concurrency';
 import { anySerious, warnOf } from '../decks/deck';
 import { columnsOf, count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
@@ -70,7 +71,9 @@ const output = z.object({
   bodies: z.array(supportedBodyRow),
   nBodies: bodyCount,
   medianModel: inversion.describe('It has no fit, since no member is the median.'),
-  spreadModel: inversion.describe('The same, with the standard deviation of log10 resistivity in each cell.'),
+  spreadModel: artifactSchema('grid').describe(
+    "The standard deviation of log10 resistivity in each of the median's cells.",
+  ),
   files: z.array(z.string()),
   figurePaths,
 });
@@ -91,7 +94,7 @@ const numberOf = ({ member }: MemberFit): number => member.member.number;
 const named = (fits: readonly MemberFit[]): string =>
   listed(fits.map((fit) => `${numberOf(fit)} (RMS ${fit.rms.toFixed(2)})`));
 
-function usedMembers(fits: readonly MemberFit[]): Member[] {
+function usedMembers(fits: readonly MemberFit[]): EnsembleMember[] {
   const used = fits.filter((fit) => fit.used).map(({ member }) => member);
   if (used.length >= MIN_MEMBERS) return used;
   throw new DataError(
@@ -101,7 +104,7 @@ function usedMembers(fits: readonly MemberFit[]): Member[] {
 }
 
 function typicalSpreadOf(ensemble: Ensemble): number {
-  const spreads = resolvedCells({ ...ensemble.median, model: ensemble.spread }).map(({ log10Rho }) => log10Rho);
+  const spreads = resolvedCells(ensemble.median).map(({ index }) => ensemble.spread.values[index]!);
   if (spreads.length > 0) return significant(median(spreads));
   throw new DataError(
     'The members follow their reference models right up to the surface, so they show nothing of the ground.',
@@ -150,7 +153,12 @@ function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }
   context.saveTable('investigation', columns, rows, caption);
 }
 
-function saveSupportedBodies(context: AgentContext, ensemble: Ensemble, members: readonly Member[], contrast: number) {
+function saveSupportedBodies(
+  context: AgentContext,
+  ensemble: Ensemble,
+  members: readonly EnsembleMember[],
+  contrast: number,
+) {
   const { background, bodies, nBodies } = namedBodies(context, ensemble.median, contrast);
   const supports = bodySupports(ensemble.median, members, bodies);
   const rows = bodies.map((body, i) => supportedBodyRow.parse({ ...body, ...supports[i], body: body.name }));
@@ -207,7 +215,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         bodies: rows,
         nBodies,
         medianModel: await context.save('inversion', ensemble.median),
-        spreadModel: await context.save('inversion', { ...ensemble.median, model: ensemble.spread }),
+        spreadModel: await context.save('grid', ensemble.spread),
         files,
       },
       needsReview: unfitted.length > 0 || anySerious(concerns),

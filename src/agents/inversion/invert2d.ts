@@ -1,43 +1,40 @@
 import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
 import { DataError } from '../../mt/data-error';
-import type { Earth } from '../../mt/forward/section/earth';
-import type { Simulation } from '../../mt/forward/section/simulator';
-import { isAcceptableMisfit } from '../../mt/inversion/acceptable-misfit';
-import { countSuspects, withAllowances } from '../../mt/inversion/data/allowances';
-import { buildProfile } from '../../mt/inversion/data/build-profile';
-import type { Inversion } from '../../mt/inversion/inversion';
-import { allowedRmsOf } from '../../mt/inversion/misfit';
-import { DataFit } from '../../mt/inversion/section/data-fit';
-import { investigationDepthsM } from '../../mt/inversion/section/investigation';
-import type { Inverter } from '../../mt/inversion/section/iterate';
-import { krylovBytes, krylovRoom, type KrylovRoom } from '../../mt/inversion/section/krylov';
-import { MEMBER_PULL_AT_DEPTH, memberProblem, membershipOf } from '../../mt/inversion/section/member';
+import { krylovBytes, krylovRoom } from '../../mt/inversion/krylov';
+import { countParameters, shareAtBounds } from '../../mt/inversion/parameters';
+import { memberProblem, membershipOf } from '../../mt/inversion/resampling';
+import { isAcceptableMisfit, allowedRmsOf } from '../../mt/model/fit';
+import type { Inversion } from '../../mt/model/inversion';
+import { countSuspects, withAllowances } from '../../mt/section/data/allowances';
+import { buildLineData } from '../../mt/section/data/build-line-data';
+import type { AnySimulator } from '../../mt/section/forward/simulator';
+import { depthsBySensitivityM } from '../../mt/section/inverse/investigation';
 import {
-  countParameters,
+  sectionInverter,
   inversionOf,
   layOutSection,
   sectionProblem,
-  shareAtBounds,
   stationsOffLevel,
   type SectionProblem,
-} from '../../mt/inversion/section/problem';
-import { Regularisation } from '../../mt/inversion/section/regularisation';
+} from '../../mt/section/inverse/problem';
+import { sectionSimulation, SENSITIVITY_PRECISION } from '../../mt/section/inverse/simulation';
+import type { Earth } from '../../mt/section/mesh/earth';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { isArtifact } from '../../plan/results/artifact';
 import { anySerious, warnOf } from '../decks/deck';
 import { count, figurePaths, inversion } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { openKernels } from './kernel-file';
 import { saveAllowances, saveDownWeighted, saveSupport, warnOfLevels } from './section/allowed-for';
-import { bodyTestRow, testBodies } from './section/body-tests';
+import { bodyTestRow, testBodies, type FinishedSection } from './section/body-tests';
 import { invert2dInput as input, type Invert2DInput } from './section/invert2d-input';
-import { openKernels } from './section/kernel-file';
 import { measuredShifts } from './section/measured-shifts';
 import { withSimulator } from './section/threads';
 import { STOP_REASONS, stopReasonOf, whyUnfitted } from './section/verdict';
 import { saveSolvedShifts } from './solved-shifts';
-import { invert2d } from './solvers/invert2d';
+import { invert2d, type RunningProblem } from './solvers/invert2d';
 import { solve } from './solvers/solve';
 
 const output = z.object({
@@ -71,25 +68,20 @@ async function knownModel(given: Invert2DInput['priorModel'], context: AgentCont
   return isArtifact(given) ? context.read<Inversion>(given) : (given as Earth | undefined);
 }
 
-function inverterFor(
-  problem: SectionProblem,
-  simulator: Simulation,
-  room: KrylovRoom,
-  options: Invert2DInput,
-): Inverter {
-  const pullAtDepth = problem.member ? MEMBER_PULL_AT_DEPTH : 0;
-  return {
-    fit: new DataFit(simulator, problem.data, problem.parameters),
-    regularisation: new Regularisation(problem.mesh, { ...options, pullAtDepth }, problem.parameters),
-    room,
-    targetRms: options.targetRms,
-    robust: options.robust,
+/** Gives what makes a problem ready to run. All the step's inversions share the simulator, and one Krylov basis. */
+function starterFor(plain: SectionProblem, simulator: AnySimulator, options: Invert2DInput): FinishedSection['start'] {
+  const nUnknowns = plain.start.length;
+  const simulation = sectionSimulation(simulator, plain);
+  const room = krylovRoom(openKernels(krylovBytes(nUnknowns)), nUnknowns, SENSITIVITY_PRECISION);
+  return (problem, support) => {
+    const inverter = sectionInverter(problem, { ...options, simulation, room, support });
+    return { ...problem, inverter, robust: options.robust };
   };
 }
 
 /** Runs the iterations, and gives the one to deliver as an inversion with its depths of investigation. */
-async function invert(problem: SectionProblem, inverter: Inverter, options: Invert2DInput, context: AgentContext) {
-  const { iterations } = await solve(invert2d, { ...problem, inverter }, options, context);
+async function invert(problem: RunningProblem, options: Invert2DInput, context: AgentContext) {
+  const { iterations } = await solve(invert2d, problem, options, context);
   const { deliverIteration = iterations.length - 1 } = options;
   const delivered = iterations[deliverIteration];
   if (!delivered) {
@@ -99,8 +91,9 @@ async function invert(problem: SectionProblem, inverter: Inverter, options: Inve
     );
   }
   const found = inversionOf(problem, iterations.slice(0, deliverIteration + 1));
-  await inverter.fit.evaluate(Float64Array.from(delivered.unknowns));
-  const depthsM = await investigationDepthsM(inverter.fit, problem.mesh, allowedRmsOf(found.fit));
+  const { misfit } = problem.inverter;
+  await misfit.evaluate(delivered.unknowns);
+  const depthsM = await depthsBySensitivityM(misfit, problem, allowedRmsOf(found.fit));
   const stations = found.stations.map((station, i) => ({ ...station, depthOfInvestigationM: depthsM[i]! }));
   const member = membershipOf(problem, delivered, options.targetRms);
   const offLevelStations = stationsOffLevel(problem, delivered);
@@ -159,35 +152,28 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Invert2DInput, context: AgentContext) {
     const { targetRms, threads } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
-    const { profile: stated, concerns: dataConcerns } = buildProfile(survey, {
+    const { lineData: stated, concerns: dataConcerns } = buildLineData(survey, {
       ...options,
       keepsAnomalousPhases: true,
     });
-    const profile = options.allowances ? withAllowances(stated, survey) : stated;
-    const measured = await measuredShifts(survey, profile.strikeDeg, options, context);
-    const layout = layOutSection(profile, options);
+    const lineData = options.allowances ? withAllowances(stated, survey) : stated;
+    const measured = await measuredShifts(survey, lineData.strikeDeg, options, context);
+    const layout = layOutSection(lineData, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
     const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
-    const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
-    const nUnknowns = problem.start.length;
-    const work = { ...layout, threads, ownBytes: krylovBytes(nUnknowns), hint: SMALLER_MESH };
+    const work = { ...layout, threads, ownBytes: krylovBytes(plain.start.length), hint: SMALLER_MESH };
     const { iterations, delivered, inversion, offLevelStations, bodyTests, nParameters, atBounds } =
       await withSimulator(work, context, async (simulator) => {
-        // The tests of bodies have the same unknowns, and so can use the same room.
-        const room = krylovRoom(openKernels(work.ownBytes), nUnknowns);
-        const found = await invert(problem, inverterFor(problem, simulator, room, options), options, context);
-        const finished = {
-          ...found,
-          problem,
-          inverterFor: (other: SectionProblem) => inverterFor(other, simulator, room, options),
-        };
-        const bodyTests = await testBodies(finished, options, context);
+        const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
+        const start = starterFor(plain, simulator, options);
+        const found = await invert(start(problem), options, context);
+        const bodyTests = await testBodies({ ...found, problem, start }, options, context);
         return {
           ...found,
           bodyTests,
-          nParameters: countParameters(problem),
-          atBounds: shareAtBounds(problem, found.delivered),
+          nParameters: countParameters(problem.parameters),
+          atBounds: shareAtBounds(problem.parameters, found.delivered.unknowns),
         };
       });
 
@@ -201,8 +187,9 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const nDownWeighted = saveDownWeighted(context, inversion, options);
     const nAllowedFor = saveAllowances(context, inversion);
     const rmsWithAllowances = allowedRmsOf(inversion.fit);
-    if (delivered.support) saveSupport(context, delivered.support);
-    context.cite(methodOf(options, delivered.support !== undefined));
+    const { support } = delivered.memory;
+    if (support) saveSupport(context, support);
+    context.cite(methodOf(options, support !== undefined));
 
     const last = iterations.at(-1)!;
     const { rms, roughness } = delivered;
@@ -215,7 +202,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         nDownWeighted,
         nAllowedFor,
         rmsWithAllowances,
-        support: delivered.support,
+        support,
         shareAtBounds: atBounds,
       };
       const why =
@@ -225,7 +212,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
       context.warn(`The misfit of ${rms.toFixed(2)} is above the target of ${targetRms}: ${why}`);
     }
     const startRms = iterations[0]!.rms;
-    const nData = profile.data.length;
+    const nData = lineData.data.length;
     const verdicts = bodyTests?.map(({ body, meaning }) => ` Test of ${body}: ${meaning}`).join('') ?? '';
     const asMember = member
       ? ` As member ${member.number} it compares with a plain run at ${member.comparableRms.toFixed(2)}.`
@@ -246,9 +233,9 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         nParameters,
         nDownWeighted,
         nAllowedFor,
-        nSuspect: options.allowances ? countSuspects(profile, survey) : 0,
+        nSuspect: options.allowances ? countSuspects(lineData, survey) : 0,
         offLevelStations,
-        strike: profile.strikeDeg,
+        strike: lineData.strikeDeg,
         ...(bodyTests && { bodyTests }),
       },
       needsReview: !converged || anySerious(concerns) || offLevelStations.length > 0,

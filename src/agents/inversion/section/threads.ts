@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { DataError } from '../../../mt/data-error';
-import type { ProductRequest } from '../../../mt/forward/section/share-solver';
-import { divideAmong, Simulator, type Member, type Simulation } from '../../../mt/forward/section/simulator';
-import { bytesFor, N_SHARES } from '../../../mt/forward/section/tasks';
 import { sum } from '../../../mt/numerics/statistics';
+import { divideAmong, Simulator, type AnySimulator, type TaskRunner } from '../../../mt/section/forward/simulator';
+import { bytesFor, N_GROUPS } from '../../../mt/section/forward/tasks';
+import type { ProductRequest } from '../../../mt/section/forward/task-solver';
 import { packageFile } from '../../../store/locations';
 import { inGb } from '../../framework/budget/budget';
 import { solverMemoryBytes } from '../../framework/budget/machine';
@@ -17,7 +17,7 @@ import type { ThreadRequest, ThreadWork } from './section-thread';
 export const threads = z
   .int()
   .min(1)
-  .max(N_SHARES)
+  .max(N_GROUPS)
   .optional()
   .describe('The most to use. The default is its share of the cores. It changes no result.');
 
@@ -32,8 +32,8 @@ export interface SectionWork extends ThreadWork {
   hint: string;
 }
 
-function checkMemory({ mesh, shares, ownBytes = 0, hint }: SectionWork): void {
-  const bytes = bytesFor(mesh, shares) + ownBytes;
+function checkMemory({ mesh, groups, ownBytes = 0, hint }: SectionWork): void {
+  const bytes = bytesFor(mesh, groups) + ownBytes;
   const limitBytes = Math.min(MAX_BYTES_IN_THREAD + ownBytes, solverMemoryBytes());
   if (bytes <= limitBytes) return;
   throw new DataError(
@@ -43,12 +43,12 @@ function checkMemory({ mesh, shares, ownBytes = 0, hint }: SectionWork): void {
 }
 
 /** Each thread has a factorisation of its own, so more of them take more memory. */
-function needsOf({ mesh, shares, threads = N_SHARES, ownBytes = 0 }: SectionWork): Needs {
-  const counts = range(1, Math.min(threads, shares.length) + 1);
-  return counts.map((nThreads) => ownBytes + sum(divideAmong(shares, nThreads), (own) => bytesFor(mesh, own)));
+function needsOf({ mesh, groups, threads = N_GROUPS, ownBytes = 0 }: SectionWork): Needs {
+  const counts = range(1, Math.min(threads, groups.length) + 1);
+  return counts.map((nThreads) => ownBytes + sum(divideAmong(groups, nThreads), (own) => bytesFor(mesh, own)));
 }
 
-function memberOn(thread: Worker, signal: AbortSignal): Member {
+function runnerOn(thread: Worker, signal: AbortSignal): TaskRunner {
   // A thread can fail while nothing is asked of it.
   const failure = new AbortController();
   thread.on('error', (error) => failure.abort(error));
@@ -66,8 +66,11 @@ function memberOn(thread: Worker, signal: AbortSignal): Member {
   return { simulate: (simulate) => ask({ simulate }), multiply: (multiply) => ask({ multiply }) };
 }
 
-/** A simulator on as many threads as the budget gives it. They keep nothing from one model to the next, so their number can change then. */
-class ThreadedSimulator implements Simulation {
+/**
+ * A simulator on as many threads as the budget gives it. They keep nothing from one model to the next, so their number
+ * can change then.
+ */
+class ThreadedSimulator implements AnySimulator {
   private readonly needs: Needs;
   private running: Worker[] = [];
   private simulator!: Simulator;
@@ -92,13 +95,13 @@ class ThreadedSimulator implements Simulation {
     const nThreads = await this.context.reserve(this.needs);
     if (nThreads === this.running.length) return;
     await this.stop();
-    const divided = divideAmong(this.work.shares, nThreads);
-    this.running = divided.map((shares) => {
-      const workerData: ThreadWork = { mesh: this.work.mesh, shares };
+    const divided = divideAmong(this.work.groups, nThreads);
+    this.running = divided.map((groups) => {
+      const workerData: ThreadWork = { mesh: this.work.mesh, groups };
       return new Worker(packageFile('dist', 'section-thread.mjs'), { workerData, execArgv: [] });
     });
-    const members = this.running.map((thread) => memberOn(thread, this.context.signal));
-    this.simulator = new Simulator(members, divided);
+    const runners = this.running.map((thread) => runnerOn(thread, this.context.signal));
+    this.simulator = new Simulator(runners, divided);
   }
 
   async stop(): Promise<void> {
@@ -110,7 +113,7 @@ class ThreadedSimulator implements Simulation {
 export async function withSimulator<T>(
   work: SectionWork,
   context: AgentContext,
-  use: (simulator: Simulation) => Promise<T>,
+  use: (simulator: AnySimulator) => Promise<T>,
 ): Promise<T> {
   checkMemory(work);
   const simulator = new ThreadedSimulator(work, context);

@@ -1,6 +1,6 @@
 import type { Files } from '../../../formats/solvers/files';
-import type { ErrorFloors, Inversion, Iteration } from '../../../mt/inversion/inversion';
-import type { Placement } from '../../../mt/inversion/placement';
+import type { ErrorFloors, Inversion, Iteration } from '../../../mt/model/inversion';
+import type { Placement } from '../../../mt/model/placement';
 import type { Progress } from '../../../plan/protocol/messages';
 import type { AgentContext } from '../../framework/context';
 
@@ -30,7 +30,7 @@ export interface OutsideProgram {
 
 /**
  * A solver works through a `Problem` in stages, and `solve` stores each one as it comes. For most solvers a stage is
- * one iteration. It must be plain JSON, and hold all that is needed to go on from it.
+ * one iteration. It must be fit for `context.save`, and hold all that is needed to go on from it.
  */
 export interface Solver<
   Problem = unknown,
