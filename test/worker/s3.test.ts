@@ -120,6 +120,19 @@ describeIf(WEED)('a store on S3 (needs seaweedfs)', () => {
     }
   });
 
+  testLong("a batch's dropped survey is removed from an output folder on S3, and gc clears its artifacts", async () => {
+    const batch = (...names) => client(['batch', 'qc', ...names.map(synthetic), '--out', 's3://mtflow/lines']).done;
+    const countIn = async (Prefix) => (await s3.send(new ListObjectsV2Command({ Bucket: 'mtflow', Prefix }))).KeyCount;
+    await batch('layered', 'profile-clean');
+    expect(await countIn('lines/profile-clean/')).toBeGreaterThan(0);
+    await batch('layered');
+    expect(await countIn('lines/profile-clean/')).toBe(0);
+    expect(await countIn('lines/layered/')).toBeGreaterThan(0);
+    const { json } = await client(['gc', '--keep-days', '0', '--grace-hours', '0', '--json']).done;
+    expect(json.removed).toBeGreaterThan(0);
+    expect(await countIn('store/.mtflow/')).toBe(0);
+  });
+
   test("a run started from Temporal reads and writes s3:// paths, but not in another bucket or in the store's own area", async () => {
     for (const file of ['L01.edi', 'L02.edi'])
       await s3.send(

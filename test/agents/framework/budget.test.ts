@@ -54,7 +54,7 @@ test('a step that waits for memory is not passed by smaller ones, and its cancel
 });
 
 test('one that could never fit is refused', () =>
-  expect(stepOn(budgetOf(4, 1e9), [2e9]).done).rejects.toThrow('needs 2.00 GB, and the limit here is 1.00 GB'));
+  expect(stepOn(budgetOf(4, 1e9), [2e9]).done).rejects.toThrow('needs 2.0 GB, and the limit here is 1.0 GB'));
 
 test('whatever steps ask for, they all end, and together never hold more than there is', () => {
   const needs = fc.tuple(fc.nat(100), fc.nat(30), fc.integer({ min: 1, max: 12 })).map((parts) => needsOf(...parts));

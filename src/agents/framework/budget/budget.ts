@@ -21,14 +21,15 @@ const bytesOn = ({ needs }: Claim, threads: number): number => (threads === 0 ? 
 
 const isRunning = ({ threads }: Claim): boolean => threads > 0;
 
-export const inGb = (bytes: number): string => `${(bytes / 1e9).toFixed(2)} GB`;
+export const sizeText = (bytes: number): string =>
+  bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 
 /** Such a step would wait for ever. */
 function checkNeeds(needs: Needs, limitBytes: number): void {
   const [leastBytes = NaN] = needs;
   if (leastBytes <= limitBytes) return;
   throw new PlanError(
-    `The step needs ${inGb(leastBytes)}, and the limit here is ${inGb(limitBytes)}.`,
+    `The step needs ${sizeText(leastBytes)}, and the limit here is ${sizeText(limitBytes)}.`,
     'Make its work smaller, or give the worker more memory.',
   );
 }

@@ -8,7 +8,7 @@ import { divideAmong, Simulator, type AnySimulator, type TaskRunner } from '../.
 import { bytesFor, N_GROUPS } from '../../../mt/section/forward/tasks';
 import type { ProductRequest } from '../../../mt/section/forward/task-solver';
 import { packageFile } from '../../../store/locations';
-import { inGb } from '../../framework/budget/budget';
+import { sizeText } from '../../framework/budget/budget';
 import { solverMemoryBytes } from '../../framework/budget/machine';
 import type { AgentContext } from '../../framework/context';
 import type { Needs } from '../../framework/job';
@@ -37,7 +37,7 @@ function checkMemory({ mesh, groups, ownBytes = 0, hint }: SectionWork): void {
   const limitBytes = Math.min(MAX_BYTES_IN_THREAD + ownBytes, solverMemoryBytes());
   if (bytes <= limitBytes) return;
   throw new DataError(
-    `The mesh of ${mesh.yM.length} × ${mesh.levelsM.length} nodes needs ${inGb(bytes)}, and the limit here is ${inGb(limitBytes)}.`,
+    `The mesh of ${mesh.yM.length} × ${mesh.levelsM.length} nodes needs ${sizeText(bytes)}, and the limit here is ${sizeText(limitBytes)}.`,
     hint,
   );
 }
