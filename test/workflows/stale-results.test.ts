@@ -1,7 +1,7 @@
 import { runBatch, runPlan } from 'mtflow';
 import fs from 'node:fs';
 import path from 'node:path';
-import { synthetic } from '../support/data';
+import { synthetic, testLong } from '../support/data';
 import { filesIn, mtflow, resultHashes, scratch } from '../support/drive.cjs';
 import { finishedRun } from '../support/finished-run';
 import { planFile, ref } from '../support/toys';
@@ -54,7 +54,7 @@ describe('a member that is dropped', () => {
     expect(resultHashes(at('b'))).toEqual(before);
   });
 
-  test('from a sweep is gone, also from a folder that was moved, and compare does not take it', async () => {
+  testLong('from a sweep is gone, also from a folder that was moved, and compare does not take it', async () => {
     const plan = planFile([LOAD, { name: 'qc', agent: 'DataQCAgent', input: { sites: ref('steps.load.data.sites') } }]);
     const [first, moved] = ['first', 'moved'].map((name) => path.join(scratch(), name));
     const sweep = (out, values) => mtflow(['sweep', plan, synthetic('layered'), '--out', out, '--vary', values]);
