@@ -8,7 +8,7 @@ import { isAcceptableMisfit, allowedRmsOf } from '../../mt/model/fit';
 import type { Inversion } from '../../mt/model/inversion';
 import { countSuspects, withAllowances } from '../../mt/section/data/allowances';
 import { buildLineData } from '../../mt/section/data/build-line-data';
-import type { Simulator } from '../../mt/section/forward/simulator';
+import type { AnySimulator } from '../../mt/section/forward/simulator';
 import { depthsBySensitivityM } from '../../mt/section/inverse/investigation';
 import {
   sectionInverter,
@@ -69,7 +69,7 @@ async function knownModel(given: Invert2DInput['priorModel'], context: AgentCont
 }
 
 /** Gives what makes a problem ready to run. All the step's inversions share the simulator, and one Krylov basis. */
-function starterFor(plain: SectionProblem, simulator: Simulator, options: Invert2DInput): FinishedSection['start'] {
+function starterFor(plain: SectionProblem, simulator: AnySimulator, options: Invert2DInput): FinishedSection['start'] {
   const nUnknowns = plain.start.length;
   const simulation = sectionSimulation(simulator, plain);
   const room = krylovRoom(openKernels(krylovBytes(nUnknowns)), nUnknowns, SENSITIVITY_PRECISION);
@@ -161,10 +161,10 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const layout = layOutSection(lineData, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
-    const work = { ...layout, threads, hint: SMALLER_MESH };
+    const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
+    const work = { ...layout, threads, ownBytes: krylovBytes(plain.start.length), hint: SMALLER_MESH };
     const { iterations, delivered, inversion, offLevelStations, bodyTests, nParameters, atBounds } =
-      await withSimulator(work, context.signal, async (simulator) => {
-        const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
+      await withSimulator(work, context, async (simulator) => {
         const problem = options.member ? memberProblem(plain, options.member, options.priorWeight) : plain;
         const start = starterFor(plain, simulator, options);
         const found = await invert(start(problem), options, context);

@@ -52,3 +52,6 @@ export class Simulator {
     return values;
   }
 }
+
+/** All that its users need of it, so that another may stand in which changes its runners between models. */
+export type AnySimulator = Pick<Simulator, 'simulate' | 'multiply'>;

@@ -4,7 +4,7 @@ import type { Products, Simulation } from '../../inversion/simulation';
 import { groupBy } from '../../numerics/arrays';
 import { indexerOf, skinDepthsByFrequency, usualSpacingM, type DataType, type LineData } from '../data/line-data';
 import type { Reading } from '../forward/readings';
-import type { Simulator } from '../forward/simulator';
+import type { AnySimulator } from '../forward/simulator';
 import { groupTasks, type Task, type TaskGroup } from '../forward/tasks';
 import { modelShapeOf, type SectionMesh } from '../mesh/section-mesh';
 import { countShifts, shiftIndexer } from './shifts';
@@ -56,7 +56,7 @@ export function sectionTasks(lineData: LineData, mesh: SectionMesh): SectionTask
 
 /** `data` are in the simulator's order. */
 export function sectionSimulation(
-  simulator: Simulator,
+  simulator: AnySimulator,
   { lineData, mesh, data }: { lineData: LineData; mesh: SectionMesh; data: readonly Datum[] },
 ): Simulation {
   const { nCells } = modelShapeOf(mesh);
