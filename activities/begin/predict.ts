@@ -5,13 +5,7 @@ import { hasHint, messageOf } from '../../src/plan/plan-error';
 import type { RunSettings } from '../../src/plan/protocol/messages';
 import { AgentResult } from '../../src/plan/results/result';
 import type { Records } from '../../src/plan/resume/records';
-import {
-  decide,
-  runBecause,
-  RUNS_IF_INPUT_CHANGES,
-  type Decision,
-  type Ingredients,
-} from '../../src/plan/resume/reuse';
+import { tentative, decide, runBecause, type Decision, type Ingredients } from '../../src/plan/resume/reuse';
 import type { Environment } from '../environment';
 import { callClosure } from '../steps/closures';
 import { resolveAndFingerprint } from '../steps/fingerprint';
@@ -25,6 +19,8 @@ export interface Resume {
 
 /** Stands for the result of a step that has none from before. */
 const NOT_YET_KNOWN = AgentResult.failed('Not known until it has run.');
+
+const INPUT_CHANGES = runBecause('its input changes');
 
 /** The ingredients, with those of the inputs that are not yet known taken to be as they were. */
 function assumingUnchanged(now: Ingredients, before: Ingredients, isUnknown: (key: string) => boolean): Ingredients {
@@ -50,9 +46,9 @@ class Prediction {
     const read = stepsReadBy(step.input, Object.keys(this.expectedResults));
     let decision = await this.decideOrExplain(step, read);
     if (decision.action === 'reuse' && this.anyChanges(read)) {
-      decision = runBecause(RUNS_IF_INPUT_CHANGES);
+      decision = tentative(INPUT_CHANGES);
     } else if (decision.action === 'reuse' && read.some((name) => this.mayRun(name))) {
-      decision.reason = RUNS_IF_INPUT_CHANGES;
+      decision = tentative(decision);
     }
     this.decisions.set(step.name, decision);
     this.expectedResults[step.name] = this.resume.prior[step.name]?.result ?? NOT_YET_KNOWN;
@@ -63,8 +59,8 @@ class Prediction {
   }
 
   private mayRun(name: string): boolean {
-    const { action, reason } = this.decisions.get(name)!;
-    return action === 'run' || reason === RUNS_IF_INPUT_CHANGES;
+    const { action, isTentative = false } = this.decisions.get(name)!;
+    return action === 'run' || isTentative;
   }
 
   /** An input that cannot be resolved is a reason to run. If it is a real fault, the run itself will say so. */
@@ -73,7 +69,7 @@ class Prediction {
       return await this.decide(step, read);
     } catch (error) {
       if (!hasHint(error)) throw error;
-      return runBecause(this.anyChanges(read) ? RUNS_IF_INPUT_CHANGES : `it cannot be reused: ${messageOf(error)}`);
+      return this.anyChanges(read) ? tentative(INPUT_CHANGES) : runBecause(`it cannot be reused: ${messageOf(error)}`);
     }
   }
 

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { DEPTH_LIMITS } from '../mt/interpretation/resolved-region';
 import { artifactSchema } from '../plan/definition/schema';
+import type { InReport, FactsIn } from '../report/run/facts';
 
 export const sites = artifactSchema('survey').describe('A survey from an earlier step.');
 export const deck = artifactSchema('deck').describe("A solver's input files.");
@@ -89,3 +90,8 @@ export function columnsOf<Shape extends z.ZodRawShape>(row: z.ZodObject<Shape>):
 
 /** An EPSG code, or a UTM zone such as 33N. */
 export const crs = z.union([z.int().positive(), z.string().min(1)]).optional();
+
+export const stationOrder = z.array(z.string()).describe("From the left of the model's section to its right.");
+
+/** An agent's `inReport`, which may tell only the facts that its output holds. */
+export type ReportOf<Output extends z.ZodType> = InReport<FactsIn<z.output<Output>>>;

@@ -1,5 +1,6 @@
 /** The inputs of the steps that draw maps. */
 import * as z from 'zod';
+import { note } from '../mt/finding';
 import type { Station } from '../mt/survey/station';
 import { ARROW_CONVENTIONS } from '../mt/tensor/survey-arrows';
 import { DEFAULT_PERIOD_TOLERANCE, nearestInPeriod, type PeriodChoice } from '../mt/tensor/survey-periods';
@@ -38,12 +39,23 @@ export function warnOfEmptyMaps(
   const { mapPeriods, periodTolerance } = choice;
   if (!mapPeriods) return;
   if (!hasMaps) {
-    context.warn('mapPeriods is not used: the stations do not cover an area, so they are drawn along a line.');
+    context.report(
+      note(
+        'option_not_used',
+        'mapPeriods is not used: the stations do not cover an area, so they are drawn along a line.',
+      ),
+    );
     return;
   }
   const measured = survey.flatMap(({ frequencies }) => frequencies.map((frequency) => ({ frequency })));
   for (const period of mapPeriods) {
     if (nearestInPeriod(measured, period, periodTolerance)) continue;
-    context.warn(`The maps at ${period} s are empty: no period was measured within a factor of ${periodTolerance}.`);
+    context.report(
+      note(
+        'maps_empty',
+        'The maps at {period} s are empty: no period was measured within a factor of {periodTolerance}.',
+        { period, periodTolerance },
+      ),
+    );
   }
 }

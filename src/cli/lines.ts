@@ -2,12 +2,12 @@
 import { localFiles } from '../client/local-files';
 import { loadingStepOf, type BatchSurvey } from '../client/prepare/batch';
 import type { RunSpec } from '../client/prepare/run';
-import { findLines, noLinesError } from '../mt/geometry/lines';
+import { listed } from '../mt/finding';
 import { layoutOf } from '../mt/geometry/layout';
-import { listed } from '../formats/text/messages';
+import { findLines, noLinesError } from '../mt/geometry/lines';
 import { PlanError } from '../plan/plan-error';
-import { printNotice } from './output/terminal';
 import { readLocalSurvey } from './local-survey';
+import { printNotice } from './output/terminal';
 
 /** The files are read here only to count the lines. Each run finds its own again, from the files that it is given. */
 export async function linesIn(paths: readonly string[], spec: RunSpec): Promise<BatchSurvey[]> {

@@ -2,7 +2,7 @@
 import { localFiles } from '../client/local-files';
 import type { SourceFile } from '../formats/source-file';
 import { selectStations } from '../formats/stations/selection';
-import { readFieldFiles, type LoadedSurvey } from '../formats/stations/survey';
+import { readFieldFiles, type ShownSurvey } from '../formats/stations/survey';
 
 /** As the loader's inputs of the same names. */
 export interface ReadingOptions {
@@ -15,7 +15,7 @@ export interface ReadingOptions {
   signConvention?: '+' | '-';
 }
 
-export async function readLocalSurvey(files: readonly SourceFile[], options: ReadingOptions): Promise<LoadedSurvey> {
+export async function readLocalSurvey(files: readonly SourceFile[], options: ReadingOptions): Promise<ShownSurvey> {
   const { matchBy, utmZone, zongeZUp, signConvention } = options;
   const [coordinates] = options.coordinates ? await localFiles([options.coordinates]) : [];
   const selection = selectStations(options.include, options.exclude);

@@ -1,5 +1,4 @@
 import type { SurveyOutcome } from '../plan/protocol/messages';
-import { withPlainTally } from '../plan/results/child-result';
 import { statusInWords, type Status } from '../plan/results/result';
 import { paragraph, type Document, type Table } from './document';
 
@@ -34,5 +33,5 @@ export function batchReport(
   };
   const links = jointFiles.flatMap((file) => [' ', { text: file, href: file }]);
   const joint = links.length > 0 ? [paragraph('One report has all the sections, on the same scales:', ...links)] : [];
-  return { title, blocks: [paragraph(withPlainTally(summary)), ...joint, table] };
+  return { title, blocks: [paragraph(summary), ...joint, table] };
 }

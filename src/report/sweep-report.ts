@@ -1,8 +1,9 @@
 /** The page that compares a sweep's variants, and leads to each one's own report. */
 import type { Figure } from '../figures/figure';
+import { asWarning, type Finding } from '../mt/finding';
 import { groupBy } from '../mt/numerics/arrays';
 import type { VariantOutcome } from '../plan/protocol/messages';
-import { withPlainTally, statusOf } from '../plan/results/child-result';
+import { statusOf } from '../plan/results/child-result';
 import { statusInWords, type AgentResult } from '../plan/results/result';
 import { valueText } from '../plan/sweep/names';
 import { heading, list, paragraph, type Block, type Document, type Inline, type Table } from './document';
@@ -32,7 +33,7 @@ export interface ComparedModels {
   step: string;
   models: readonly ComparedModel[];
   modes: readonly string[];
-  cautions: readonly string[];
+  differences: readonly Finding[];
   modelFigures: readonly Figure[];
   fitFigure: Figure;
   tradeOff?: { chart: Figure; corner: string | null; conclusion: string };
@@ -113,14 +114,14 @@ function warningsSection({ variants }: SweepSource): Block[] {
   return items.length > 0 ? [heading('Warnings', 'warnings'), ...list(items)] : [];
 }
 
-function modelsSection({ step, cautions, modelFigures }: ComparedModels): Block[] {
+function modelsSection({ step, differences, modelFigures }: ComparedModels): Block[] {
   const others = modelFigures.slice(MAX_MODEL_FIGURES).map(({ name }) => ({ text: name, href: `${name}.svg` }));
   return [
     heading('Models', 'models'),
     paragraph(
       `Those of step '${step}'. Where they fit equally well, a feature that only some have is not one that the data require.`,
     ),
-    ...list(cautions.map((caution) => [caution])),
+    ...list(differences.map((finding) => [asWarning(finding)])),
     pictures(modelFigures.slice(0, MAX_MODEL_FIGURES)),
     ...(others.length > 0 ? [paragraph('The rest are in', ...others.flatMap((link) => [' ', link]), '.')] : []),
   ];
@@ -178,7 +179,7 @@ export function sweepReport(source: SweepSource): Document {
   const warnings = warningsSection(source);
   const pointer = warnings.length > 0 ? [' Read the ', { text: 'warnings', anchor: 'warnings' }, ' too.'] : [];
   const blocks = [
-    paragraph(withPlainTally(summary), ...pointer),
+    paragraph(summary, ...pointer),
     ...failuresOf(source),
     variantsTable(source),
     { kind: 'contents' as const },

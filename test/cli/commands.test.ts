@@ -169,7 +169,7 @@ describeIf(onPath('tmux'))('on a terminal (needs tmux)', () => {
     try {
       await screen('Run it?');
       await tmux('send-keys', 'resistivities=[1,2] thicknessesM=[5]', 'Enter');
-      const shown = await screen('Done: 2 steps');
+      const shown = await screen('2/2 steps succeeded');
       expect(shown).toMatch(/✓ a .*✓ b .*Computed 2 layers/s);
       expect(shown).not.toContain('\u001b[3');
     } finally {

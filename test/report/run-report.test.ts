@@ -1,10 +1,11 @@
 import { drawFigure } from '../../src/figures/figure';
 import { strikeRose } from '../../src/figures/tensors/strike-rose';
+import { plainNote, doubt, note } from '../../src/mt/finding';
 import { AgentResult } from '../../src/plan/results/result';
 import { renderHtml } from '../../src/report/render/html';
 import { dataUri } from '../../src/report/render/inline';
 import { renderMarkdown } from '../../src/report/render/markdown';
-import { findingsIn } from '../../src/report/run/findings';
+import { conclusionsIn } from '../../src/report/run/conclusions';
 import { cautionsIn } from '../../src/report/run/first-page';
 import { filesToEmbed } from '../../src/report/run/reported-step';
 import { composeReport } from '../../src/report/run/run-report';
@@ -15,11 +16,19 @@ const content = { $artifact: 'unread', kind: 'file', bytes: 1 };
 
 function stepOf(name, result, files) {
   const provenance = { agent: 'AnyAgent', version: '1', folder: name, options: {}, inputs: [], methods: [], files };
-  return { name, result, provenance, figures: new Map(filesToEmbed(result, provenance).map((file) => [file, figure])) };
+  const findings = result.warnings.map(plainNote);
+  return {
+    name,
+    result,
+    provenance,
+    findings,
+    figures: new Map(filesToEmbed(result, provenance).map((file) => [file, figure])),
+  };
 }
 
 const reportOf = (...steps) => composeReport({ title: 'Title', steps, workflowId: null, mtflowVersion: '0' });
 const done = AgentResult.success('Done.', {});
+const EVALUATION = { topic: 'model', title: 'Evaluation', tells: ['fit', 'bodies'] };
 
 test('a figure is drawn from its data in HTML, and linked to its file in Markdown', () => {
   const report = reportOf(stepOf('phase', done, [{ name: 'rose (1).svg', content }]));
@@ -76,16 +85,20 @@ describe('the first page', () => {
     ...{ body: name, kind: 'conductor', resistivity: 12.3, topM: 362, bottomM: 2038, closedBelow: true },
     ...{ yMinM: 900, yMaxM: 2100, ...more },
   });
-  function summaryOf(rms, bodies, distancesM = [0, 3000]) {
-    const step = stepOf('evaluate', AgentResult.success('', { rms, depthOfInvestigationM: 4321, bodies }), []);
-    step.provenance.agent = 'InversionEvaluationAgent';
+  function summaryOf(rms, bodies, stationOrder = ['A', 'B', 'C', 'D']) {
+    const step = stepOf(
+      'evaluate',
+      AgentResult.success('', { rms, depthOfInvestigationM: 4321, bodies, stationOrder }),
+      [],
+    );
+    step.provenance.inReport = EVALUATION;
     step.figures = new Map([
       [
         { name: 'model.svg', content },
-        { kind: 'model-section', data: { stations, ground: [] }, style: { distancesM, depthsM: [0, 6000] } },
+        { kind: 'model-section', data: { stations, ground: [] }, style: { depthsM: [0, 6000] } },
       ],
     ]);
-    return findingsIn([step]).map((words) => words.replaceAll('\u00a0', ' '));
+    return conclusionsIn([step]).map((words) => words.replaceAll('\u00a0', ' '));
   }
 
   test('says where the bodies lie, from the top down', () => {
@@ -101,7 +114,7 @@ describe('the first page', () => {
 
   test('never passes over the most conductive body, however small, and reads as the picture runs', () => {
     const resistors = [1, 2, 3, 4, 5, 6].map((n) => body(`R${n}`, { kind: 'resistor', resistivity: 900 }));
-    const [found] = summaryOf(1, [...resistors, body('C1', { topM: 100 })], [3000, 0]);
+    const [found] = summaryOf(1, [...resistors, body('C1', { topM: 100 })], ['D', 'C', 'B', 'A']);
     expect(found.match(/\b[CR]\d/g)).toEqual(['C1', 'R1', 'R2', 'R3', 'R4']);
     expect(found).toContain('under C to B');
   });
@@ -136,17 +149,14 @@ describe('the first page', () => {
     ['once', 3, ['The RMS of 3.00', 'A shift is at its limit']],
     ['of each of two models', 5, ['The RMS of 3.00', 'The misfit of 5']],
   ])('says %s that the target was missed', (_, rms, expected) => {
-    function doubtful(agent, data, warnings) {
-      const step = stepOf(agent, { ...AgentResult.needsReview('', data), warnings }, []);
-      step.provenance.agent = agent;
+    function doubtful(name, ...findings) {
+      const step = { ...stepOf(name, AgentResult.needsReview('', {}), []), findings };
+      step.provenance.inReport = { topic: 'model', title: name };
       return step;
     }
     const cautions = cautionsIn([
-      doubtful('Invert2DAgent', { rms }, [
-        `The misfit of ${rms} is above the target of 1.`,
-        'A shift is at its limit.',
-      ]),
-      doubtful('InversionEvaluationAgent', { rms: 3 }, ['The RMS of 3.00 is above the target of 1.']),
+      doubtful('invert', doubt('poor_fit', 'The misfit of {rms}.', { rms }), note('any', 'A shift is at its limit.')),
+      doubtful('evaluate', doubt('poor_fit', 'The RMS of {rms:2}.', { rms: 3 })),
     ]);
     expect(cautions.map(({ text }) => text)).toEqual(expected.map((words) => expect.stringContaining(words)));
   });
@@ -158,13 +168,15 @@ describe('the first page', () => {
     ];
     const data = { rms: 1, depthOfInvestigationM: 9000, mostConductive, mostResistive };
     const step = stepOf('occam1d', AgentResult.success('', data), []);
-    step.provenance.agent = 'Occam1DAgent';
-    expect(findingsIn([step]).join(' ')).toMatch(/2.5\sΩ·m, at a depth of 980\sm.*310\sΩ·m, at the surface.*ignores/);
+    step.provenance.inReport = { topic: 'model', title: 'Layers', tells: ['fit', 'layers'] };
+    expect(conclusionsIn([step]).join(' ')).toMatch(
+      /2.5\sΩ·m, at a depth of 980\sm.*310\sΩ·m, at the surface.*ignores/,
+    );
   });
 
   test("has a deck's warning, though its step asked for no review", () => {
     const step = stepOf('modem', { ...done, warnings: ['The cells are too wide.'] }, []);
-    step.provenance.agent = 'ModEMAgent';
+    step.provenance.inReport = { topic: 'inputs', title: 'A deck' };
     expect(renderMarkdown(reportOf(step)).split('## Contents')[0]).toContain('The cells are too wide');
   });
 
@@ -178,15 +190,23 @@ describe('the first page', () => {
       bodies: [],
     };
     const step = stepOf('ensemble', AgentResult.success('', data), []);
-    step.provenance.agent = 'EnsembleAgent';
-    expect(findingsIn([step])[1]).toMatch(/^The ensemble's typical model explains the data .*1.02.*median of 8 models/);
+    step.provenance.inReport = { topic: 'uncertainty', title: 'Ensemble', tells: ['fit', 'bodies', 'ensemble'] };
+    expect(conclusionsIn([step])[1]).toMatch(
+      /^The ensemble's typical model explains the data .*1.02.*median of 8 models/,
+    );
   });
 
   test('says so where more bodies stand out than are listed', () => {
     const data = { rms: 1, depthOfInvestigationM: 900, bodies: [body('C1'), body('C2')], nBodies: 17 };
     const step = stepOf('evaluate', AgentResult.success('', data), []);
-    step.provenance.agent = 'InversionEvaluationAgent';
-    expect(findingsIn([step])[0]).toMatch(/outlines 2 of the 17 bodies/);
+    step.provenance.inReport = EVALUATION;
+    expect(conclusionsIn([step])[0]).toMatch(/outlines 2 of the 17 bodies/);
+  });
+
+  test('describes a model that came without its response, and says that its fit is not known', () => {
+    expect(summaryOf(null, [body('C1')]).join(' ')).toMatch(
+      /^The model came without its response.*\(C1\) lies under B/,
+    );
   });
 
   test('opens with the doubt where the model does not fit', () => {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { cellInWords, warningInWords } from '../../src/report/words/codes';
+import { WORKS } from '../../src/agents/framework/works';
+import { note, doubt, asWarning } from '../../src/mt/finding';
+import { forClient, cellInWords } from '../../src/report/words/codes';
 import { columnHeading } from '../../src/report/words/columns';
-import { referencesIn } from '../../src/report/words/references';
 import { filesIn, ROOT } from '../support/drive.cjs';
 
 test.each([
@@ -19,17 +20,34 @@ test.each([
 test("codes become words, but a station's name is left alone", () => {
   expect(cellInWords('flags', 'dead_band 5; high_error 1')).toBe('dead band 5; large error 1');
   expect(cellInWords('station', 'dead_band')).toBe('dead_band');
-  expect(warningInWords('junk_station (the curves are noise): near_field. Set qc.mask to keep it.')).toBe(
-    'Unusable station (the curves are noise): near_field.',
-  );
-  expect(warningInWords('low_coverage (few usable values are left): A.')).toBe('Few usable values are left: A.');
 });
 
-test('every work that an agent cites has its full reference', () => {
+test("a client gets a flag's words, and no fix", () => {
+  const flagged = (code, stations) => note(code, 'For the terminal.', { stations, fix: 'Set qc.mask to keep it.' });
+  expect(forClient(flagged('junk_station', ['near_field']), ['text', 'detail'])).toMatch(
+    /^Unusable station \(.*\): near_field\.$/,
+  );
+  expect(forClient(flagged('low_coverage', ['A']), ['text'])).toBe('Few usable values are left: A.');
+});
+
+test('a value takes its place as it is, though it look like another', () => {
+  const finding = doubt('any', '{file} fits to {rms:2} at {stations}.', {
+    ...{ file: '{rms}$&', rms: 1.2, stations: ['A', 'B'] },
+    ...{ detail: '{constructor} is no value.', fix: 'Mend {file}.' },
+  });
+  expect(asWarning(finding)).toBe('{rms}$& fits to 1.20 at A, B. {constructor} is no value. Mend {rms}$&.');
+});
+
+test('every work that an agent names is among those that it cites', () => {
   const folder = path.join(ROOT, 'src/agents');
-  const code = filesIn(folder).map((file) => readFileSync(path.join(folder, file), 'utf8'));
-  const texts = code.join('\n').replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '');
-  const citations = texts.match(/[\p{L}-]+(?:(?:, | and )\p{Lu}[\p{L}-]+)*(?: et al\.)? \(?(?:19|20)\d\d(?=[,)])/gu);
-  expect(citations.length).toBeGreaterThan(25);
-  expect(citations.filter((citation) => referencesIn([citation]).length === 0)).toEqual([]);
+  const files = filesIn(folder).filter((file) => !file.endsWith('works.ts'));
+  const uncited = files.flatMap((file) => {
+    const code = readFileSync(path.join(folder, file), 'utf8').replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, '');
+    const cited = [...code.matchAll(/WORKS\.(\w+)/g)].map(([, key]) => WORKS[key]);
+    const named = code.matchAll(/([\p{L}-]+)(?:(?:, | and )\p{Lu}[\p{L}-]+)*(?: et al\.)? \(?((?:19|20)\d\d)[,)]/gu);
+    const isCited = ([, author, year]) => cited.some((work) => work.startsWith(author) && work.includes(`(${year})`));
+    return [...named].map((match) => (isCited(match) ? null : `${file}: ${match[0]}`));
+  });
+  expect(uncited.length).toBeGreaterThan(25);
+  expect(uncited.filter(Boolean)).toEqual([]);
 });

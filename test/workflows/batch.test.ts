@@ -14,7 +14,7 @@ test('one bad survey stops no other, and a resume redoes only what failed or cha
   for (const survey of surveys.slice(0, 2)) fs.cpSync(synthetic('layered'), survey, { recursive: true });
   const first = await mtflow(['batch', 'qc', ...surveys, '--out', outputDir, '--concurrency', '2']);
   expect(first.code).toBe(1);
-  expect(first.stdout).toMatch(/2 succeeded, 0 need a review, 1 failed.*summary\.html/s);
+  expect(first.stdout).toMatch(/2 done, 1 failed.*summary\.html/s);
   expect(fs.readFileSync(path.join(outputDir, 'summary/summary.html'), 'utf8')).toContain(
     'href="../a/report/report.html"',
   );
@@ -66,7 +66,7 @@ testLong(
 
     const { code, json } = await batch.done;
     expect([code, json.status]).toEqual([0, 'needs_review']);
-    expect(json.summary).toContain('2 succeeded, 0 need a review, 0 failed, 1 cancelled');
+    expect(json.summary).toContain('2 done, 0 failed, 1 cancelled');
     expect(fs.readFileSync(path.join(out, 'summary/summary.csv'), 'utf8')).toMatch(/^a,cancelled/m);
   },
 );

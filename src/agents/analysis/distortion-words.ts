@@ -1,8 +1,8 @@
-/** What `DistortionAgent` says of a decomposition. A doubt asks for a review, and a note does not. */
-import { listed } from '../../formats/text/messages';
+/** What `DistortionAgent` says of a decomposition. */
 import type { Decomposition } from '../../mt/decomposition/decompose-survey';
 import { MAX_SHEAR_DEG, MAX_TWIST_DEG, MIN_TENSORS, type Omission } from '../../mt/decomposition/station-fit';
 import type { PeriodRun, Verdict } from '../../mt/decomposition/verdict';
+import { doubt, note, type Finding } from '../../mt/finding';
 import type { Layout } from '../../mt/geometry/layout';
 import { groupBy } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
@@ -16,10 +16,12 @@ const WHY_OMITTED: Record<Omission, string> = {
   out_of_bounds: `they would need a shear over ${MAX_SHEAR_DEG}° or a twist over ${MAX_TWIST_DEG}°, which points to a reversed or misaligned sensor, or to 3-D ground`,
 };
 
-export function omissionDoubts({ omitted }: Decomposition): string[] {
+export function omissionDoubts({ omitted }: Decomposition): Finding[] {
   return [...groupBy(omitted, ({ reason }) => reason)].map(([reason, rows]) => {
     const names = rows.map(({ station }) => station);
-    return `Distortion was NOT removed at ${listed(names)}: ${WHY_OMITTED[reason]}.`;
+    return doubt('distortion_not_removed', `Distortion was NOT removed at {stations}: ${WHY_OMITTED[reason]}.`, {
+      stations: names,
+    });
   });
 }
 
@@ -36,33 +38,54 @@ const endsOf = ({ shortestS, longestS }: PeriodRun): number[] =>
 const runText = (run: PeriodRun): string => `${[...new Set(endsOf(run))].join('–')} s`;
 
 /** Where the model fails, and where it does not. Large errors let it fit any earth, and then no band is advised. */
-function bandDoubt(decomposition: Decomposition, { runs3D, bestRun2D }: Verdict): string {
-  const failing = `${causeOfMisfit(decomposition)} at ${listed(runs3D.map(runText))}.`;
-  if (!bestRun2D) return `${failing} That leaves no band that is wide enough to fit alone.`;
+function bandDoubt(decomposition: Decomposition, { runs3D, bestRun2D }: Verdict): Finding {
+  const values = { cause: causeOfMisfit(decomposition), bands: runs3D.map(runText) };
+  const failing = (detail: string, fix?: string) =>
+    doubt('bands_3d', '{cause} at {bands}.', { ...values, detail, fix });
+  if (!bestRun2D) return failing('That leaves no band that is wide enough to fit alone.');
   const percent = Math.round(100 * bestRun2D.failingShare);
   const fitting = `At ${runText(bestRun2D)} the model fails at ${percent} % of the tensors`;
-  if (decomposition.isTooNoisyToTest) return `${failing} ${fitting}, but large errors may hide more.`;
-  return `${failing} ${fitting}: consider periodRange=${endsOf(bestRun2D).join()}.`;
+  if (decomposition.isTooNoisyToTest) return failing(`${fitting}, but large errors may hide more.`);
+  return failing(`${fitting}.`, `Consider periodRange=${endsOf(bestRun2D).join()}.`);
 }
 
-export function misfitDoubts(decomposition: Decomposition, verdict: Verdict): string[] {
+export function misfitDoubts(decomposition: Decomposition, verdict: Verdict): Finding[] {
   const { is3D, failingShare, stations3D, runs3D, noisyStations } = verdict;
   const cause = causeOfMisfit(decomposition);
-  const doubts: string[] = [];
+  const doubts: Finding[] = [];
   if (is3D) {
     const percent = Math.round(100 * failingShare);
     doubts.push(
-      `${cause}: a distorted 2-D earth fails to fit ${percent} % of the tensors. The twists, shears and regional curves are only a compromise. This test is stricter than the phase tensor's: it asks for one strike, and one twist and shear at each station.`,
+      doubt('data_3d', '{cause}: a distorted 2-D earth fails to fit {percent} % of the tensors.', {
+        cause,
+        percent,
+        detail:
+          "The twists, shears and regional curves are only a compromise. This test is stricter than the phase tensor's: it asks for one strike, and one twist and shear at each station.",
+      }),
     );
   } else if (stations3D.length > 0) {
-    doubts.push(`${cause} at ${listed(stations3D)}: a distorted 2-D earth fails to fit them.`);
+    doubts.push(
+      doubt('stations_3d', '{cause} at {stations}: a distorted 2-D earth fails to fit them.', {
+        cause,
+        stations: stations3D,
+      }),
+    );
   }
   if (!is3D && decomposition.isTooNoisyToTest) {
-    doubts.push('The errors are so large that 3-D data would fit too, so the dimensionality is undetermined.');
+    doubts.push(
+      doubt(
+        'dimensionality_unknown',
+        'The errors are so large that 3-D data would fit too, so the dimensionality is undetermined.',
+      ),
+    );
   }
   if (runs3D.length > 0) doubts.push(bandDoubt(decomposition, verdict));
   if (noisyStations.length > 0) {
-    doubts.push(`The data scatter about the model by far more than their error bars at ${listed(noisyStations)}.`);
+    doubts.push(
+      doubt('errors_too_small', 'The data scatter about the model by far more than their error bars at {stations}.', {
+        stations: noisyStations,
+      }),
+    );
   }
   return doubts;
 }
@@ -73,19 +96,30 @@ export function regionalNotes(
   verdict: Verdict,
   hasStrike: boolean,
   layout: Layout,
-): string[] {
-  const notes: string[] = [];
+): Finding[] {
+  const notes: Finding[] = [];
   if (!hasStrike) {
     notes.push(
-      `With no strike, the axes are taken ${acrossLineText(layout)}, at ${strikeText(axesDeg)}. Twist and shear hold only in those axes.`,
+      note('axes_across_line', 'With no strike, the axes are taken {direction}, at {axes}.', {
+        direction: acrossLineText(layout),
+        axes: strikeText(axesDeg),
+        detail: 'Twist and shear hold only in those axes.',
+      }),
     );
   }
-  if (verdict.failsOutsideBand) notes.push('The model fails outside periodRange. Give later steps the same band.');
+  if (verdict.failsOutsideBand)
+    notes.push(
+      note('fails_outside_band', 'The model fails outside periodRange.', { fix: 'Give later steps the same band.' }),
+    );
   const masked = stations.flatMap((station) => station.masked);
   if (masked.length > 0) {
     const nOutOfQuadrant = masked.filter(({ reason }) => reason === 'out_of_quadrant').length;
     notes.push(
-      `Regional values masked: ${nOutOfQuadrant} for a phase that no 2-D earth gives, and ${masked.length - nOutOfQuadrant} for want of a measured element. Look in masked.csv for them.`,
+      note(
+        'values_lost',
+        'Regional values masked: {nOutOfQuadrant} for a phase that no 2-D earth gives, and {nIncomplete} for want of a measured element.',
+        { nOutOfQuadrant, nIncomplete: masked.length - nOutOfQuadrant, fix: 'Look in masked.csv for them.' },
+      ),
     );
   }
   return notes;

@@ -8,9 +8,10 @@ import { isShown3D, verdictOn } from '../../mt/decomposition/verdict';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
 import type { Survey } from '../../mt/survey/station';
-import { figurePaths, periodRange, sites, strike } from '../fields';
+import { figurePaths, periodRange, sites, strike, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { bandRow, bandRowOf, distortionRow, distortionRowOf, saveDetails, saveDistortion } from './distortion-tables';
 import { misfitDoubts, omissionDoubts, regionalNotes, summaryOf } from './distortion-words';
 import { strikeData, strikeDoubts, strikeOutput } from './strike-words';
@@ -62,6 +63,11 @@ export class DistortionAgent extends BaseAgent<typeof input, typeof output> {
     requires: { sites: 'survey' },
     produces: { survey: 'regionalSites', regional: 'regionalSites', strike: 'strike' },
   };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'strike',
+    title: 'Strike and distortion',
+    tells: ['strike'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -83,31 +89,24 @@ export class DistortionAgent extends BaseAgent<typeof input, typeof output> {
     };
     saveDistortion(context, stations);
     if (!verdict) {
-      return {
-        summary: 'No distortion was removed.',
-        data,
-        warnings: omissionDoubts(decomposition),
-        needsReview: true,
-      };
+      context.report(...omissionDoubts(decomposition));
+      return { summary: 'No distortion was removed.', data, needsReview: true };
     }
 
     for (const figure of figuresOf(survey, decomposition)) context.saveFigure(figure);
     saveDetails(context, stations, verdict.bands);
     context.cite(
       "Galvanic distortion is split into twist and shear (Groom and Bailey 1989, JGR 94, 1913), with one strike for all stations and periods (McNeice and Jones 2001, Geophysics 66, 158), by a robust fit in the measured axes. Each station's gains cannot be found so, and remain as static shift.",
+      WORKS.groom1989,
+      WORKS.mcNeice2001,
     );
 
-    const doubts = [
+    context.report(
       ...misfitDoubts(decomposition, verdict),
       ...strikeDoubts(decomposition, options.strike),
       ...omissionDoubts(decomposition),
-    ];
-    const notes = regionalNotes(decomposition, verdict, data.strike !== null, layoutOf(survey));
-    return {
-      summary: summaryOf(decomposition, verdict, options.strike),
-      data,
-      warnings: [...doubts, ...notes],
-      needsReview: doubts.length > 0,
-    };
+      ...regionalNotes(decomposition, verdict, data.strike !== null, layoutOf(survey)),
+    );
+    return { summary: summaryOf(decomposition, verdict, options.strike), data };
   }
 }

@@ -3,9 +3,10 @@ import * as z from 'zod';
 import { soundingCurves } from '../../figures/curves/sounding-curves';
 import { DataError } from '../../mt/data-error';
 import { BROADBAND_FREQUENCIES, misfitsTo, responseAt } from '../../mt/layered/response';
-import { columnsOf, figurePaths, sites } from '../fields';
+import { columnsOf, figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 
 const positive = z.number().positive();
 
@@ -35,6 +36,7 @@ export class ForwardModelAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ForwardModelAgent';
   override readonly description = 'Computes the response of a layered earth, and its misfit to observed data.';
   override readonly wiring = { step: 'forward', uses: { sites: 'survey' }, produces: { response: 'response' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'The response of a layered earth' };
   readonly input = input;
   readonly output = output;
 
@@ -60,7 +62,10 @@ export class ForwardModelAgent extends BaseAgent<typeof input, typeof output> {
     context.saveFigure(soundingCurves('response', caption, 'Forward response', [series]));
     context.saveTable('response', columnsOf(responseRow), response);
     if (best) context.saveTable('misfits', ['station', 'rms'], misfits, "Misfit to each station's determinant.");
-    context.cite('The layered response is computed by the recursion of Wait (1954, Geophysics 19, 281).');
+    context.cite(
+      'The layered response is computed by the recursion of Wait (1954, Geophysics 19, 281).',
+      WORKS.wait1954,
+    );
 
     const bestFit = best ? `; the best fit is RMS ${best.rms.toFixed(2)} at ${best.station}` : '';
     return {

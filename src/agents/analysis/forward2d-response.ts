@@ -1,7 +1,7 @@
 /** The response of an earth for `Forward2DAgent`, on finer and finer meshes until it stands still. */
 import { greatest } from 'd3-array';
-import { listed } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
+import { doubt, type Finding } from '../../mt/finding';
 import {
   emptyResponse,
   fillResponses,
@@ -32,7 +32,7 @@ export interface FoundResponse {
   /** The greatest that any value took. */
   refinement: number;
   /** One for each mode that did not stand still. */
-  doubts: string[];
+  doubts: Finding[];
 }
 
 /** The usual mesh is checked against a coarser one, which costs little. Each finer one takes four times as long as the last. */
@@ -66,10 +66,13 @@ async function solve(design: Design, pass: Pass, earlier: readonly StationRespon
   return responses;
 }
 
-function unsettledText(changes: readonly ResponseChange[], { frequencies }: Design, why: string): string {
+function unsettled(changes: readonly ResponseChange[], { frequencies }: Design, why: string): Finding {
   const worst = greatest(changes, ({ excess }) => excess)!;
   const offsets = [...new Set(changes.map(({ offsetM }) => `${offsetM} m`))];
-  return `The response has not stood still at ${listed(offsets)}: the last refinement changed it by up to ${worst.text}, at ${worst.offsetM} m and ${frequencies[worst.index]} Hz. ${why}`;
+  const text =
+    'The response has not stood still at {offsets}: the last refinement changed it by up to {change}, at {offsetM} m and {frequency} Hz.';
+  const values = { offsets, change: worst.text, offsetM: worst.offsetM, frequency: frequencies[worst.index]!, why };
+  return doubt('response_unsettled', text, { ...values, detail: '{why}' });
 }
 
 const AT_FINEST = 'On a contact or a bend of the ground it has no one value, so move any station that stands on one.';
@@ -100,7 +103,7 @@ async function refineUntilStill(
     changes = responseChanges(before, responses, mode, indices);
     refinement = Math.max(refinement, finer);
   }
-  const doubts = changes.length > 0 ? [unsettledText(changes, design, why)] : [];
+  const doubts = changes.length > 0 ? [unsettled(changes, design, why)] : [];
   return { responses, refinement, doubts: [...found.doubts, ...doubts] };
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { modelFigure } from '../../figures/models/model-figure';
 import { soundingSections } from '../../figures/pseudosections/soundings';
+import type { Finding } from '../../mt/finding';
 import { significant } from '../../mt/numerics/rounding';
 import { RESPONSE_CURVES, type StationResponse } from '../../mt/section/forward/earth-response';
 import { STILL_WITHIN } from '../../mt/section/forward/response-change';
@@ -8,7 +9,7 @@ import { syntheticSurvey } from '../../mt/section/forward/synthetic-survey';
 import { modelOfEarth } from '../../mt/section/mesh/cell-averages';
 import { drapedModel } from '../../mt/section/mesh/draped-model';
 import { forwardMesh } from '../../mt/section/mesh/forward-mesh';
-import { figurePaths, sites } from '../fields';
+import { figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { earth, metres } from '../inversion/section/earth-input';
@@ -95,7 +96,7 @@ function rounded(response: StationResponse): StationResponse {
   return copy;
 }
 
-function checkInWords({ refinement }: Input, doubts: readonly string[]): string {
+function checkInWords({ refinement }: Input, doubts: readonly Finding[]): string {
   if (refinement !== undefined) return `Its refinement of ${refinement} was given, and is not checked.`;
   if (doubts.length > 0) return 'It was refined, but the response did not stand still everywhere.';
   const { rhoShare, phaseDeg, tipper } = STILL_WITHIN;
@@ -117,6 +118,7 @@ export class Forward2DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly description = 'Computes TE, TM and tipper over a 2-D earth, and makes a survey of them.';
   override readonly isSolver = true;
   override readonly wiring = { step: 'forward2d', produces: { survey: 'sites', response2d: 'response' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'The response of a 2-D earth' };
   readonly input = input;
   readonly output = output;
 
@@ -138,14 +140,13 @@ export class Forward2DAgent extends BaseAgent<typeof input, typeof output> {
     );
     context.saveFigure(soundingSections('pseudosections', 'The survey. xy is TE and yx is TM.', alongLine));
     saveResponse(context, response, frequencies);
+    context.report(...doubts);
     context.cite(
       `The response is computed by finite elements, on a mesh of up to ${mesh.levelsM.length} rows that follows the ground, and in TM the contacts. ${checkInWords(options, doubts)}`,
     );
     return {
       summary: `Computed TE, TM and tipper at ${response.length} stations and ${frequencies.length} frequencies.`,
       data: { response, sites: await context.saveSurvey(survey) },
-      warnings: doubts,
-      needsReview: doubts.length > 0,
     };
   }
 }

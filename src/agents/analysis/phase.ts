@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { doubt, type Finding } from '../../mt/finding';
 import { inProfileOrder } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
 import { sum } from '../../mt/numerics/statistics';
@@ -11,11 +12,12 @@ import {
   type Dimensionality,
   type DimensionalityLimits,
 } from '../../mt/tensor/dimensionality';
-import { type PhaseTensor } from '../../mt/tensor/phase-tensor';
+import type { PhaseTensor } from '../../mt/tensor/phase-tensor';
 import { analyseTensors, type TensorAnalysis } from '../../mt/tensor/survey-tensors';
-import { columnsOf, count, figurePaths, periodRange, sites, strike } from '../fields';
+import { columnsOf, count, figurePaths, periodRange, sites, strike, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { phaseFigureFields, savePhaseFigures } from './phase-figures';
 import { strikeData, strikeDoubts, strikeInWords, strikeOutput } from './strike-words';
 
@@ -56,21 +58,33 @@ const IN_WORDS: Record<Dimensionality, string> = {
   undetermined: 'The dimensionality is undetermined',
 };
 
-function dimensionalityDoubts({ dimensionality, counts, strayShare }: TensorAnalysis): string[] {
+function dimensionalityDoubts({ dimensionality, counts, strayShare }: TensorAnalysis): Finding[] {
   const percent = (kind: Dimensionality) => Math.round((100 * counts[kind]) / sum(Object.values(counts)));
   if (strayShare !== null) {
     return [
-      `The data are 3-D: few tensors have significant skew, but ${Math.round(100 * strayShare)} % of the clear ellipses lie over ${SAME_AXIS_DEG}° off their common axis, so no one strike describes them.`,
+      doubt(
+        'data_3d',
+        `The data are 3-D: few tensors have significant skew, but {percent} % of the clear ellipses lie over ${SAME_AXIS_DEG}° off their common axis, so no one strike describes them.`,
+        { percent: Math.round(100 * strayShare) },
+      ),
     ];
   }
   if (dimensionality === '3D') {
     return [
-      `The data are 3-D: ${percent('3D')} % of the tensors have significant skew, so no one strike describes them.`,
+      doubt(
+        'data_3d',
+        'The data are 3-D: {percent} % of the tensors have significant skew, so no one strike describes them.',
+        { percent: percent('3D') },
+      ),
     ];
   }
   if (dimensionality === 'undetermined') {
     return [
-      `The errors of ${percent('undetermined')} % of the tensors are too large to tell whether they are 3-D. Try a quieter band with periodRange.`,
+      doubt(
+        'dimensionality_unknown',
+        'The errors of {percent} % of the tensors are too large to tell whether they are 3-D.',
+        { percent: percent('undetermined'), fix: 'Try a quieter band with periodRange.' },
+      ),
     ];
   }
   return [];
@@ -115,6 +129,7 @@ export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
   override readonly version = '2';
   override readonly description = 'Finds dimensionality and strike from the phase tensor.';
   override readonly wiring = { step: 'phase', requires: { sites: 'survey' }, produces: { strike: 'strike' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'strike', title: 'Phase tensors', tells: ['strike'] };
   readonly input = input;
   readonly output = output;
 
@@ -131,20 +146,25 @@ export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
     };
     savePhaseFigures(context, survey, analysis, { ...options, strikeDeg: data.strike });
     if (dimensionality === null) {
-      const warning = 'No station has all four impedance elements, so strike and dimensionality are unknown.';
-      return { summary: 'No phase tensor could be computed.', data, warnings: [warning], needsReview: true };
+      context.report(
+        doubt(
+          'no_full_tensor',
+          'No station has all four impedance elements, so strike and dimensionality are unknown.',
+        ),
+      );
+      return { summary: 'No phase tensor could be computed.', data };
     }
 
     saveTables(context, analysis, options);
     context.cite(
       'The phase tensor (Caldwell, Bibby and Brown 2004, GJI 158, 457) is classed as by Booker (2014, Surv. Geophys. 35, 7). Strike is the weighted circular mean of its axes, with a jackknife over stations.',
+      WORKS.booker2014,
+      WORKS.caldwell2004,
     );
-    const warnings = [...dimensionalityDoubts(analysis), ...strikeDoubts(analysis, options.strike)];
+    context.report(...dimensionalityDoubts(analysis), ...strikeDoubts(analysis, options.strike));
     return {
       summary: `${IN_WORDS[dimensionality]}; ${strikeInWords(analysis, options.strike)}.`,
       data,
-      warnings,
-      needsReview: warnings.length > 0,
     };
   }
 }

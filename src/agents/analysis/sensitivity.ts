@@ -7,9 +7,10 @@ import { inProfileOrder } from '../../mt/geometry/layout';
 import { sensedDepths } from '../../mt/layered/sensed-depths';
 import { significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
-import { columnsOf, figurePaths, sites } from '../fields';
+import { columnsOf, figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 
 const input = z.object({
   sites,
@@ -37,6 +38,7 @@ export class SensitivityAgent extends BaseAgent<typeof input, typeof output> {
   override readonly description =
     'Estimates the depth of investigation from skin depth and the Niblett–Bostick transform.';
   override readonly wiring = { step: 'depth', requires: { sites: 'survey' }, produces: { depths: 'depths' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'The depths that the data reach' };
   readonly input = input;
   readonly output = output;
 
@@ -58,6 +60,8 @@ export class SensitivityAgent extends BaseAgent<typeof input, typeof output> {
     context.saveTable('niblett_bostick', columns, transform);
     context.cite(
       'The Niblett–Bostick transform is in its phase form (Jones 1983, J. Geophys. 53, 72). The depth of investigation is 1.5 skin depths (Spies 1989, Geophysics 54, 872).',
+      WORKS.jones1983,
+      WORKS.spies1989,
     );
     const medianDepthM = median(depths.map((row) => row.depthOfInvestigationM));
     return {

@@ -1,7 +1,8 @@
 /** How the agents that find a strike speak of it. */
 import * as z from 'zod';
-import { rulesOut, type StrikeEstimate, type StrikeFinding, strikeText } from '../../mt/tensor/strike';
+import { doubt, type Finding } from '../../mt/finding';
 import { significant } from '../../mt/numerics/rounding';
+import { rulesOut, strikeText, type StrikeEstimate, type StrikeFinding } from '../../mt/tensor/strike';
 
 export const strikeOutput = z.object({
   strike: z
@@ -55,19 +56,33 @@ export function strikeInWords({ strike, uncertaintyDeg }: StrikeFinding, givenDe
 }
 
 /** The reasons to review the strike that later steps will get. */
-export function strikeDoubts({ strike, uncertaintyDeg }: StrikeFinding, givenDeg?: number): string[] {
+export function strikeDoubts({ strike, uncertaintyDeg }: StrikeFinding, givenDeg?: number): Finding[] {
   if (givenDeg !== undefined) {
     if (!strike || !rulesOut(strike, givenDeg)) return [];
-    return [`The given strike of ${givenDeg}° is used, but the data give ${withUncertainty(strike)}.`];
+    return [
+      doubt('strike_contradicted', 'The given strike of {givenDeg}° is used, but the data give {estimate}.', {
+        givenDeg,
+        estimate: withUncertainty(strike),
+      }),
+    ];
   }
   if (!strike && uncertaintyDeg !== null) {
     return [
-      `The data's axis is uncertain by ±${uncertaintyDeg.toFixed(0)}°, too much to use as a strike. Set strike from the geology if you can.`,
+      doubt('strike_uncertain', "The data's axis is uncertain by ±{uncertaintyDeg:0}°, too much to use as a strike.", {
+        uncertaintyDeg,
+        fix: 'Set strike from the geology if you can.',
+      }),
     ];
   }
   if (strike?.settledBy === 'nothing') {
     const normal = strikeText(strike.strikeDeg + 90);
-    return [`The strike may as well be ${normal}: there is no clear tipper direction and no profile.`];
+    return [
+      doubt(
+        'strike_ambiguous',
+        'The strike may as well be {normal}: there is no clear tipper direction and no profile.',
+        { normal },
+      ),
+    ];
   }
   return [];
 }

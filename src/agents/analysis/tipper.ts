@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { arrowMap, ARROW_SENSE } from '../../figures/maps/arrow-map';
 import { surveyArea } from '../../figures/maps/survey-area';
 import { DataError } from '../../mt/data-error';
+import { note } from '../../mt/finding';
 import { layoutOf } from '../../mt/geometry/layout';
 import { median } from '../../mt/numerics/statistics';
 import {
@@ -12,9 +13,10 @@ import {
   surveyArrows,
 } from '../../mt/tensor/survey-arrows';
 import type { InductionArrow } from '../../mt/tensor/tipper';
-import { columnsOf, figurePaths, sites } from '../fields';
+import { columnsOf, figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { arrowConvention, mapPeriodFields, warnOfEmptyMaps } from '../map-fields';
 
 const input = z.object({
@@ -51,6 +53,7 @@ export class TipperAnalysisAgent extends BaseAgent<typeof input, typeof output> 
   override readonly name = 'TipperAnalysisAgent';
   override readonly description = 'Tabulates and maps induction arrows.';
   override readonly wiring = { step: 'tipper', requires: { sites: 'survey' }, produces: { arrows: 'arrows' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'strike', title: 'Induction arrows' };
   readonly input = input;
   readonly output = output;
 
@@ -79,7 +82,7 @@ export class TipperAnalysisAgent extends BaseAgent<typeof input, typeof output> 
       context.saveFigure(arrowMap(stations, area, convention));
       warnOfEmptyMaps(context, survey, true, options);
     } else {
-      context.warn('The stations have no positions, so there is no map.');
+      context.report(note('no_map', 'The stations have no positions, so there is no map.'));
     }
     const arrows = [...chosen].map(([station, pair]) => rowOf(station, pair[part]));
     const allArrows = stations.flatMap((own) => own.pairs.map((pair) => rowOf(own.station.name, pair[part])));
@@ -87,6 +90,8 @@ export class TipperAnalysisAgent extends BaseAgent<typeof input, typeof output> 
     context.saveTable('all_arrows', columnsOf(arrowRow), allArrows);
     context.cite(
       'Induction arrows follow Parkinson (1962, GJRAS 6, 441) or Wiese (1962, Geofis. Pura Appl. 52, 83), with Hz = Tx Hx + Ty Hy and exp(+iωt).',
+      WORKS.parkinson1962,
+      WORKS.wiese1962,
     );
     const medianLength = median(arrows.map(({ length }) => length));
     return {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { note, doubt } from '../../mt/finding';
 import { readRequest } from '../../plan/assistant/request';
 import { requestConfigSchema } from '../../plan/assistant/request-config';
 import { BaseAgent } from '../framework/base-agent';
@@ -52,13 +53,19 @@ export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
 
     const { data: reading } = readingSchema.safeParse(this.extractJson(reply));
     if (!reading) {
-      context.warn("The model's reply was no valid config, so the request was read by patterns.");
+      context.report(
+        note('reply_not_used', "The model's reply was no valid config, so the request was read by patterns."),
+      );
       return null;
     }
     const invented = namesIn(reading).find((name) => !request.includes(name));
     if (invented) {
-      context.warn(
-        `The model's reply names '${invented}', which the request does not, so the request was read by patterns.`,
+      context.report(
+        note(
+          'reply_not_used',
+          "The model's reply names '{invented}', which the request does not, so the request was read by patterns.",
+          { invented },
+        ),
       );
       return null;
     }
@@ -72,14 +79,15 @@ export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
     const parsedBy: 'model' | 'patterns' = byModel ? 'model' : 'patterns';
     const { notUnderstood, ...config } = reading;
 
-    const doubts = notUnderstood.map((part) => `Not understood: "${part}".`);
-    if (!config.dataPath) doubts.push('The request names no data. Give a path, in quotes if it has spaces.');
+    context.report(...notUnderstood.map((part) => doubt('not_understood', 'Not understood: "{part}".', { part })));
+    if (!config.dataPath)
+      context.report(
+        doubt('no_data_named', 'The request names no data.', { fix: 'Give a path, in quotes if it has spaces.' }),
+      );
     const onData = config.dataPath ? ` on ${config.dataPath}` : '';
     return {
       summary: `Read the request as the ${config.workflow} workflow${onData}.`,
       data: { config, notUnderstood, parsedBy },
-      warnings: doubts,
-      needsReview: doubts.length > 0,
     };
   }
 }

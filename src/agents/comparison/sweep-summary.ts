@@ -18,7 +18,7 @@ import { figurePaths } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { loadStep } from '../reporting/load-step';
-import { cautionsOn } from './cautions';
+import { differencesAmong } from './differences';
 import { fitByMode, fitChart, fitRows, modeTitle, tradeOffAmong, type LabelledModels } from './fits';
 import { placeModels, sideBySide } from './side-by-side';
 import { readVariants, type Variant } from './variants';
@@ -70,7 +70,7 @@ function compare(step: string, labelled: LabelledModels, isEnsemble: boolean, co
   const tradeOff = isEnsemble ? undefined : tradeOffAmong(labelled);
   const compared = {
     step,
-    cautions: cautionsOn(placed),
+    differences: differencesAmong(placed),
     modelFigures: sideBySide(placed),
     fitFigure: fitChart(labelled, fits),
     modes: fits.modes.map(modeTitle),
@@ -120,7 +120,8 @@ export class SweepSummaryAgent extends BaseAgent<typeof input, typeof output> {
     const ensembles = await mapBounded(combined, ([name, result]) => loadStep(context.store, name, result));
     const models = measuredModels(variants, keys);
     const compared = modelStep === undefined ? undefined : compare(modelStep, models, ensembles.length > 0, context);
-    for (const warning of [...warningsOfAll(variants), ...(compared?.cautions ?? [])]) context.warn(warning);
+    for (const warning of warningsOfAll(variants)) context.warn(warning);
+    context.report(...(compared?.differences ?? []));
 
     const corner = compared?.tradeOff?.corner ?? null;
     const tally = `${counted(outcomes.length, 'variant')}: ${tallyOf(outcomes)}.`;

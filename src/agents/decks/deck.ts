@@ -1,8 +1,6 @@
 /** What every agent that writes a solver's input files shares. */
 import * as z from 'zod';
 import type { Files } from '../../formats/solvers/files';
-import { listed } from '../../formats/text/messages';
-import type { Concern } from '../../mt/inversion/concern';
 import { count, dataUsed, deck, figurePaths } from '../fields';
 import type { AgentContext } from '../framework/context';
 import type { Deck, DeckSolver } from '../inversion/solvers/solver';
@@ -44,14 +42,6 @@ export async function saveDeck(context: AgentContext, deck: WrittenDeck) {
 export function elevationsByName(stations: readonly { name: string; elevationM: number | null }[]) {
   return Object.fromEntries(stations.map(({ name, elevationM }) => [name, elevationM]));
 }
-
-/** The serious ones come first, since a report's first page has room for one. */
-export function warnOf(context: AgentContext, concerns: readonly Concern[]): void {
-  const ordered = concerns.toSorted((a, b) => Number(b.serious) - Number(a.serious));
-  for (const { text, names } of ordered) context.warn(names ? `${text}: ${listed(names)}.` : text);
-}
-
-export const anySerious = (concerns: readonly Concern[]): boolean => concerns.some(({ serious }) => serious);
 
 /** A deck that does not read back as it was meant is a fault of ours, and must not reach a solver. */
 export function checkReadBack(claim: string, holds: boolean): void {

@@ -1,14 +1,14 @@
 /** What the agents that write a 2-D deck share: all but the mesh and the files. */
 import * as z from 'zod';
 import { depthScales } from '../../mt/inversion/mesh-sizing';
-import { lineGroundConcerns } from '../../mt/inversion/mesh-suitability';
+import { lineGroundFindings } from '../../mt/inversion/mesh-suitability';
 import { dataUsedIn } from '../../mt/model/fit';
 import { buildLineData } from '../../mt/section/data/build-line-data';
 import { deckPlacement, LINE_MODES, resistivitiesOf } from '../../mt/section/data/line-data';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { listOf, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
 import type { AgentContext } from '../framework/context';
-import { anySerious, deckOutput, elevationsByName, saveDeck, warnOf, type WrittenDeck } from './deck';
+import { deckOutput, elevationsByName, saveDeck, type WrittenDeck } from './deck';
 
 export const topography = z
   .union([z.boolean(), z.literal('auto')])
@@ -40,14 +40,14 @@ export const profileOutput = deckOutput.extend({ strike: z.number() });
 /** The data along the line, and the scales that size a mesh. */
 export async function prepareProfile(context: AgentContext, options: z.output<typeof profileInput>) {
   const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
-  const { lineData, concerns } = buildLineData(survey, options);
+  const { lineData, findings } = buildLineData(survey, options);
   const scales = depthScales(resistivitiesOf(lineData));
   const hasElevations = lineData.stations.every(({ elevationM }) => elevationM !== null);
   const topography = options.topography === 'auto' ? hasElevations : options.topography;
   const placement = deckPlacement(lineData, topography);
   return {
     lineData,
-    concerns: [...concerns, ...lineGroundConcerns(lineData.stations, scales, topography)],
+    findings: [...findings, ...lineGroundFindings(lineData.stations, scales, topography)],
     scales,
     topography,
     placement,
@@ -61,15 +61,18 @@ export interface ProfileDeck extends Omit<WrittenDeck, 'stations'> {
   nParameters: number;
   /** The paper that describes the solver. */
   reference: string;
+  /** The same in full. */
+  work: string;
 }
 
-/** Saves the deck with its method and its concerns. Gives the step's data, and what the deck holds in words. */
+/** Saves the deck with its method and its findings. Gives the step's data, and what the deck holds in words. */
 export async function saveProfileDeck(context: AgentContext, prepared: PreparedProfile, deck: ProfileDeck) {
-  const { lineData, concerns, placement, startingResistivity } = prepared;
+  const { lineData, findings, placement, startingResistivity } = prepared;
   const elevationsM = elevationsByName(lineData.stations);
-  warnOf(context, concerns);
+  context.report(...findings);
   context.cite(
     `The deck is for ${deck.solver.title} (${deck.reference}). Data are rotated to strike, with TE along it, and stations projected along it.`,
+    deck.work,
   );
   const { errorFloors } = lineData;
   const section = { placement, elevationsM, errorFloors };
@@ -84,5 +87,5 @@ export async function saveProfileDeck(context: AgentContext, prepared: PreparedP
     strike: lineData.strikeDeg,
   };
   const contents = `${data.nData} data at ${data.nStations} stations and ${data.nFrequencies} frequencies`;
-  return { data, contents, needsReview: anySerious(concerns) };
+  return { data, contents };
 }

@@ -5,8 +5,10 @@ import { MARE2DEM_START, mare2demNames, writeMare2DEM } from '../../formats/solv
 import type { LineData } from '../../mt/section/data/line-data';
 import { designPolygonModel } from '../../mt/section/decks/polygon-model';
 import { strikeText } from '../../mt/tensor/strike';
+import type { ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { mare2dem } from '../inversion/solvers/mare2dem';
 import { checkReadBack } from './deck';
 import { profileInput as input, profileOutput as output, prepareProfile, saveProfileDeck } from './line-deck';
@@ -29,6 +31,11 @@ export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
     uses: { strike: 'strike' },
     produces: { mare2dem_deck: 'deck' },
   };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'inputs',
+    title: 'Data and mesh for MARE2DEM',
+    tells: ['dataUsed'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -42,13 +49,14 @@ export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
 
     const caption = `The MARE2DEM regions and receivers, across a strike of ${strikeText(lineData.strikeDeg, 1)}.`;
     context.saveFigure(polygonMesh(caption, model));
-    const { data, contents, needsReview } = await saveProfileDeck(context, prepared, {
+    const { data, contents } = await saveProfileDeck(context, prepared, {
       solver: mare2dem,
       reference: 'Key 2016, GJI 207, 571',
+      work: WORKS.key2016,
       files,
       codes: mare2demNames(lineData),
       nParameters: written.nFree,
     });
-    return { summary: `Wrote a MARE2DEM deck: ${contents}, ${data.nParameters} free regions.`, data, needsReview };
+    return { summary: `Wrote a MARE2DEM deck: ${contents}, ${data.nParameters} free regions.`, data };
   }
 }

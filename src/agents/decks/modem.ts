@@ -7,6 +7,7 @@ import { readModemData } from '../../formats/solvers/modem/reader';
 import { readGround } from '../../formats/solvers/modem/run';
 import { MODEM_FILES, modemNames, writeModEM } from '../../formats/solvers/modem/writer';
 import { DataError } from '../../mt/data-error';
+import { note } from '../../mt/finding';
 import { dataUsedIn } from '../../mt/model/fit';
 import { groundAtM, type Grid } from '../../mt/model/grid';
 import { gridOf } from '../../mt/model/model';
@@ -16,12 +17,13 @@ import { IMPEDANCE, isTipper, MODES, TIPPER, type Component, type Survey } from 
 import { designArray, isClearOfEdges, type ArrayDesign } from '../../mt/volume/array-design';
 import { modemMemoryBytes, type Mesh3D } from '../../mt/volume/mesh3d';
 import type { Sea } from '../../mt/volume/terrain/terrain';
-import { count, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
+import { count, periodRange, sites, startingResistivity, strike, targetRms, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { gridFields, readElevations } from '../gis/elevation-file';
 import { modem } from '../inversion/solvers/modem';
-import { anySerious, checkReadBack, deckOutput, elevationsByName, saveDeck, warnOf } from './deck';
+import { checkReadBack, deckOutput, elevationsByName, saveDeck } from './deck';
 
 const water = z.strictObject({
   levelM: z.number().default(0).describe('Its elevation.'),
@@ -147,6 +149,11 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
     requires: { sites: 'survey' },
     produces: { deck: 'deck', modem_deck: 'deck' },
   };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'inputs',
+    title: 'Data and mesh for ModEM',
+    tells: ['dataUsed'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -155,7 +162,7 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
     const rotationDeg = Number((options.strike ?? 0).toFixed(2));
     const ground = { topography: await topographyOf(options, survey, context), sea: seaOf(options) };
     const design = designArray(survey, { ...options, ...ground, rotationDeg, components: componentsOf(options) });
-    const { array, mesh, terrain, placement, cellM, startingResistivity, concerns } = design;
+    const { array, mesh, terrain, placement, cellM, startingResistivity, findings } = design;
     const { nx, ny, nz } = checkedShape(mesh);
     const control = { ...options, root: 'ModEM', lambda: INITIAL_DAMPING };
     const files = writeModEM({ ...options, ...design, control });
@@ -166,10 +173,12 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
     if (terrain) context.saveFigure(terrainFigure(mesh, terrain, array.stations));
     context.cite(
       "The deck is for ModEM (Egbert and Kelbert 2012, GJI 189, 251; Kelbert et al. 2014, Computers & Geosciences 66, 40), in a transverse Mercator projection about the survey's centre.",
+      WORKS.egbert2012,
+      WORKS.kelbert2014,
     );
-    warnOf(context, concerns);
+    context.report(...findings);
     if (options.sea && !terrain?.sea)
-      context.warn('The model has no sea, since none of its ground is below sea level.');
+      context.report(note('no_sea', 'The model has no sea, since none of its ground is below sea level.'));
     const { stations } = array;
     const volume = { elevationsM: elevationsByName(stations) };
     const saved = await saveDeck(context, { solver: modem, files, stations, codes: modemNames(array), volume });
@@ -199,7 +208,6 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
         topElevationM: placement.topElevationM,
         memoryMb,
       },
-      needsReview: anySerious(concerns),
     };
   }
 }

@@ -5,9 +5,10 @@ import { OCCAM_STARTUP, occamNames, writeOccam2D } from '../../formats/solvers/o
 import type { LineDatum, LineData } from '../../mt/section/data/line-data';
 import { designMesh2D } from '../../mt/section/decks/mesh2d';
 import { strikeText } from '../../mt/tensor/strike';
-import { count } from '../fields';
+import { count, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { occam2d } from '../inversion/solvers/occam2d';
 import { checkReadBack } from './deck';
 import { prepareProfile, profileInput, profileOutput, saveProfileDeck } from './line-deck';
@@ -50,6 +51,11 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
     uses: { strike: 'strike' },
     produces: { deck: 'deck', occam2d_deck: 'deck' },
   };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'inputs',
+    title: 'Data and mesh for Occam2D',
+    tells: ['dataUsed'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -63,9 +69,10 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
 
     const strike = strikeText(lineData.strikeDeg, 1);
     context.saveFigure(rectangularMesh(`The Occam2D mesh and stations, across a strike of ${strike}.`, mesh, lineData));
-    const { data, contents, needsReview } = await saveProfileDeck(context, prepared, {
+    const { data, contents } = await saveProfileDeck(context, prepared, {
       solver: occam2d,
       reference: 'deGroot-Hedlin and Constable 1990, Geophysics 55, 1613',
+      work: WORKS.deGrootHedlin1990,
       files,
       codes: occamNames(lineData),
       nParameters: written.startup.parameters.length,
@@ -73,7 +80,6 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
     return {
       summary: `Wrote an Occam2D deck: ${contents}, ${data.nParameters} parameters, strike ${strike}.`,
       data: { ...data, nColumns: mesh.widthsM.length, nLayers: mesh.heightsM.length },
-      needsReview,
     };
   }
 }

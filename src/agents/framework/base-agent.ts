@@ -15,6 +15,7 @@ import {
 import { PlanError } from '../../plan/plan-error';
 import { isRecord } from '../../plan/results/artifact';
 import type { AgentResult } from '../../plan/results/result';
+import type { InReport } from '../../report/run/facts';
 import { Store } from '../../store/artifacts/store';
 import { processBudget } from './budget/budget';
 import { callingModules } from './calling-modules';
@@ -62,6 +63,8 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
   readonly fileInputs: Record<string, FileInput> = {};
   /** Lets the assistant use the agent. */
   readonly wiring: Wiring | null = null;
+  /** Where a report puts its steps. Without this they are among the further results, under their own names. */
+  readonly inReport: InReport | null = null;
   /** Built-in agents run in a thread unless they mostly wait. */
   readonly mostlyWaits: boolean = false;
   /** It keeps a core busy for long. Its steps share the worker's cores and memory with other solvers', and show their progress in the Web UI. */
@@ -156,6 +159,7 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
     const agent: RunnableAgent = {
       description: this.describe(),
       version: this.version,
+      inReport: this.inReport,
       input: orAnything(this.input),
       output: orAnything(this.output),
       run: (input) => this.run(input as z.output<Input>, context),
@@ -193,7 +197,7 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
 }
 
 export interface AgentDefinition<Input extends z.ZodType, Output extends z.ZodType> extends Partial<
-  Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring' | 'isSolver'>
+  Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring' | 'inReport' | 'isSolver'>
 > {
   name: string;
   input: Input;

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { drawFigure, type Figure, type SvgFigure } from '../../figures/figure';
 import { readTextFile, type SourceFile } from '../../formats/source-file';
 import { csvBytes } from '../../formats/tables/csv';
 import type { TextFile } from '../../formats/text/text';
 import { Account } from '../../llm/account';
 import { resolveLlm } from '../../llm/settings';
+import { plainNote, note, type Finding } from '../../mt/finding';
 import type { Survey } from '../../mt/survey/station';
 import { PlanError } from '../../plan/plan-error';
 import type { Progress, Question } from '../../plan/protocol/messages';
@@ -53,8 +55,9 @@ export class AgentContext {
   /** The data of the figures, each as a line of JSON, by the name of the file that is drawn from it. */
   readonly pendingFigures = new Map<string, Buffer>();
   readonly figurePaths: string[] = [];
-  readonly warnings: string[] = [];
+  readonly findings: Finding[] = [];
   readonly methods: string[] = [];
+  readonly references = new Set<string>();
 
   constructor(
     private readonly job: Job,
@@ -148,13 +151,22 @@ export class AgentContext {
     return this.writeFile(`${name}.csv`, csv, { caption, table });
   }
 
-  /** Says in the report what method was used, with its reference. */
-  cite(method: string): void {
+  /** Says in the report what method was used, and adds `works` to its list of references. */
+  cite(method: string, ...works: string[]): void {
     this.methods.push(method);
+    for (const work of works) this.references.add(work);
   }
 
+  /** One that asks for a review gives the step that status. The same finding counts once. */
+  report(...findings: Finding[]): void {
+    for (const finding of findings) {
+      if (!this.findings.some((known) => isDeepStrictEqual(known, finding))) this.findings.push(finding);
+    }
+  }
+
+  /** A note that is only words. */
   warn(warning: string): void {
-    this.warnings.push(warning);
+    this.findings.push(plainNote(warning));
   }
 
   progress(progress: Progress): void {
@@ -175,7 +187,8 @@ export class AgentContext {
     const answer = options.find((option) => option === this.job.run?.answers[question]);
     if (answer !== undefined) return answer;
     if (this.job.run?.attended) throw new UnansweredQuestion({ question, options: [...options] });
-    this.warn(`Nobody was there to answer "${question}", so '${options[0]}' was taken.`);
+    const text = `Nobody was there to answer "{question}", so '{answer}' was taken.`;
+    this.report(note('unanswered', text, { question, answer: options[0] }));
     return options[0];
   }
 

@@ -1,9 +1,11 @@
 import type * as z from 'zod';
+import { asksForReview, weightiestFirst, plainNote, asWarning, type Finding } from '../../mt/finding';
 import { takesAnyKey, keysOf, type AgentDescription } from '../../plan/definition/description';
 import { RUN_LIMITS } from '../../plan/definition/limits';
 import { checkKeys, parseOrExplain } from '../../plan/definition/validation';
 import { hintOf, PlanError } from '../../plan/plan-error';
 import { addCosts, AgentResult, failureFrom } from '../../plan/results/result';
+import type { InReport } from '../../report/run/facts';
 import { hydrate, offload } from '../../store/artifacts/offload';
 import { UnansweredQuestion, type AgentContext } from './context';
 import type { Job, JobOutcome } from './job';
@@ -26,6 +28,7 @@ type Returned = Outcome<unknown> | AgentResult<unknown>;
 export interface RunnableAgent {
   description: AgentDescription;
   version: string;
+  inReport: InReport | null;
   input: z.ZodType;
   output: z.ZodType;
   run(input: unknown): Returned | Promise<Returned>;
@@ -88,11 +91,14 @@ function warningsThatFit(warnings: string[], roomBytes: number, context: AgentCo
   return warnings;
 }
 
-function statusAndCostOf(returned: Returned): Pick<AgentResult, 'status' | 'costEstimateUsd'> {
+function statusAndCostOf(
+  returned: Returned,
+  findings: readonly Finding[],
+): Pick<AgentResult, 'status' | 'costEstimateUsd'> {
   const isWholeResult = 'status' in returned;
   const needsReview = isWholeResult ? returned.status === 'needs_review' : returned.needsReview;
   return {
-    status: needsReview ? 'needs_review' : 'success',
+    status: needsReview || findings.some(asksForReview) ? 'needs_review' : 'success',
     costEstimateUsd: isWholeResult ? returned.costEstimateUsd : 0,
   };
 }
@@ -104,27 +110,34 @@ async function runAndRecord(agent: RunnableAgent, job: Job, context: AgentContex
   if ('status' in returned && returned.status === 'failed') return returned as AgentResult;
 
   const data = checkedData(agent, returned.data ?? {});
-  const agentWarnings = [...(returned.warnings ?? []), ...context.warnings];
+  const ofAgent = weightiestFirst([...(returned.warnings ?? []).map(plainNote), ...context.findings]);
   let interpretation = returned.llmInterpretation ?? null;
   if (interpretation === null && job.narrate) {
-    interpretation = await interpret(context.llm, agent.description.name, returned.summary, data, agentWarnings);
+    interpretation = await interpret(
+      context.llm,
+      agent.description.name,
+      returned.summary,
+      data,
+      ofAgent.map(asWarning),
+    );
   }
   if (context.figurePaths.length > 0) data.figurePaths = context.figurePaths;
 
   // In a run the result goes into history, where each of its parts has only so much room.
   const roomBytes = job.run?.inlineBytes ?? Infinity;
-  const warnings = warningsThatFit([...agentWarnings, ...context.llm.warnings], roomBytes / 2, context);
+  const findings = [...ofAgent, ...context.llm.warnings.map(plainNote)];
+  const warnings = warningsThatFit(findings.map(asWarning), roomBytes / 2, context);
   const inlineData = job.run ? await offload(context.store, data, roomBytes) : data;
   return {
     ...AgentResult.success(clip(returned.summary, roomBytes / 2), inlineData, warnings),
-    ...statusAndCostOf(returned),
+    ...statusAndCostOf(returned, findings),
     llmInterpretation: interpretation === null ? null : clip(interpretation, roomBytes),
-    provenance: await recordStep(agent, input, job, context),
+    provenance: await recordStep(agent, { input, findings }, job, context),
   };
 }
 
 function boundedFailure(failure: AgentResult, context: AgentContext): AgentResult {
-  const warnings = [...failure.warnings, ...context.warnings, ...context.llm.warnings];
+  const warnings = [...failure.warnings, ...context.findings.map(asWarning), ...context.llm.warnings];
   return {
     ...failure,
     error: clip(failure.error ?? failure.summary, MAX_ERROR_CHARACTERS),

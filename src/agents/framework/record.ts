@@ -1,8 +1,11 @@
 /** What is kept of a step that succeeded: its files, its figures' data, and what it was made from. */
+import type { Finding } from '../../mt/finding';
 import { pathsIn, type AgentDescription } from '../../plan/definition/description';
 import { FORMAT_VERSION } from '../../plan/definition/limits';
 import { isArtifact, type ArtifactRef } from '../../plan/results/artifact';
 import type { Provenance, StepFile } from '../../plan/results/provenance';
+import type { InReport } from '../../report/run/facts';
+import type { ReportedProvenance } from '../../report/run/reported-step';
 import { mapBounded } from '../../store/concurrency';
 import type { AgentContext } from './context';
 import type { Job } from './job';
@@ -41,13 +44,13 @@ function storeFiles({ pendingFiles, store }: AgentContext): Promise<StepFile[]> 
 }
 
 export async function recordStep(
-  agent: { description: AgentDescription; version: string },
-  input: Record<string, unknown>,
+  agent: { description: AgentDescription; version: string; inReport: InReport | null },
+  { input, findings }: { input: Record<string, unknown>; findings: Finding[] },
   job: Job,
   context: AgentContext,
 ): Promise<ArtifactRef<'provenance'>> {
   if (job.png) await addPngs(context);
-  const provenance: Provenance = {
+  const provenance: ReportedProvenance = {
     formatVersion: FORMAT_VERSION,
     agent: agent.description.name,
     version: agent.version,
@@ -55,6 +58,9 @@ export async function recordStep(
     options: optionsIn(input, agent.description),
     inputs: inputFilesOf(job),
     methods: context.methods,
+    references: [...context.references],
+    findings,
+    inReport: agent.inReport,
     files: await storeFiles(context),
   };
   if (context.pendingFigures.size > 0) provenance.figures = await storeFigures(context.store, context.pendingFigures);

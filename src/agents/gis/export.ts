@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { writeGeoJson } from '../../formats/gis/features';
 import { writeKmz, type KmlFolder } from '../../formats/gis/kmz';
-import { listed } from '../../formats/text/messages';
+import { note } from '../../mt/finding';
 import type { Coordinates } from '../../mt/geometry/coordinate-system';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import { typicalSpacingM } from '../../mt/geometry/map-points';
 import type { Inversion } from '../../mt/model/inversion';
 import { namesOf, type Survey } from '../../mt/survey/station';
-import { crs, inversion, sites, sliceDepths } from '../fields';
+import { crs, inversion, sites, sliceDepths, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { arrowConvention, mapPeriodFields } from '../map-fields';
@@ -66,7 +66,9 @@ function stationRows({ placed }: Layout, kept: Survey, system: RegisteredSystem 
 
 function saveSymbols(context: AgentContext, name: string, folders: readonly KmlFolder[]): string[] {
   for (const folder of folders.filter(({ features }) => features.length === 0)) {
-    context.warn(`${folder.name} are not written: no station has a period that near.`);
+    context.report(
+      note('layer_empty', '{layer} are not written: no station has a period that near.', { layer: folder.name }),
+    );
   }
   const features = folders.flatMap((folder) => folder.features);
   return features.length > 0 ? [context.writeFile(`${name}.geojson`, writeGeoJson(features))] : [];
@@ -108,6 +110,7 @@ export class GISExportAgent extends BaseAgent<typeof input, typeof output> {
     uses: { inversion: 'inversion' },
     produces: { gis_files: 'files' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'files', title: 'Maps and models for GIS' };
   readonly input = input;
   readonly output = output;
 
@@ -118,11 +121,19 @@ export class GISExportAgent extends BaseAgent<typeof input, typeof output> {
     const survey = [...kept, ...all.filter(({ name }) => !keptNames.has(name))];
     const layout = layoutOf(survey);
     if (layout.placed.length === 0) {
-      context.warn(`No map files are written: the stations have no positions, or all share one. ${HOW_TO_PLACE}`);
+      context.report(
+        note('no_map', 'No map files are written: the stations have no positions, or all share one.', {
+          fix: HOW_TO_PLACE,
+        }),
+      );
       return { summary: 'Wrote no map files, for want of positions.', data: { files: [], crs: null } };
     }
     if (layout.unplaced.length > 0) {
-      context.warn(`Not on the maps, for want of a position: ${listed(namesOf(layout.unplaced))}.`);
+      context.report(
+        note('no_position', 'Not on the maps, for want of a position: {stations}.', {
+          stations: namesOf(layout.unplaced),
+        }),
+      );
     }
 
     const system = layout.centre && (await mapSystemFor(context, layout.centre, options.crs));
@@ -133,8 +144,12 @@ export class GISExportAgent extends BaseAgent<typeof input, typeof output> {
       files.push(...saveLayers(context, rows, layout, system, options));
     } else {
       const unused = options.crs === undefined ? '' : ', and crs is not used';
-      context.warn(
-        `No GeoJSON, KMZ or GeoTIFF is written${unused}: the stations have no latitude, only a grid of unknown projection. The other files are on that grid. ${HOW_TO_PLACE}`,
+      context.report(
+        note(
+          'no_latitudes',
+          'No GeoJSON, KMZ or GeoTIFF is written{unused}: the stations have no latitude, only a grid of unknown projection.',
+          { unused, detail: 'The other files are on that grid.', fix: HOW_TO_PLACE },
+        ),
       );
     }
     if (options.inversion) {

@@ -1,5 +1,6 @@
 /** The coordinates in which a survey's files are written. */
 import { DataError } from '../../mt/data-error';
+import { note } from '../../mt/finding';
 import type { Coordinates } from '../../mt/geometry/coordinate-system';
 import type { Geographic } from '../../mt/geometry/projection';
 import { epsgOfZone, utmZoneOf } from '../../mt/geometry/utm';
@@ -44,14 +45,26 @@ export async function mapSystemFor(
   }
   if (!canHold(system, centre)) throw new DataError(`${system.name} cannot hold a survey at ${place}.`, hint);
 
-  if (!system.isInArea) context.warn(`The survey, at ${place}, lies outside the area of ${system.name}.`);
+  if (!system.isInArea)
+    context.report(
+      note('outside_crs_area', 'The survey, at {place}, lies outside the area of {crs}.', { place, crs: system.name }),
+    );
   if (system.isShifted) {
-    context.warn(
-      `${system.name} is reached from WGS84 by one shift for the whole survey, which may be some metres off. For better, export in UTM and convert with the national grid of shifts.`,
+    context.report(
+      note(
+        'datum_shifted',
+        '{crs} is reached from WGS84 by one shift for the whole survey, which may be some metres off.',
+        { crs: system.name, fix: 'For better, export in UTM and convert with the national grid of shifts.' },
+      ),
     );
   }
   if (system.isGeographic || system.metresPerUnit !== 1) {
-    context.warn(`In ${system.name}, X and Y are not in metres. Z is, so a 3-D view will be out of scale.`);
+    context.report(
+      note('crs_not_in_metres', 'In {crs}, X and Y are not in metres.', {
+        crs: system.name,
+        detail: 'Z is, so a 3-D view will be out of scale.',
+      }),
+    );
   }
   return system;
 }

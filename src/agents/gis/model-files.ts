@@ -3,6 +3,7 @@ import { writePointTable, type PointRow } from '../../formats/gis/model-export';
 import { writeSliceTiff } from '../../formats/gis/slice-tiff';
 import { writeCellsVtk } from '../../formats/gis/vtk';
 import { DataError } from '../../mt/data-error';
+import { note } from '../../mt/finding';
 import type { Coordinates } from '../../mt/geometry/coordinate-system';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import type { Geographic } from '../../mt/geometry/projection';
@@ -60,7 +61,11 @@ async function saveSlices(
   const files: string[] = [];
   for (const slice of slices) {
     if (slice.resistivities.every(Number.isNaN)) {
-      context.warn(`There is no slice at ${slice.depthM} m: the data see nothing so deep.`);
+      context.report(
+        note('slice_unseen', 'There is no slice at {depthM} m: the data see nothing so deep.', {
+          depthM: slice.depthM,
+        }),
+      );
     } else {
       files.push(context.writeFile(`slice_${slice.depthM}m.tif`, await writeSliceTiff(frame, slice, system)));
     }
@@ -82,8 +87,10 @@ export async function saveModelFiles(
 ): Promise<string[]> {
   const map = modelMapOf(inversion);
   if (!map) {
-    context.warn(
-      'The model is not exported: it does not say where it lies. Its stations had no positions, or it was made by another program or by mtflow 0.1.',
+    context.report(
+      note('model_not_exported', 'The model is not exported: it does not say where it lies.', {
+        detail: 'Its stations had no positions, or it was made by another program or by mtflow 0.1.',
+      }),
     );
     return [];
   }
@@ -97,14 +104,21 @@ export async function saveModelFiles(
     system ? system.project(at as Geographic) : [at.eastingM, at.northingM];
   const model = mappedModel(inversion, map, toMap);
   if (model.cells.length === 0) {
-    context.warn('The model is not exported: none of its cells lies within what the data see.');
+    context.report(
+      note('model_not_exported', 'The model is not exported: none of its cells lies within what the data see.'),
+    );
     return [];
   }
   if (!model.hasElevations) {
-    context.warn("The model's elevation is not known, so its Z is the height above its top, and negative.");
+    context.report(
+      note(
+        'elevation_unknown',
+        "The model's elevation is not known, so its Z is the height above its top, and negative.",
+      ),
+    );
   }
   const flatNote = flatMeshNote(inversion);
-  if (flatNote) context.warn(flatNote.trim());
+  if (flatNote) context.report(note('relief_left_out', flatNote.trim()));
   const files = saveCells(context, model, system);
   if (!system) return files;
   return [...files, ...(await saveSlices(context, inversion, layoutOfInverted(survey, inversion), system, depthsM))];

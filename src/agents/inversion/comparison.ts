@@ -10,7 +10,7 @@ import { PlanError } from '../../plan/plan-error';
 import { alignmentNotes, modesNote, strikeDoubt } from '../comparison/differences';
 import { fitByMode, fitRows } from '../comparison/fits';
 import { commonScale } from '../comparison/side-by-side';
-import { figurePaths, inversion } from '../fields';
+import { figurePaths, inversion, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { inversionFrom, runFolder } from './given-inversion';
@@ -75,6 +75,7 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
     requires: { first: 'models_1d', second: 'inversion' },
     produces: { comparison: 'rmsDifferenceLog10' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'model', title: 'Two models compared' };
   readonly input = input;
   readonly output = output;
 
@@ -86,10 +87,10 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
     const comparison = compareModels(first, second);
     const { difference, rmsLog10, correlation } = comparison;
     const doubt = strikeDoubt(first, second, comparison);
-    if (doubt) context.warn(doubt);
+    if (doubt) context.report(doubt);
     const modes = modesNote(first, second);
-    if (modes) context.warn(modes);
-    for (const note of alignmentNotes(comparison)) context.warn(note);
+    if (modes) context.report(modes);
+    context.report(...alignmentNotes(comparison));
 
     saveBoth(context, first, second);
     const colours = signedScale(1, 'log₁₀ of the ratio');
@@ -105,7 +106,6 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
     return {
       summary: `${subject} differ by a typical factor of ${(10 ** rmsLog10).toFixed(2)}${likeness}.`,
       data: { rmsDifferenceLog10: rmsLog10, correlation, firstRms: rmsOf(first.fit), secondRms: rmsOf(second.fit) },
-      needsReview: doubt !== null,
     };
   }
 }

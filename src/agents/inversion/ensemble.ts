@@ -1,25 +1,36 @@
 import * as z from 'zod';
 import { ensembleSections } from '../../figures/models/ensemble-sections';
 import { writeEnsembleCsv } from '../../formats/gis/model-export';
-import { listed } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
 import { bodySupports } from '../../mt/ensemble/body-support';
 import { combineMembers, INDEX_LIMIT, type Ensemble } from '../../mt/ensemble/combine';
 import { asMembers, memberFits, type EnsembleMember, type MemberFit } from '../../mt/ensemble/members';
+import { note, doubt, listed } from '../../mt/finding';
 import { groundElevationAt } from '../../mt/interpretation/columns';
 import { resolvedBox, resolvedCells } from '../../mt/interpretation/resolved-region';
 import { dataUsedBy } from '../../mt/model/fit';
 import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
+import { namesOf } from '../../mt/survey/station';
+import { inDrawnOrder } from '../../mt/views/section';
 import { artifactSchema } from '../../plan/definition/schema';
 import { mapBounded } from '../../store/concurrency';
-import { anySerious, warnOf } from '../decks/deck';
-import { columnsOf, count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
+import {
+  stationOrder,
+  columnsOf,
+  count,
+  dataUsed,
+  depthLimitedBy,
+  figurePaths,
+  inversion,
+  type ReportOf,
+} from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { bodyContrast, bodyCount, namedBodies } from './findings';
+import { WORKS } from '../framework/works';
 import { bodyRow, DEPTHS_AND_ELEVATIONS, flatMeshNote, saveStations } from './model-tables';
+import { bodyContrast, bodyCount, namedBodies } from './named-bodies';
 
 const MIN_MEMBERS = 2;
 
@@ -70,6 +81,7 @@ const output = z.object({
   background: z.number().describe('In ohm·m.'),
   bodies: z.array(supportedBodyRow),
   nBodies: bodyCount,
+  stationOrder,
   medianModel: inversion.describe('It has no fit, since no member is the median.'),
   spreadModel: artifactSchema('grid').describe(
     "The standard deviation of log10 resistivity in each of the median's cells.",
@@ -78,8 +90,10 @@ const output = z.object({
   figurePaths,
 });
 
-const UNDERSTATEMENT =
-  'A smooth ensemble understates uncertainty. Its members share one smoothing, one strike and the assumption of a 2-D earth, so they share the errors that these cause. Take the spread as a lower bound.';
+const UNDERSTATEMENT = note('spread_understated', 'A smooth ensemble understates uncertainty.', {
+  detail:
+    'Its members share one smoothing, one strike and the assumption of a 2-D earth, so they share the errors that these cause. Take the spread as a lower bound.',
+});
 
 const METHOD = `Each member weights the data by a Bayesian bootstrap (Rubin 1981, Annals of Statistics 9, 130), and is drawn to a reference model of its own. The depth of investigation is where the members follow their references by over ${INDEX_LIMIT} (Oldenburg and Li 1999, Geophysics 64, 403), or that from their sensitivities if it is less.`;
 
@@ -132,20 +146,40 @@ function warnOfMembers(context: AgentContext, fits: readonly MemberFit[]): void 
   const leftOut = fits.filter((fit) => !fit.used);
   const unfitted = used.filter((fit) => !fit.fitted);
   if (leftOut.length > 0)
-    context.warn(`These members fit far worse than the rest, and are left out: ${named(leftOut)}.`);
+    context.report(
+      doubt('members_left_out', 'These members fit far worse than the rest, and are left out: {members}.', {
+        members: named(leftOut),
+      }),
+    );
   if (unfitted.length > 0) {
-    context.warn(
-      `${unfitted.length} of the ${used.length} members used miss the target of ${targetRms}: ${named(unfitted)}. Models can agree on what does not explain the data.`,
+    context.report(
+      doubt('members_unfitted', '{nUnfitted} of the {nUsed} members used miss the target of {targetRms}: {members}.', {
+        nUnfitted: unfitted.length,
+        nUsed: used.length,
+        targetRms,
+        members: named(unfitted),
+        detail: 'Models can agree on what does not explain the data.',
+      }),
     );
   }
   if (used.length < ENOUGH_MEMBERS) {
-    context.warn(`${used.length} members give only a rough spread and support. Use ${ENOUGH_MEMBERS} or more.`);
+    context.report(
+      note('few_members', '{nUsed} members give only a rough spread and support.', {
+        nUsed: used.length,
+        fix: `Use ${ENOUGH_MEMBERS} or more.`,
+      }),
+    );
   }
 }
 
 function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }: Ensemble): void {
   if (whyNoIndex) {
-    context.warn(`${WHY_NO_INDEX[whyNoIndex]}, so the depth of investigation is from their sensitivities alone.`);
+    context.report(
+      note(
+        'no_reference_index',
+        `${WHY_NO_INDEX[whyNoIndex]}, so the depth of investigation is from their sensitivities alone.`,
+      ),
+    );
   }
   const caption = 'Two depths of investigation, below the ground. The figures and the bodies use the lesser.';
   const rows = depths.map((row, i) => ({ ...row, groundElevationM: rounded(groundElevationAt(model, i), 0) }));
@@ -171,6 +205,11 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'EnsembleAgent';
   override readonly description =
     "Gives the median and the spread of an ensemble's members, and how many of them have each body.";
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'uncertainty',
+    title: 'An ensemble of models',
+    tells: ['fit', 'bodies', 'ensemble', 'dataUsed'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -182,8 +221,8 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     const spreadLog10 = typicalSpreadOf(ensemble);
 
     // The members share their data and mesh.
-    const { concerns = [] } = inversions[0]!;
-    warnOf(context, concerns);
+    const { findings = [] } = inversions[0]!;
+    context.report(...findings);
     warnOfMembers(context, fits);
     const { background, bodies, nBodies, rows } = saveSupportedBodies(context, ensemble, members, options.contrast);
     for (const figure of ensembleSections(ensemble, bodies)) context.saveFigure(figure);
@@ -191,8 +230,8 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     saveDepths(context, ensemble);
     saveStations(context, ensemble.median);
     const files = [context.writeFile('model.csv', writeEnsembleCsv(ensemble.median, ensemble.spread))];
-    context.warn(UNDERSTATEMENT);
-    context.cite(METHOD);
+    context.report(UNDERSTATEMENT);
+    context.cite(METHOD, WORKS.rubin1981, WORKS.oldenburg1999);
 
     const depthOfInvestigationM = resolvedBox(ensemble.median).depthM;
     const nSupported = rows.filter(({ support }) => support >= WELL_SUPPORTED).length;
@@ -214,11 +253,11 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         background,
         bodies: rows,
         nBodies,
+        stationOrder: namesOf(inDrawnOrder(ensemble.median)),
         medianModel: await context.save('inversion', ensemble.median),
         spreadModel: await context.save('grid', ensemble.spread),
         files,
       },
-      needsReview: unfitted.length > 0 || anySerious(concerns),
     };
   }
 }

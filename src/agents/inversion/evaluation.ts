@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { writeModelCsv } from '../../formats/gis/model-export';
 import { writeModelVtk } from '../../formats/gis/vtk';
-import { counted, listed } from '../../formats/text/messages';
+import { counted } from '../../formats/text/messages';
+import { doubt, note, type Finding } from '../../mt/finding';
 import { depthLimitOf, resolvedBox } from '../../mt/interpretation/resolved-region';
 import {
   isAcceptableMisfit,
@@ -14,17 +15,20 @@ import {
 } from '../../mt/model/fit';
 import type { Inversion } from '../../mt/model/inversion';
 import { significant } from '../../mt/numerics/rounding';
-import { count, dataUsed, depthLimitedBy, figurePaths, inversion } from '../fields';
+import { namesOf } from '../../mt/survey/station';
+import { inDrawnOrder } from '../../mt/views/section';
+import { stationOrder, count, dataUsed, depthLimitedBy, figurePaths, inversion, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { mapPeriodFields } from '../map-fields';
-import { bodyCount, saveBodies, USUAL_CONTRAST } from './findings';
 import { saveFitFigures } from './fit-figures';
 import { inversionFrom, runFiles, runFolder } from './given-inversion';
 import { saveModelFigures } from './model-figures';
 import { colouredLook, modelFigureFields } from './model-look';
 import { OVERLAY_INPUTS } from './model-overlays';
 import { bodyRow, saveStations } from './model-tables';
+import { bodyCount, saveBodies, USUAL_CONTRAST } from './named-bodies';
 
 const input = z.object({
   inversion: inversion.optional(),
@@ -57,6 +61,7 @@ const output = z.object({
   depthLimitedBy,
   bodies: z.array(bodyRow),
   nBodies: bodyCount,
+  stationOrder,
   files: z.array(z.string()).describe('The model as CSV and VTK.'),
   figurePaths,
 });
@@ -64,30 +69,34 @@ const output = z.object({
 const FIT_WITHIN_ERRORS = 1;
 
 const DEPTH_LIMIT_RULES = {
-  data: '',
   source:
     'With a transmitter the depth is held to 0.7 skin depths, and to 3 km (after Zonge and Hughes 1991, Electromagnetic Methods in Applied Geophysics 2, 713).',
   length: "The depth is held to half the line's length, since a section cannot place what lies deeper.",
 };
 
-const NOTHING_SEEN =
-  'The data constrain no depth of the model, as where their errors or their misfit are very large. Check the error floors, the bounds and the fit.';
+const NOTHING_SEEN = doubt(
+  'nothing_seen',
+  'The data constrain no depth of the model, as where their errors or their misfit are very large.',
+  { fix: 'Check the error floors, the bounds and the fit.' },
+);
 
 const SKIN_DEPTH_RULE =
   'The depth of investigation is 1.5 skin depths (Spies 1989, Geophysics 54, 872): a rule of thumb, not a sensitivity test.';
 
-const NO_RESPONSE = 'The model came without its response, or without its observed data, so its fit is not known.';
+const NO_RESPONSE = note(
+  'fit_unknown',
+  'The model came without its response, or without its observed data, so its fit is not known.',
+);
 
 function citeRules(context: AgentContext, run: Inversion): void {
   if (run.stations.length === 0) return;
   const hasFit = run.fit.length > 0;
   const hasOwnDepths = hasFit && run.stations.some((station) => station.depthOfInvestigationM !== undefined);
-  const rules = [
-    hasFit ? 'Residuals are observed less predicted, over the error.' : '',
-    hasOwnDepths ? '' : SKIN_DEPTH_RULE,
-    DEPTH_LIMIT_RULES[depthLimitOf(run)],
-  ];
-  context.cite(rules.filter(Boolean).join(' '));
+  if (hasFit) context.cite('Residuals are observed less predicted, over the error.');
+  if (!hasOwnDepths) context.cite(SKIN_DEPTH_RULE, WORKS.spies1989);
+  const limit = depthLimitOf(run);
+  if (limit === 'source') context.cite(DEPTH_LIMIT_RULES.source, WORKS.zonge1991);
+  if (limit === 'length') context.cite(DEPTH_LIMIT_RULES.length);
 }
 
 function saveFitTables(context: AgentContext, { fit }: Inversion, misfits: MisfitBreakdown): void {
@@ -99,15 +108,22 @@ function saveFitTables(context: AgentContext, { fit }: Inversion, misfits: Misfi
   context.saveTable('residuals', columns, residuals);
 }
 
-function doubtsAboutFit({ member }: Inversion, misfits: MisfitBreakdown, targetRms: number): string[] {
-  const doubts: string[] = [];
+function doubtsAboutFit({ member }: Inversion, misfits: MisfitBreakdown, targetRms: number): Finding[] {
+  const doubts: Finding[] = [];
   if (!isAcceptableMisfit(member?.comparableRms ?? misfits.rms, targetRms)) {
     doubts.push(
-      `The RMS of ${misfits.rms.toFixed(2)} is above the target of ${targetRms}, so the model's details are not to be trusted.`,
+      doubt(
+        'poor_fit',
+        "The RMS of {rms:2} is above the target of {targetRms}, so the model's details are not to be trusted.",
+        { rms: misfits.rms, targetRms },
+      ),
     );
   }
   const worst = worstFittedStations(misfits, targetRms);
-  if (worst.length > 0) doubts.push(`Fitted over twice as badly as the rest: ${listed(worst)}.`);
+  if (worst.length > 0)
+    doubts.push(
+      doubt('poorly_fitted_stations', 'Fitted over twice as badly as the rest: {stations}.', { stations: worst }),
+    );
   return doubts;
 }
 
@@ -121,6 +137,11 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
     step: 'evaluate',
     requires: { inversion: 'inversion' },
     produces: { evaluation: 'rms' },
+  };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'model',
+    title: 'The model, and how well it fits',
+    tells: ['fit', 'bodies', 'dataUsed'],
   };
   readonly input = input;
   readonly output = output;
@@ -141,7 +162,7 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
       saveFitFigures(context, run, misfits, { ...options, targetRms });
       saveFitTables(context, run, misfits);
     } else {
-      context.warn(NO_RESPONSE);
+      context.report(NO_RESPONSE);
     }
     const files = [
       context.writeFile('model.csv', writeModelCsv(run)),
@@ -152,8 +173,8 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
     citeRules(context, run);
 
     const depthOfInvestigationM = resolvedBox(run).depthM;
-    const doubts = hasFit ? doubtsAboutFit(run, misfits, targetRms) : [];
-    if (depthOfInvestigationM === 0) doubts.unshift(NOTHING_SEEN);
+    if (depthOfInvestigationM === 0) context.report(NOTHING_SEEN);
+    if (hasFit) context.report(...doubtsAboutFit(run, misfits, targetRms));
     const inversion = options.inversion ?? (await context.save('inversion', run));
     const fits = hasFit ? `fits ${run.fit.length} data to RMS ${rms}` : 'has no response to judge it by';
     const reach = `is ${run.stations.length > 0 ? 'seen' : 'shown'} to about ${significant(depthOfInvestigationM, 2)} m below the ground`;
@@ -171,10 +192,9 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
         depthLimitedBy,
         bodies,
         nBodies,
+        stationOrder: namesOf(inDrawnOrder(run)),
         files,
       },
-      warnings: doubts,
-      needsReview: doubts.length > 0,
     };
   }
 }

@@ -57,7 +57,7 @@ export async function inversionFrom(
   const inversion = readAnyRun(files, {
     modelFile: modelFile && fileFrom(files, modelFile).name,
     dataFile,
-    note: (text) => context.warn(text),
+    report: (finding) => context.report(finding),
   });
   if (inversion) return inversion;
   throw new PlanError(

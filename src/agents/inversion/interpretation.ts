@@ -3,12 +3,12 @@ import { counted } from '../../formats/text/messages';
 import { layersUnder } from '../../mt/interpretation/materials';
 import { investigationDepthsM } from '../../mt/interpretation/resolved-region';
 import type { Inversion } from '../../mt/model/inversion';
-import { columnsOf, figurePaths, inversion } from '../fields';
+import { columnsOf, figurePaths, inversion, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { bodyContrast, saveBodies } from './findings';
 import { inversionFrom, runFolder } from './given-inversion';
 import { bodyRow, flatMeshNote } from './model-tables';
+import { bodyContrast, saveBodies } from './named-bodies';
 
 const input = z.object({
   inversion: inversion.optional(),
@@ -60,6 +60,7 @@ export class InterpretationAgent extends BaseAgent<typeof input, typeof output> 
     requires: { inversion: 'inversion' },
     produces: { bodies: 'bodies' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'model', title: 'Interpretation' };
   readonly input = input;
   readonly output = output;
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
 import { DataError } from '../../mt/data-error';
+import { doubt } from '../../mt/finding';
 import { krylovBytes, krylovRoom } from '../../mt/inversion/krylov';
 import { countParameters, shareAtBounds } from '../../mt/inversion/parameters';
 import { memberProblem, membershipOf } from '../../mt/inversion/resampling';
@@ -22,8 +23,7 @@ import { sectionSimulation, SENSITIVITY_PRECISION } from '../../mt/section/inver
 import type { Earth } from '../../mt/section/mesh/earth';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { isArtifact } from '../../plan/results/artifact';
-import { anySerious, warnOf } from '../decks/deck';
-import { count, figurePaths, inversion } from '../fields';
+import { count, figurePaths, inversion, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { openKernels } from './kernel-file';
@@ -32,7 +32,7 @@ import { bodyTestRow, testBodies, type FinishedSection } from './section/body-te
 import { invert2dInput as input, type Invert2DInput } from './section/invert2d-input';
 import { measuredShifts } from './section/measured-shifts';
 import { withSimulator } from './section/threads';
-import { STOP_REASONS, stopReasonOf, whyUnfitted } from './section/verdict';
+import { citeMethod, STOP_REASONS, stopReasonOf, whyUnfitted } from './section/verdict';
 import { saveSolvedShifts } from './solved-shifts';
 import { invert2d, type RunningProblem } from './solvers/invert2d';
 import { solve } from './solvers/solve';
@@ -105,27 +105,6 @@ async function invert(problem: RunningProblem, options: Invert2DInput, context: 
   };
 }
 
-function methodOf(
-  { boundaries, robust, freeStatics, member, allowances, shiftFactors }: Invert2DInput,
-  isValidated: boolean,
-): string {
-  return [
-    "The section is found by Occam's inversion (Constable, Parker and Constable 1987, Geophysics 52, 289), with finite elements and adjoint sensitivities.",
-    boundaries === 'sharp' ? 'Roughness is measured as total variation, which allows sharp boundaries.' : '',
-    allowances
-      ? 'Data count for less where their phase tensors and tippers depart from those of a 2-D earth, TE more so than TM (Wannamaker, Hohmann and Ward 1984, Geophysics 49, 1517), and where quality control suspects them.'
-      : '',
-    isValidated ? 'The smoothing is the greatest that best predicts every fourth station when that is left out.' : '',
-    freeStatics ? 'Static shifts are solved for with the model.' : '',
-    shiftFactors ? 'The static shifts that the user measured are held at their values.' : '',
-    member ? 'As a member of an ensemble it has random weights on the data, and a reference model of its own.' : '',
-    robust ? 'Outliers have Huber weights.' : '',
-    "The depth of investigation is where halving the resistivity of all that lies below would just show in the nearest stations' data (after Christiansen and Auken 2012, Geophysics 77, WB171).",
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
 export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'Invert2DAgent';
   override readonly description =
@@ -146,13 +125,14 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     uses: { strike: 'strike' },
     produces: { inversion: 'inversion' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'model', title: 'The inversion' };
   readonly input = input;
   readonly output = output;
 
   async run(options: Invert2DInput, context: AgentContext) {
     const { targetRms, threads } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
-    const { lineData: stated, concerns: dataConcerns } = buildLineData(survey, {
+    const { lineData: stated, findings: dataFindings } = buildLineData(survey, {
       ...options,
       keepsAnomalousPhases: true,
     });
@@ -177,9 +157,9 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         };
       });
 
-    const concerns = [...dataConcerns, ...layout.concerns];
+    const findings = [...dataFindings, ...layout.findings];
     warnOfLevels(context, offLevelStations);
-    warnOf(context, concerns);
+    context.report(...findings);
     const history = iterations.map(({ iteration, rms, roughness, weight }) => ({ iteration, rms, roughness, weight }));
     context.saveFigure(convergenceChart(history, targetRms));
     context.saveTable('iterations', ['iteration', 'rms', 'roughness', 'weight'], history);
@@ -189,7 +169,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     const rmsWithAllowances = allowedRmsOf(inversion.fit);
     const { support } = delivered.memory;
     if (support) saveSupport(context, support);
-    context.cite(methodOf(options, support !== undefined));
+    citeMethod(context, options, support !== undefined);
 
     const last = iterations.at(-1)!;
     const { rms, roughness } = delivered;
@@ -208,8 +188,9 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
       const why =
         delivered === last
           ? whyUnfitted(stopReason, inversion, shortfall)
-          : `iteration ${delivered.iteration} was asked for.`;
-      context.warn(`The misfit of ${rms.toFixed(2)} is above the target of ${targetRms}: ${why}`);
+          : { why: `iteration ${delivered.iteration} was asked for` };
+      const text = 'The misfit of {rms:2} is above the target of {targetRms}: {why}.';
+      context.report(doubt('poor_fit', text, { rms, targetRms, ...why }));
     }
     const startRms = iterations[0]!.rms;
     const nData = lineData.data.length;
@@ -220,7 +201,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     return {
       summary: `Took the RMS of ${nData} data from ${startRms.toFixed(2)} to ${rms.toFixed(2)} in ${delivered.iteration} iterations, with ${nParameters} parameters.${asMember}${verdicts}`,
       data: {
-        inversion: await context.save('inversion', { ...inversion, concerns }),
+        inversion: await context.save('inversion', { ...inversion, findings }),
         rms,
         rmsWithAllowances,
         startRms,
@@ -238,7 +219,6 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
         strike: lineData.strikeDeg,
         ...(bodyTests && { bodyTests }),
       },
-      needsReview: !converged || anySerious(concerns) || offLevelStations.length > 0,
     };
   }
 }

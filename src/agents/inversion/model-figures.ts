@@ -8,7 +8,7 @@ import { endLabels } from '../../figures/sections/location';
 import { depthShownM, modelSection, usualDepthM, type SectionOptions } from '../../figures/sections/model-section';
 import { holesOffGround } from '../../figures/sections/overlays';
 import type { ModelSection } from '../../figures/sections/section-figure';
-import { listed } from '../../formats/text/messages';
+import { note } from '../../mt/finding';
 import { placeOfEnd } from '../../mt/geometry/corridor';
 import type { Gridding } from '../../mt/geometry/gridding';
 import type { Layout } from '../../mt/geometry/layout';
@@ -56,8 +56,12 @@ function saveSection(
   context.saveFigure(figure);
   const offGround = holesOffGround(figure);
   if (offGround.length > 0) {
-    context.warn(
-      `In ${name}.svg these boreholes start far from the ground, and are drawn there or out of view: ${listed(offGround)}. Check their datum, or leave the elevation empty to start on the ground.`,
+    context.report(
+      note(
+        'boreholes_off_ground',
+        'In {name}.svg these boreholes start far from the ground, and are drawn there or out of view: {boreholes}.',
+        { name, boreholes: offGround, fix: 'Check their datum, or leave the elevation empty to start on the ground.' },
+      ),
     );
   }
   const isDepthChosen = options.maxDepthM !== undefined || options.logDepth;
@@ -144,7 +148,10 @@ export async function saveModelFigures(
   }
   checkLook(look);
   for (const key of ['depthsM', 'sections'] as const) {
-    if (look[key]) context.warn(`${key} is not used: the model is one section, which cannot be cut.`);
+    if (look[key])
+      context.report(
+        note('option_not_used', '{key} is not used: the model is one section, which cannot be cut.', { key }),
+      );
   }
   const section = sectionOf(inversion);
   const given = await readOverlays(context, inversion, look);

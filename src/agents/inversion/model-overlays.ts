@@ -1,6 +1,6 @@
 /** The user's boreholes and horizons, and which of them no section shows. */
 import { readBoreholes, readHorizons } from '../../formats/tables/overlays';
-import { listed } from '../../formats/text/messages';
+import { note } from '../../mt/finding';
 import type { Inversion } from '../../mt/model/inversion';
 import { namesOf } from '../../mt/survey/station';
 import type { Horizon, Overlays, PlacedOverlays } from '../../mt/views/overlays';
@@ -35,7 +35,10 @@ export function warnOfUndrawn(context: AgentContext, given: Overlays, drawn: rea
     ...given.horizons.flatMap((horizon) => undrawnOf(horizon, drawn)),
   ];
   if (undrawn.length === 0) return;
-  context.warn(
-    `Not drawn, being beyond the ends of every section or too far beside it: ${listed(undrawn)}. Check their positions, or raise overlayReachM.`,
+  context.report(
+    note('overlays_not_drawn', 'Not drawn, being beyond the ends of every section or too far beside it: {overlays}.', {
+      overlays: undrawn,
+      fix: 'Check their positions, or raise overlayReachM.',
+    }),
   );
 }

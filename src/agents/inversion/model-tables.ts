@@ -10,6 +10,7 @@ import { mapSystemOf, topElevationOf } from '../../mt/model/placement';
 import { maximum } from '../../mt/numerics/statistics';
 import { columnsOf } from '../fields';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 
 /** The stations, on the axes of model.csv. */
 export function saveStations(context: AgentContext, inversion: Inversion): void {
@@ -79,6 +80,7 @@ export function saveBodyTable(
   context.saveTable('bodies', columns, rows, caption);
   context.cite(
     'Materials are those typical of the resistivity at that depth (near the surface, after Palacky 1988, Electromagnetic Methods in Applied Geophysics 1, 53). Resistivity alone identifies no rock.',
+    WORKS.palacky1988,
   );
   return rows;
 }

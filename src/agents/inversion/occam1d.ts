@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { listed } from '../../formats/text/messages';
+import { doubt } from '../../mt/finding';
 import { inProfileOrder } from '../../mt/geometry/layout';
 import { resolvedBox } from '../../mt/interpretation/resolved-region';
 import { layerTopsM } from '../../mt/layered/occam1d';
@@ -9,12 +9,23 @@ import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit, dataUsedIn, rmsOf } from '
 import { resistivityOf } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
 import { significant } from '../../mt/numerics/rounding';
-import { correctionConcerns } from '../../mt/section/data/section-axes';
+import { correctionFindings } from '../../mt/section/data/section-axes';
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { averageCurve } from '../../mt/tensor/impedance';
-import { count, dataUsed, figurePaths, inversion, periodRange, sites, strike, targetRms } from '../fields';
+import {
+  count,
+  dataUsed,
+  figurePaths,
+  inversion,
+  periodRange,
+  sites,
+  strike,
+  targetRms,
+  type ReportOf,
+} from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { saveFitCurves } from './fit-figures';
 import { GRIDDED_CAPTION, isVolume, saveModelFigures } from './model-figures';
 import { modelFigureFields, type ModelLook } from './model-look';
@@ -103,6 +114,11 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     uses: { strike: 'strike' },
     produces: { inversion: 'inversion', models_1d: 'inversion' },
   };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'model',
+    title: 'Layered models',
+    tells: ['fit', 'layers', 'dataUsed'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -111,11 +127,14 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
     const { curves, leftOut } = invertibleCurves(inProfileOrder(survey), mode, options.strike);
     if (leftOut.length > 0) {
-      context.warn(`Not inverted, having under ${MIN_FREQUENCIES} usable values: ${listed(leftOut)}.`);
+      context.report(
+        doubt('too_few_values', `Not inverted, having under ${MIN_FREQUENCIES} usable values: {stations}.`, {
+          stations: leftOut,
+        }),
+      );
     }
     const strikeDeg = mode === 'te' || mode === 'tm' ? options.strike : undefined;
-    const concerns = strikeDeg === undefined ? [] : correctionConcerns(survey, strikeDeg);
-    for (const { text } of concerns) context.warn(text);
+    if (strikeDeg !== undefined) context.report(...correctionFindings(survey, strikeDeg));
 
     const points = curves.flatMap(({ curve }) => curve);
     const topsM = layerTopsM(points, options.nLayers);
@@ -127,8 +146,12 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const models = modelRows(soundings, topsM);
     const poorlyFitted = models.filter(({ rms }) => !isAcceptableMisfit(rms, targetRms)).map(({ station }) => station);
     if (poorlyFitted.length > 0) {
-      context.warn(
-        `No layered earth fits ${listed(poorlyFitted)} to within ${ACCEPTABLE_MISFIT_RATIO} times the target misfit.`,
+      context.report(
+        doubt(
+          'poorly_fitted_stations',
+          `No layered earth fits {stations} to within ${ACCEPTABLE_MISFIT_RATIO} times the target misfit.`,
+          { stations: poorlyFitted },
+        ),
       );
     }
 
@@ -146,6 +169,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     context.saveTable('misfit', ['station', 'rms', 'iterations'], models, 'Misfit by station.');
     context.cite(
       `Each station's ${mode} response is inverted for the smoothest layered earth that fits it (Constable, Parker and Constable 1987, Geophysics 52, 289).`,
+      WORKS.constable1987,
     );
     const rms = rmsOf(inversion.fit);
     const depthOfInvestigationM = resolvedBox(inversion).depthM;
@@ -166,7 +190,6 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
         dataUsed: used,
         inversion: saved,
       },
-      needsReview: poorlyFitted.length > 0 || leftOut.length > 0 || concerns.length > 0,
     };
   }
 }

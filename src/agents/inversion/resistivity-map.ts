@@ -1,14 +1,16 @@
 import * as z from 'zod';
 import { DataError } from '../../mt/data-error';
+import { note } from '../../mt/finding';
 import { layoutOf } from '../../mt/geometry/layout';
 import { elevationBelow } from '../../mt/interpretation/columns';
 import { mapDepths, type DepthMaps } from '../../mt/interpretation/depth-maps';
 import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { usualDepthsM } from '../../mt/views/slices';
-import { columnsOf, figurePaths, inversion, sites } from '../fields';
+import { columnsOf, figurePaths, inversion, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { GRIDDED_CAPTION, saveVolumeFigures } from './model-figures';
 import { modelFigureFields } from './model-look';
 import { OVERLAY_INPUTS } from './model-overlays';
@@ -50,6 +52,7 @@ export class ResistivityMapAgent extends BaseAgent<typeof input, typeof output> 
     requires: { inversion: 'models_1d', sites: 'survey' },
     produces: { maps: 'values' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'model', title: 'Maps of resistivity' };
   readonly input = input;
   readonly output = output;
 
@@ -71,7 +74,10 @@ export class ResistivityMapAgent extends BaseAgent<typeof input, typeof output> 
         'Give positions with load.coordinates.',
       );
     }
-    if (isProfile) context.warn('The stations lie on one line, so the maps say nothing of the ground beside it.');
+    if (isProfile)
+      context.report(
+        note('maps_of_a_line', 'The stations lie on one line, so the maps say nothing of the ground beside it.'),
+      );
 
     const { gridding, depthsM = usualDepthsM(section, layout) } = options;
     const values = valueRows(mapDepths(section, placed, { gridding, depthsM }));
@@ -80,6 +86,7 @@ export class ResistivityMapAgent extends BaseAgent<typeof input, typeof output> 
     context.saveTable('slices', columnsOf(valueRow), values);
     context.cite(
       'Log resistivity is gridded between stations; idw is inverse-distance weighting (Shepard 1968, Proc. ACM National Conference, 517).',
+      WORKS.shepard1968,
     );
     return {
       summary: `Mapped ${placed.length} stations at ${depthsM.join(', ')} m below the ground.`,

@@ -1,6 +1,6 @@
 import { stationChart } from '../../figures/charts/station-chart';
-import { listed } from '../../formats/text/messages';
 import { EXTREME_FACTOR } from '../../mt/distortion/survey-correction';
+import { note, listed } from '../../mt/finding';
 import type { Inversion } from '../../mt/model/inversion';
 import { namesOf } from '../../mt/survey/station';
 import { inDrawnOrder } from '../../mt/views/section';
@@ -35,7 +35,10 @@ export function saveSolvedShifts(context: AgentContext, inversion: Inversion): v
   );
   const extreme = shifts.filter(({ te, tm }) => isExtreme(te) || isExtreme(tm)).map(({ station }) => station);
   if (extreme.length > 0)
-    context.warn(
-      `The ${given.length > 0 ? 'measured' : 'solved'} static shift is over ${EXTREME_FACTOR} times at ${listed(extreme)}.`,
+    context.report(
+      note('extreme_shifts', `The {origin} static shift is over ${EXTREME_FACTOR} times at {stations}.`, {
+        origin: given.length > 0 ? 'measured' : 'solved',
+        stations: extreme,
+      }),
     );
 }

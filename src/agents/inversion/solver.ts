@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { convergenceChart } from '../../figures/charts/convergence';
+import { doubt } from '../../mt/finding';
 import { isAcceptableMisfit } from '../../mt/model/fit';
 import { isArtifact } from '../../plan/results/artifact';
 import type { Store } from '../../store/artifacts/store';
-import { count, deck, figurePaths, inversion } from '../fields';
+import { count, deck, figurePaths, inversion, type ReportOf } from '../fields';
 import { loadVersioned } from '../framework/artifacts';
 import { BaseAgent, type Readiness } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -42,6 +43,7 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
   /** A checkpoint holds the program's own files, which none of these change. */
   override readonly checkpointIgnores = ['agent', 'input:maxIterations', 'input:stallSeconds', 'model', 'png'];
   override readonly wiring = { step: 'invert', requires: { deck: 'deck' }, produces: { inversion: 'inversion' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'model', title: 'The inversion' };
   readonly input = input;
   readonly output = output;
 
@@ -72,8 +74,12 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
     const { rms, iteration: iterations } = history.at(-1)!;
     const converged = isAcceptableMisfit(rms, limits.targetRms);
     if (!converged) {
-      context.warn(
-        `The misfit stopped at ${rms.toFixed(2)}, above the target of ${limits.targetRms}: the model does not explain the data within their errors.`,
+      context.report(
+        doubt(
+          'poor_fit',
+          'The misfit stopped at {rms:2}, above the target of {targetRms}: the model does not explain the data within their errors.',
+          { rms, targetRms: limits.targetRms },
+        ),
       );
     }
 
@@ -84,7 +90,6 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
     return {
       summary: `${solver.title} took the RMS from ${startRms.toFixed(2)} to ${rms.toFixed(2)} in ${iterations} iterations.`,
       data: { inversion: saved, rms, startRms, iterations, converged, history, files: paths },
-      needsReview: !converged,
     };
   }
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { writeEdi } from '../../formats/stations/edi/writer';
-import { listed } from '../../formats/text/messages';
 import { safeFileNames } from '../../formats/text/safe-names';
+import { note } from '../../mt/finding';
 import { hasPosition } from '../../mt/survey/station';
-import { count, sites } from '../fields';
+import { count, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 
@@ -23,6 +23,7 @@ export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
   override readonly description =
     'Writes one EDI file a station, with its original header and a record of what was done.';
   override readonly wiring = { step: 'export_edi', requires: { sites: 'survey' }, produces: { edi_files: 'files' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'files', title: 'EDI files' };
   readonly input = input;
   readonly output = output;
 
@@ -39,11 +40,19 @@ export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
     }
 
     if (renamed.length > 0) {
-      context.warn(`Some names cannot be file names, and were saved differently: ${listed(renamed)}.`);
+      context.report(
+        note('files_renamed', 'Some names cannot be file names, and were saved differently: {stations}.', {
+          stations: renamed,
+        }),
+      );
     }
     const unplaced = survey.filter((station) => !hasPosition(station)).map(({ name }) => name);
     if (unplaced.length > 0) {
-      context.warn(`Written without LAT and LONG, which other programs may read as 0°, 0°: ${listed(unplaced)}.`);
+      context.report(
+        note('no_position', 'Written without LAT and LONG, which other programs may read as 0°, 0°: {stations}.', {
+          stations: unplaced,
+        }),
+      );
     }
     return { summary: `Wrote ${files.length} EDI files.`, data: { files, nFiles: files.length } };
   }

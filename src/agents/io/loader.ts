@@ -2,16 +2,17 @@ import * as z from 'zod';
 import { stationMap } from '../../figures/maps/station-map';
 import { soundingSections } from '../../figures/pseudosections/soundings';
 import { selectStations } from '../../formats/stations/selection';
-import { readStations, withSurveyChecked, type LoadedSurvey } from '../../formats/stations/survey';
+import { skippedFinding, readStations, withSurveyChecked, type LoadedSurvey } from '../../formats/stations/survey';
 import { counted } from '../../formats/text/messages';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
 import { surveyContents } from '../../mt/quality/scores/completeness';
 import { hasImpedance } from '../../mt/survey/station';
 import { PlanError } from '../../plan/plan-error';
-import { columnsOf, count, figurePaths, sites } from '../fields';
+import { columnsOf, count, figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { lineInputs, lineRow, listLines, takeLine } from './survey-lines';
 
 const pattern = z.union([z.string(), z.number()]);
@@ -99,16 +100,18 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
   override readonly description = 'Reads EDI, EMTF XML, J, Z, Zonge AVG, ModEM data and tables into one survey.';
   override readonly fileInputs = { path: 'survey', coordinates: 'table' } as const;
   override readonly wiring = { step: 'load', produces: { survey: 'sites' } };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'The survey', tells: ['survey'] };
   readonly input = input;
   readonly output = output;
 
   async run(options: Input, context: AgentContext) {
     const read = await load(options, context);
     const line = takeLine(read.stations, options, context);
-    const { stations, skipped, warnings, needsReview } = withSurveyChecked({
+    const { stations, skipped, findings } = withSurveyChecked({
       ...read,
       stations: line?.stations ?? read.stations,
     });
+    context.report(...skipped.map(skippedFinding), ...findings);
     const { byStation: qualityTable, overall: summaryStats } = surveyContents(stations);
 
     const layout = layoutOf(stations);
@@ -123,6 +126,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
     context.saveTable('stations', ['name', 'id', 'file', 'latitude', 'longitude', 'elevation'], stations);
     context.cite(
       'Impedances are in mV/km/nT with time dependence exp(+iωt), x north, y east and z down; apparent resistivity is 0.2 |Z|² / f (Cagniard 1953, Geophysics 18, 605).',
+      WORKS.cagniard1953,
     );
 
     const { globalTMinS, globalTMaxS, nWithTipper } = summaryStats;
@@ -141,8 +145,6 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
         skipped,
         lines,
       },
-      warnings: [...skipped.map(({ error, hint }) => `Skipped ${error} ${hint}`), ...warnings],
-      needsReview,
     };
   }
 }

@@ -1,8 +1,9 @@
 /** The loader's ways to take one line out of a survey. */
 import * as z from 'zod';
 import { corridorMap, linesMap } from '../../figures/maps/line-map';
-import { counted, listed } from '../../formats/text/messages';
+import { counted } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
+import { note, listed } from '../../mt/finding';
 import { bearingDeg, corridorBetween, inLineAxes, placeOfEnd, type Corridor } from '../../mt/geometry/corridor';
 import { layoutOf, type Layout } from '../../mt/geometry/layout';
 import { findLines, noLinesError, type SurveyLine } from '../../mt/geometry/lines';
@@ -125,7 +126,11 @@ export function takeLine(survey: Survey, { profile, line }: LineChoice, context:
     throw new DataError('No line can be taken, as the stations have no positions.', 'Give them with load.coordinates.');
   }
   if (layout.unplaced.length > 0) {
-    context.warn(`Left out of the line, as they have no position: ${listed(namesOf(layout.unplaced))}.`);
+    context.report(
+      note('no_position', 'Left out of the line, as they have no position: {stations}.', {
+        stations: namesOf(layout.unplaced),
+      }),
+    );
   }
 
   const cut = profile ? cutProfile(layout, profile) : numberedLine(layout, line!);
@@ -141,7 +146,13 @@ export function takeLine(survey: Survey, { profile, line }: LineChoice, context:
   const stations = cut.taken.map(({ station }) => station);
   const farthestM = maximum(rows.map(({ offLineM }) => Math.abs(offLineM)));
   if (!layoutOf(stations).isProfile) {
-    context.warn(`The stations taken lie up to ${farthestM} m off the line, which is too wide for one profile.`);
+    context.report(
+      note(
+        'line_too_wide',
+        'The stations taken lie up to {farthestM} m off the line, which is too wide for one profile.',
+        { farthestM },
+      ),
+    );
   }
   const ends = `from ${stations[0]!.name} to ${stations.at(-1)!.name}`;
   return {

@@ -1,8 +1,8 @@
 /** One table of masks or factors can serve a whole survey, and every line that is taken out of it. */
 import * as z from 'zod';
 import type { OnAbsent } from '../../formats/tables/columns';
-import { listed } from '../../formats/text/messages';
 import type { TextFile } from '../../formats/text/text';
+import { note } from '../../mt/finding';
 import type { Survey } from '../../mt/survey/station';
 import type { AgentContext } from '../framework/context';
 
@@ -22,8 +22,11 @@ export function readForStations<Rows>(
   const absent = new Set<string>();
   const rows = read(table, survey, (name) => absent.add(name));
   if (absent.size === 0) return rows;
-  const warning = `Rows of ${table.name} are not used, as these stations are not here: ${listed([...absent])}.`;
-  // A step may read its table more than once.
-  if (!context.warnings.includes(warning)) context.warn(warning);
+  context.report(
+    note('rows_not_used', 'Rows of {file} are not used, as these stations are not here: {stations}.', {
+      file: table.name,
+      stations: [...absent],
+    }),
+  );
   return rows;
 }

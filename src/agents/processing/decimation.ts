@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { soundingSections } from '../../figures/pseudosections/soundings';
-import { listed } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
+import { doubt } from '../../mt/finding';
 import { inProfileOrder } from '../../mt/geometry/layout';
 import { chooseFrequencies, resample, periodCoverage } from '../../mt/processing/decimation';
 import { commonFrequencies, limitToPeriods } from '../../mt/survey/frequencies';
 import { hasData, hasImpedance } from '../../mt/survey/station';
-import { columnsOf, count, figurePaths, periodRange, sites } from '../fields';
+import { columnsOf, count, figurePaths, periodRange, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 
@@ -48,6 +48,7 @@ export class FrequencyDecimationAgent extends BaseAgent<typeof input, typeof out
     requires: { sites: 'survey' },
     produces: { survey: 'decimatedSites', decimated: 'decimatedSites' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'processing', title: 'The periods used' };
   readonly input = input;
   readonly output = output;
 
@@ -60,7 +61,12 @@ export class FrequencyDecimationAgent extends BaseAgent<typeof input, typeof out
       throw new DataError('No value is left after decimation.', 'Lower snrThreshold, or widen periodRange.');
     }
     const empty = resampled.filter((station) => !hasData(station)).map(({ name }) => name);
-    if (empty.length > 0) context.warn(`Left out, having no usable value at the chosen periods: ${listed(empty)}.`);
+    if (empty.length > 0)
+      context.report(
+        doubt('stations_emptied', 'Left out, having no usable value at the chosen periods: {stations}.', {
+          stations: empty,
+        }),
+      );
 
     if (decimated.some(hasImpedance)) {
       context.saveFigure(soundingSections('decimated', 'The data at the chosen periods.', inProfileOrder(decimated)));
@@ -81,7 +87,6 @@ export class FrequencyDecimationAgent extends BaseAgent<typeof input, typeof out
         nSelected: frequencies.length,
         coverage,
       },
-      needsReview: empty.length > 0,
     };
   }
 }

@@ -5,9 +5,10 @@ import { denoise, DENOISE_METHODS } from '../../mt/processing/denoise';
 import { scatterSnr } from '../../mt/quality/noise';
 import { alongProfile } from '../../mt/quality/station-pairs';
 import { hasImpedance } from '../../mt/survey/station';
-import { figurePaths, listOf, sites } from '../fields';
+import { figurePaths, listOf, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 
 const input = z.object({
   sites,
@@ -23,12 +24,20 @@ const output = z.object({
   figurePaths,
 });
 
-const METHODS: Record<(typeof DENOISE_METHODS)[number], string> = {
-  smooth:
+const METHODS: Record<(typeof DENOISE_METHODS)[number], [method: string, work: string]> = {
+  smooth: [
     'Curves are replaced by an error-weighted local quadratic through the values that are not outliers (Cleveland 1979, JASA 74, 829).',
-  hampel: 'Spikes are replaced by the median of their window (Hampel 1974, JASA 69, 383).',
-  rpca: 'Spikes are replaced by a robust low-rank fit across stations (after Candès, Li, Ma and Wright 2011, JACM 58, 11).',
-  emap: 'Impedances are averaged over a window that grows with the skin depth (Torres-Verdín and Bostick 1992, Geophysics 57, 603).',
+    WORKS.cleveland1979,
+  ],
+  hampel: ['Spikes are replaced by the median of their window (Hampel 1974, JASA 69, 383).', WORKS.hampel1974],
+  rpca: [
+    'Spikes are replaced by a robust low-rank fit across stations (after Candès, Li, Ma and Wright 2011, JACM 58, 11).',
+    WORKS.candes2011,
+  ],
+  emap: [
+    'Impedances are averaged over a window that grows with the skin depth (Torres-Verdín and Bostick 1992, Geophysics 57, 603).',
+    WORKS.torresVerdin1992,
+  ],
 };
 
 export class DenoisingAgent extends BaseAgent<typeof input, typeof output> {
@@ -40,6 +49,7 @@ export class DenoisingAgent extends BaseAgent<typeof input, typeof output> {
     requires: { sites: 'survey' },
     produces: { survey: 'denoisedSites', denoised: 'denoisedSites' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'processing', title: 'Noise removal' };
   readonly input = input;
   readonly output = output;
 
@@ -48,7 +58,7 @@ export class DenoisingAgent extends BaseAgent<typeof input, typeof output> {
     let denoised = survey;
     for (const method of options.method) {
       denoised = denoise(denoised, method, options);
-      context.cite(METHODS[method]);
+      context.cite(...METHODS[method]);
     }
 
     const pairs = survey.map((before, i) => ({ before, after: denoised[i]! }));

@@ -6,9 +6,9 @@ import { tipperCurves } from '../../figures/curves/tipper-curves';
 import { areaOf } from '../../figures/maps/survey-area';
 import { confidenceSection, flagGrid } from '../../figures/pseudosections/quality';
 import { readMasks } from '../../formats/tables/masks';
-import { listed } from '../../formats/text/messages';
 import { safeFileNames } from '../../formats/text/safe-names';
 import { DataError } from '../../mt/data-error';
+import { note, doubt, asWarning, type Finding } from '../../mt/finding';
 import { checkStations, MASKED_BY_DEFAULT, type CheckedStation } from '../../mt/quality/check';
 import { FLAG_REASONS, type FlagReason } from '../../mt/quality/flag';
 import { DEFAULT_MAX_RELATIVE_ERROR } from '../../mt/quality/large-errors';
@@ -29,9 +29,10 @@ import {
 } from '../../mt/quality/survey-check';
 import type { MaskRule } from '../../mt/quality/user-masks';
 import { COMPONENTS, DIAGONALS, hasComponent, hasData, hasTipper, type Station } from '../../mt/survey/station';
-import { columnsOf, count, figurePaths, listOf, periodRange, sites } from '../fields';
+import { columnsOf, count, figurePaths, listOf, periodRange, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { readForStations, skipAbsentStations } from './absent-stations';
 
 const REASONS = Object.keys(FLAG_REASONS) as [FlagReason, ...FlagReason[]];
@@ -127,27 +128,33 @@ async function checkSurvey(options: Input, context: AgentContext): Promise<Score
   return withConfidence(checked, options.method);
 }
 
-/** One warning for each kind of finding that concerns whole stations or bands. */
-function findings(stations: readonly ScoredStation[]): string[] {
-  const warnings: string[] = [];
+/** One for each kind of flag that concerns whole stations or bands. */
+function findingsOn(stations: readonly ScoredStation[]): Finding[] {
+  const findings: Finding[] = [];
   for (const [reason, names] of stationsByFinding(stations)) {
-    warnings.push(`${reason} (${FLAG_REASONS[reason]}): ${listed([...names])}.`);
+    findings.push(note(reason, `${reason} (${FLAG_REASONS[reason]}): {stations}.`, { stations: [...names] }));
   }
   const turnedBack = stations.filter(({ flipped }) => flipped).map(({ name }) => name);
-  if (turnedBack.length > 0) warnings.push(`Polarity turned back: ${listed(turnedBack)}.`);
+  if (turnedBack.length > 0)
+    findings.push(note('polarity_turned', 'Polarity turned back: {stations}.', { stations: turnedBack }));
   const emptied = stations.filter(({ clean }) => !hasData(clean)).map(({ name }) => name);
-  if (emptied.length > 0) warnings.push(`Left out, with no value kept: ${listed(emptied)}.`);
-  return warnings;
+  if (emptied.length > 0)
+    findings.push(note('stations_emptied', 'Left out, with no value kept: {stations}.', { stations: emptied }));
+  return findings;
 }
 
 /** Asks a person to decide on the suspect values, if there are any, and says how. */
-function requestForReview(stations: readonly ScoredStation[], mask: readonly FlagReason[]): string[] {
+function requestForReview(stations: readonly ScoredStation[], mask: readonly FlagReason[]): Finding[] {
   const suspects = undecidedSuspects(stations);
   if (suspects.length === 0) return [];
   const reasons = [...new Set(suspects.map(({ reason }) => reason))];
   return [
-    `Kept ${suspects.length} suspect values (${reasons.join(', ')}). Look at the curves and evidence.csv, then mask ` +
-      `or keep them in qc.masks, or mask all with --set qc.mask=${[...mask, ...reasons].join(',')}.`,
+    doubt('suspects_kept', 'Kept {nSuspects} suspect values ({reasons}).', {
+      nSuspects: suspects.length,
+      reasons,
+      mask: [...mask, ...reasons].join(','),
+      fix: 'Look at the curves and evidence.csv, then mask or keep them in qc.masks, or mask all with --set qc.mask={mask}.',
+    }),
   ];
 }
 
@@ -202,16 +209,17 @@ export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
     requires: { sites: 'survey' },
     produces: { survey: 'cleanSites', checked: 'cleanSites', whole: 'wholeSites' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'Quality control', tells: ['quality'] };
   readonly input = input;
   readonly output = output;
 
   async run(options: Input, context: AgentContext) {
     const stations = await checkSurvey(options, context);
-    const warnings = findings(stations);
+    const findings = findingsOn(stations);
     const kept = keptStations(stations);
     if (kept.length === 0) {
       throw new DataError(
-        `QC masked every value. ${warnings.join(' ')}`,
+        `QC masked every value. ${findings.map(asWarning).join(' ')}`,
         'Set qc.mask to fewer reasons, or qc.reversedPolarity to flip.',
       );
     }
@@ -220,13 +228,16 @@ export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
     const { qcTable, flags } = saveTables(context, stations);
     context.cite(
       `Outliers lie over ${options.outlierThreshold} standard deviations from a local quadratic through neighbouring frequencies, and are set aside one by one (after Rosner 1983, Technometrics 25, 165).`,
+      WORKS.rosner1983,
     );
     context.cite(
       'Resistivity and phase are compared, and steps in a curve are judged, by the relations of Weidelt (1972, Z. Geophys. 38, 257); the near field is recognised as in Zonge and Hughes (1991, Electromagnetic Methods in Applied Geophysics 2, 713).',
+      WORKS.weidelt1972,
+      WORKS.zonge1991,
     );
 
     const flaggedStations = flaggedStationNames(stations);
-    const request = requestForReview(stations, options.mask ?? MASKED_BY_DEFAULT);
+    context.report(...findings, ...requestForReview(stations, options.mask ?? MASKED_BY_DEFAULT));
     const { nValues, nMasked } = countMasked(stations);
     const percent = ((100 * nMasked) / nValues).toFixed(1);
     const whole = options.periodRange && (await checkSurvey({ ...options, periodRange: undefined }, context));
@@ -235,8 +246,7 @@ export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
     return {
       summary: `Masked ${nMasked} of ${nValues} values (${percent} %); ${flaggedStations.length} of ${stations.length} stations flagged.`,
       data: { cleanSites, wholeSites, qcTable, flags, flaggedStations, nMasked },
-      warnings: [...warnings, ...request],
-      needsReview: flaggedStations.length > 0 || request.length > 0,
+      needsReview: flaggedStations.length > 0,
     };
   }
 }

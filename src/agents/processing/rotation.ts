@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { beforeAndAfter } from '../../figures/pseudosections/soundings';
-import { listed } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
+import { doubt, note } from '../../mt/finding';
 import { diagonalRatio, rotateSurvey } from '../../mt/processing/survey-rotation';
 import { alongProfile, countLostValues } from '../../mt/quality/station-pairs';
 import { hasImpedance } from '../../mt/survey/station';
-import { figurePaths, sites } from '../fields';
+import { figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 
 const input = z.object({
   sites,
@@ -47,6 +48,7 @@ export class TensorRotationAgent extends BaseAgent<typeof input, typeof output> 
     requires: { sites: 'survey' },
     produces: { survey: 'rotatedSites', rotated: 'rotatedSites' },
   };
+  override readonly inReport: ReportOf<typeof output> = { topic: 'processing', title: 'Rotation' };
   readonly input = input;
   readonly output = output;
 
@@ -61,9 +63,17 @@ export class TensorRotationAgent extends BaseAgent<typeof input, typeof output> 
         'One-component data can only be used in their own axes: leave this step out.',
       );
     }
-    if (notRotated.length > 0) context.warn(`NOT rotated, for want of a full tensor: ${listed(notRotated)}.`);
+    if (notRotated.length > 0)
+      context.report(
+        doubt('not_rotated', 'NOT rotated, for want of a full tensor: {stations}.', { stations: notRotated }),
+      );
     const nLost = countLostValues(pairs);
-    if (nLost > 0) context.warn(`${nLost} values are masked, because an element that their rotation needs is missing.`);
+    if (nLost > 0)
+      context.report(
+        note('values_lost', '{nLost} values are masked, because an element that their rotation needs is missing.', {
+          nLost,
+        }),
+      );
 
     if (survey.some(hasImpedance)) {
       const ordered = alongProfile(pairs, ({ before }) => before);
@@ -71,6 +81,7 @@ export class TensorRotationAgent extends BaseAgent<typeof input, typeof output> 
     }
     context.cite(
       "Z' = R Z Rᵀ and T' = T Rᵀ; errors are propagated as independent (Simpson and Bahr 2005, Practical Magnetotellurics).",
+      WORKS.simpson2005,
     );
 
     const rotated = pairs.map(({ after }) => after);
@@ -79,7 +90,6 @@ export class TensorRotationAgent extends BaseAgent<typeof input, typeof output> 
     return {
       summary: `Rotated ${survey.length - notRotated.length} stations to ${angle}°${changeInWords(diagonalBefore, diagonalAfter)}.`,
       data: { rotatedSites: await context.saveSurvey(rotated), diagonalBefore, diagonalAfter },
-      needsReview: notRotated.length > 0,
     };
   }
 }

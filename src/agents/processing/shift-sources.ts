@@ -1,5 +1,4 @@
 /** Where StaticShiftAgent's factors come from, and the words for each source. */
-import { listed } from '../../formats/text/messages';
 import { compareNeighbours, scatterByBand, type BandScatter } from '../../mt/distortion/neighbour-scatter';
 import { safeShare } from '../../mt/distortion/safe-shift';
 import { shiftAxes, type ShiftAxes } from '../../mt/distortion/shift-axes';
@@ -13,11 +12,13 @@ import {
   type ShiftOptions,
 } from '../../mt/distortion/static-shift';
 import { areNegligible, type CorrectionSource } from '../../mt/distortion/survey-correction';
+import { note, doubt, listed, type Finding } from '../../mt/finding';
 import { layoutOf } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
 import { periodExtent } from '../../mt/survey/frequencies';
 import type { Survey } from '../../mt/survey/station';
 import { strikeText } from '../../mt/tensor/strike';
+import { WORKS } from '../framework/works';
 
 type Method = (typeof SHIFT_METHODS)[number];
 
@@ -47,15 +48,14 @@ export interface FactorSource extends CorrectionSource {
   description: string;
   /** For the report's methods. */
   method: string;
+  work?: string;
   /** Why some stations may have no factors. */
   whyMissing: string;
   /** The summary, where every factor is 1. */
   whyUnchanged?: string;
   /** The given factors, where the method left every other station as it was. */
   onlyChanged?: readonly ShiftFactors[];
-  /** Warnings that ask for a review, and ones that do not. */
-  doubts: string[];
-  remarks: string[];
+  findings: Finding[];
 }
 
 const METHODS: Record<Exclude<Method, 'none'>, string> = {
@@ -67,6 +67,14 @@ const METHODS: Record<Exclude<Method, 'none'>, string> = {
   bilateral: 'Shift is the departure from an edge-preserving average (Tomasi and Manduchi 1998, ICCV, 839).',
 };
 
+const WORK_OF: Record<keyof typeof METHODS, string> = {
+  kriging: WORKS.tournerie2007,
+  ama: WORKS.torresVerdin1992,
+  loess: WORKS.cleveland1979,
+  refmedian: WORKS.jones1988,
+  bilateral: WORKS.tomasi1998,
+};
+
 /** On known 2-D earths, a narrower band than this leaves two or three times as much shift as the whole one. */
 const MIN_SPAN_DECADES = 3.5;
 
@@ -76,7 +84,7 @@ function axesText({ kind, azimuthDeg }: ShiftAxes): string {
 }
 
 function asGiven(survey: Survey, factors: ShiftFactors[]) {
-  return { factors, scatter: scatterByBand(compareNeighbours(survey, factors), 1), doubts: [], remarks: [] };
+  return { factors, scatter: scatterByBand(compareNeighbours(survey, factors), 1), findings: [] };
 }
 
 function measuredFactors(survey: Survey, { file, factors }: GivenFactors): FactorSource {
@@ -112,7 +120,15 @@ function checked(survey: Survey, source: FactorSource, looksLikeGround = false):
   if (foundNone) return { ...heldBack, whyUnchanged: 'Found no static shift, and left the data as they are.' };
   const harm = 'would raise the scatter between neighbours at middle or long periods';
   if (share > 0) {
-    return { ...heldBack, remarks: [`Only ${100 * share} % of the estimated shift is removed: the whole ${harm}.`] };
+    return {
+      ...heldBack,
+      findings: [
+        note('shift_partly_removed', 'Only {percent} % of the estimated shift is removed: the whole {harm}.', {
+          percent: 100 * share,
+          harm,
+        }),
+      ],
+    };
   }
   const why = looksLikeGround
     ? 'neighbours differ alike in both modes, and in the shapes of their curves too, as they do over a changing cover'
@@ -120,8 +136,11 @@ function checked(survey: Survey, source: FactorSource, looksLikeGround = false):
   return {
     ...heldBack,
     whyUnchanged: 'Left the data as they are: they cannot tell static shift from geology.',
-    doubts: [
-      `Static shift was NOT corrected: ${why}. Give measured factors, or let the inversion solve for the shifts.`,
+    findings: [
+      doubt('shift_not_corrected', 'Static shift was NOT corrected: {why}.', {
+        why,
+        fix: 'Give measured factors, or let the inversion solve for the shifts.',
+      }),
     ],
   };
 }
@@ -129,8 +148,12 @@ function checked(survey: Survey, source: FactorSource, looksLikeGround = false):
 function withBandJudged(source: FactorSource, spanDecades: number | undefined): FactorSource {
   const isApplied = source.whyUnchanged === undefined;
   if (!isApplied || spanDecades === undefined || spanDecades >= MIN_SPAN_DECADES) return source;
-  const doubt = `The factors rest on only ${spanDecades.toFixed(1)} decades of period, where a buried body can pass for shift. Measured factors would be better.`;
-  return { ...source, doubts: [...source.doubts, doubt] };
+  const narrow = doubt(
+    'shift_band_narrow',
+    'The factors rest on only {spanDecades:1} decades of period, where a buried body can pass for shift.',
+    { spanDecades, fix: 'Measured factors would be better.' },
+  );
+  return { ...source, findings: [...source.findings, narrow] };
 }
 
 function whyNotEstimated(survey: Survey): string {
@@ -158,10 +181,11 @@ function estimatedFactors(curves: Curves, method: ShiftOptions['method'], option
     strikeDeg: axes.kind === 'measured' ? undefined : axes.azimuthDeg,
     description: `${method} in ${axesText(axes)}`,
     method: `${METHODS[method]}${readFrom}${periodsNote(curves, options)} A shift common to all stations cannot be seen in MT data, and remains.`,
+    work: WORK_OF[method],
     whyMissing: whyNotEstimated(survey),
   };
   if (method !== 'kriging' || factors.length === 0) return { ...words, ...asGiven(whole, factors) };
-  const source = checked(whole, { ...words, factors, scatter: [], doubts: [], remarks: [] }, looksLikeGround);
+  const source = checked(whole, { ...words, factors, scatter: [], findings: [] }, looksLikeGround);
   return withBandJudged(source, spanDecades);
 }
 
@@ -172,14 +196,15 @@ function overruled({ survey, whole }: Curves, estimate: FactorSource, given: rea
   if (given.length === 0) return { ...estimate, factors };
   const names = listed(given.map(({ station }) => station));
   const isInOtherAxes = given.some(({ axes }) => axes !== estimate.strikeDeg);
-  const note = isInOtherAxes && estimate.strikeDeg !== undefined ? ', not all of them in the axes of the rest' : '';
+  const ofAxes = isInOtherAxes && estimate.strikeDeg !== undefined ? ', not all of them in the axes of the rest' : '';
   return {
     ...estimate,
     factors,
     scatter: asGiven(whole, factors).scatter,
     name: `${estimate.name}, or given factors`,
     description: `given factors at ${given.length} of them and ${estimate.description} at the rest`,
-    method: `The user gave the static-shift factors of ${names}${note}. At the other stations: ${estimate.method}`,
+    method: `The user gave the static-shift factors of ${names}${ofAxes}. At the other stations: ${estimate.method}`,
+    work: estimate.work,
     whyUnchanged: undefined,
     onlyChanged: estimate.whyUnchanged === undefined ? undefined : given,
   };

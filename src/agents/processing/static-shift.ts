@@ -6,7 +6,6 @@ import { correctedCurves } from '../../figures/curves/station-curves';
 import { areaOf } from '../../figures/maps/survey-area';
 import { beforeAndAfter } from '../../figures/pseudosections/soundings';
 import { readShiftFactors } from '../../formats/tables/shift-factors';
-import { listed } from '../../formats/text/messages';
 import { BANDS, worsenedBands } from '../../mt/distortion/neighbour-scatter';
 import { SHIFT_METHODS } from '../../mt/distortion/static-shift';
 import {
@@ -21,11 +20,12 @@ import {
   visibleCorrections,
   type ShiftCorrection,
 } from '../../mt/distortion/survey-correction';
+import { doubt, note, type Finding } from '../../mt/finding';
 import { significant } from '../../mt/numerics/rounding';
 import { sum } from '../../mt/numerics/statistics';
 import { countValues } from '../../mt/quality/scores/scores';
 import { alongProfile, countLostValues } from '../../mt/quality/station-pairs';
-import { columnsOf, figurePaths, periodRange, sites, strike } from '../fields';
+import { columnsOf, figurePaths, periodRange, sites, strike, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { readForStations, skipAbsentStations } from './absent-stations';
@@ -115,30 +115,47 @@ function saveFigures(context: AgentContext, corrections: readonly ShiftCorrectio
 }
 
 /** What a person has to look at before the corrected data are used. */
-function doubtsAbout(source: FactorSource, corrections: readonly ShiftCorrection[]): string[] {
-  const doubts = [...source.doubts];
+function doubtsAbout(source: FactorSource, corrections: readonly ShiftCorrection[]): Finding[] {
+  const doubts: Finding[] = [];
   const uncorrected = uncorrectedNames(corrections);
   if (uncorrected.length > 0) {
-    doubts.push(`Static shift was NOT corrected at ${listed(uncorrected)}: ${source.whyMissing}.`);
+    doubts.push(
+      doubt('shift_not_corrected', 'Static shift was NOT corrected at {stations}: {why}.', {
+        stations: uncorrected,
+        why: source.whyMissing,
+      }),
+    );
   }
   const extremes = extremeFactors(source.factors).map(
     ({ station, factor }) => `${station} (${significant(factor, 2)})`,
   );
   if (extremes.length > 0) {
     doubts.push(
-      `The factor is extreme at ${listed(extremes)}. Check the dipole lengths and gains there; it may also be geology that the station spacing cannot resolve.`,
+      doubt('extreme_shifts', 'The factor is extreme at {stations}.', {
+        stations: extremes,
+        detail: 'It may be geology that the station spacing cannot resolve.',
+        fix: 'Check the dipole lengths and gains there.',
+      }),
     );
   }
   const worsened = worsenedBands(source.scatter).map(({ band }) => band);
   if (worsened.length > 0) {
     doubts.push(
-      `The correction raised the scatter between neighbours at ${worsened.join(' and ')} periods, which removing a true shift does not. It may have taken cover for shift.`,
+      doubt(
+        'scatter_raised',
+        'The correction raised the scatter between neighbours at {bands} periods, which removing a true shift does not.',
+        { bands: worsened.join(' and '), detail: 'It may have taken cover for shift.' },
+      ),
     );
   }
   const uncertaintyLog10 = shiftUncertaintyLog10(source.factors);
   if (uncertaintyLog10 > DOUBTFUL_LOG10) {
     doubts.push(
-      `The factors are uncertain by about ${(10 ** uncertaintyLog10).toFixed(1)} times: the data cannot tell shift from geology well. Measured factors would be better.`,
+      doubt(
+        'shifts_uncertain',
+        'The factors are uncertain by about {factor:1} times: the data cannot tell shift from geology well.',
+        { factor: 10 ** uncertaintyLog10, fix: 'Measured factors would be better.' },
+      ),
     );
   }
   return doubts;
@@ -163,6 +180,11 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
     notFromConfig: ['periodRange'],
     produces: { survey: 'correctedSites', corrected: 'correctedSites' },
   };
+  override readonly inReport: ReportOf<typeof output> = {
+    topic: 'processing',
+    title: 'Static shift',
+    tells: ['staticShift'],
+  };
   readonly input = input;
   readonly output = output;
 
@@ -179,12 +201,15 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
     const corrections = correctSurvey(survey, shiftFactors, source);
     const spreadLog10 = shiftSpreadLog10(shiftFactors);
 
-    const doubts = doubtsAbout(source, corrections);
-    for (const warning of [...doubts, ...source.remarks]) context.warn(warning);
+    context.report(...source.findings, ...doubtsAbout(source, corrections));
     const nLost = countLostValues(corrections);
     if (nLost > 0) {
-      context.warn(
-        `${nLost} more values are masked: correcting each in these axes would put its phase out of quadrant, or needs an element that is missing.`,
+      context.report(
+        note(
+          'values_lost',
+          '{nLost} more values are masked: correcting each in these axes would put its phase out of quadrant, or needs an element that is missing.',
+          { nLost },
+        ),
       );
     }
     const lostMany = nLost > MAX_LOST_SHARE * sum(survey, countValues);
@@ -195,7 +220,7 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
       saveFigures(context, corrections);
       summary = correctionInWords(source, survey.length);
     }
-    if (spreadLog10 !== null) context.cite(source.method);
+    if (spreadLog10 !== null) context.cite(source.method, ...(source.work ? [source.work] : []));
     context.saveTable('shift_factors', ['station', 'xy', 'yx', 'axes'], shiftFactors);
     context.saveTable('shift_uncertainty', columnsOf(factorRow), shiftFactors, CAPTIONS.factors);
     context.saveTable('neighbour_scatter', columnsOf(scatterRow), neighbourScatter, CAPTIONS.scatter);
@@ -207,6 +232,6 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
       neighbourScatter,
       extremeStations: extremeFactors(shiftFactors).map(({ station }) => station),
     };
-    return { summary, data, needsReview: doubts.length > 0 || lostMany || spreadLog10 === null };
+    return { summary, data, needsReview: lostMany || spreadLog10 === null };
   }
 }

@@ -1,4 +1,5 @@
 /** The one report of a batch whose runs made sections. */
+import { note } from '../../mt/finding';
 import type { ArtifactRef } from '../../plan/results/artifact';
 import type { Provenance } from '../../plan/results/provenance';
 import type { AgentResult } from '../../plan/results/result';
@@ -6,7 +7,6 @@ import type { Records } from '../../plan/resume/records';
 import { drawnLines, linesReport, type ReportedLine } from '../../report/lines-report';
 import { isOnFirstPage } from '../../report/run/main-figure';
 import type { ReportedStep } from '../../report/run/reported-step';
-import { lastStepBy } from '../../report/run/topics';
 import { hydrate } from '../../store/artifacts/offload';
 import type { Store } from '../../store/artifacts/store';
 import type { AgentContext } from '../framework/context';
@@ -42,8 +42,10 @@ export async function writeJointReport(surveys: readonly RecordedSurvey[], conte
     const records = ref ? await context.store.getJson<Records>(ref) : {};
     if (!hasModel(records)) continue;
     if (lines.length === MAX_LINES) {
-      context.warn(
-        `There is no joint report, since over ${MAX_LINES} surveys have a model. Split the batch to get one.`,
+      context.report(
+        note('no_joint_report', `There is no joint report, since over ${MAX_LINES} surveys have a model.`, {
+          fix: 'Split the batch to get one.',
+        }),
       );
       return [];
     }
@@ -53,7 +55,8 @@ export async function writeJointReport(surveys: readonly RecordedSurvey[], conte
   if (drawn.length === 0) return [];
 
   for (const { section } of drawn) context.saveFigure(section);
-  const ownOptions = drawn.map(({ steps }) => lastStepBy('ReportAgent', steps)?.provenance?.options).find(Boolean);
+  const provenances = drawn.flatMap(({ steps }) => steps.map(({ provenance }) => provenance));
+  const ownOptions = provenances.find((provenance) => provenance?.agent === 'ReportAgent')?.options;
   const { formats, ...authorship } = reportSettings.parse(ownOptions ?? {});
   const others = surveys.map(({ name }) => name).filter((name) => !drawn.some((line) => line.name === name));
   return writeDocument(linesReport(authorship, drawn, others), formats, context);

@@ -1,7 +1,7 @@
 /** Writes a report in each format that is asked for. */
 import { readFileSync } from 'node:fs';
 import { drawFigure } from '../../figures/figure';
-import { listed } from '../../formats/text/messages';
+import { note } from '../../mt/finding';
 import { PlanError } from '../../plan/plan-error';
 import type { Document } from '../../report/document';
 import { renderHtml } from '../../report/render/html';
@@ -23,7 +23,10 @@ async function writePdf(document: Document, context: AgentContext): Promise<stri
   const { renderPdf } = await import('../../report/render/pdf/pdf');
   const pathOf = (file: string) => packageFile('dist', 'fonts', file);
   const { bytes, unprintable } = await renderPdf(document, { pathOf, read: (file) => readFileSync(pathOf(file)) });
-  if (unprintable.length > 0) context.warn(`The PDF has no font for ${listed(unprintable)}, and shows a box instead.`);
+  if (unprintable.length > 0)
+    context.report(
+      note('no_font', 'The PDF has no font for {characters}, and shows a box instead.', { characters: unprintable }),
+    );
   return context.writeFile('report.pdf', bytes);
 }
 

@@ -2,7 +2,6 @@ import type { ChildOutcome, MeasuredVariant, StepStatus, SurveyOutcome } from '.
 import { isRecord } from '../../plan/results/artifact';
 import { statusOf } from '../../plan/results/child-result';
 import type { Preview } from '../../plan/results/preview';
-import { endingOf } from '../../plan/results/ending';
 import { statusInWords, type RunResult } from '../../plan/results/result';
 import { SWEEP_COLUMNS } from '../../plan/sweep/axes';
 import { EXIT } from '../exit';
@@ -54,7 +53,7 @@ function printVariants(variants: readonly MeasuredVariant[]): void {
 function printForPeople(result: RunResult): void {
   for (const warning of result.warnings) printWarning(warning);
   printVariants(variantsIn(result));
-  print(paint(STATUS_COLOURS[result.status], printable(endingOf(result, !process.stdout.isTTY))));
+  print(paint(STATUS_COLOURS[result.status], printable(result.summary)));
   // A child run's steps have no data.
   const files = Object.values(result.data).flatMap(({ data }) => listIn(data?.files).map(String));
   for (const report of files.filter((file) => REPORT_FILE.test(file))) print(`Report: ${printable(report)}`);

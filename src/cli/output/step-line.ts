@@ -1,4 +1,3 @@
-import { withPlainTally } from '../../plan/results/child-result';
 import type { Progress, StepState, StepStatus } from '../../plan/protocol/messages';
 import { isInteractive, paint, printableLine, type Colour } from './terminal';
 
@@ -42,7 +41,7 @@ export function stepLine(step: StepStatus, nameWidth: number, stream: NodeJS.Wri
   const { mark, word, colour } = STYLES[step.cancelled ? 'cancelled' : step.state];
   const interactive = isInteractive(stream);
   const lead = paint(colour, interactive ? mark : word.padEnd(WORD_WIDTH), stream);
-  const detail = step.progress ? progressText(step.progress, interactive) : withPlainTally(step.summary ?? '');
+  const detail = step.progress ? progressText(step.progress, interactive) : (step.summary ?? '');
   const why = step.reason && !step.reused ? ` [ran again: ${step.reason}]` : '';
   // A refusal's reason is in the summary.
   const approval = step.approval?.approved && step.approval.reason ? ` [approved: ${step.approval.reason}]` : '';

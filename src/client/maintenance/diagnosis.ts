@@ -8,7 +8,7 @@ import { Store } from '../../store/artifacts/store';
 import { mtflowCache, mtflowHome } from '../../store/locations';
 import { withServer } from '../connection/server-connection';
 
-export interface Finding {
+export interface Diagnosis {
   check: string;
   /** `note` is for what is absent but not needed. */
   level: 'ok' | 'note' | 'problem';
@@ -16,7 +16,7 @@ export interface Finding {
   fix?: string;
 }
 
-type CheckResult = Omit<Finding, 'check'>;
+type CheckResult = Omit<Diagnosis, 'check'>;
 type Check = () => CheckResult | Promise<CheckResult>;
 
 /** As `engines` in package.json, which the dependencies set. */
@@ -85,7 +85,7 @@ async function resultOf(check: Check): Promise<CheckResult> {
   }
 }
 
-export async function diagnose(): Promise<Finding[]> {
+export async function diagnose(): Promise<Diagnosis[]> {
   const checks: Record<string, Check> = {
     Node: checkNode,
     'Temporal binary': checkBinary,
@@ -93,7 +93,7 @@ export async function diagnose(): Promise<Finding[]> {
     Store: checkStore,
   };
   for (const program of await loadOutsidePrograms()) checks[program.title] = () => checkProgram(program);
-  const findings: Finding[] = [];
+  const findings: Diagnosis[] = [];
   for (const [name, check] of Object.entries(checks)) findings.push({ check: name, ...(await resultOf(check)) });
   return findings;
 }

@@ -3,8 +3,7 @@ import type { RunStatus, StepStatus } from '../../plan/protocol/messages';
 import { childNameOf } from '../../plan/protocol/naming';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
 import { noteOn, type ChildResult } from '../../plan/results/child-result';
-import { endingOf } from '../../plan/results/ending';
-import { addCosts, type AgentResult, type RunResult } from '../../plan/results/result';
+import { addCosts, type AgentResult } from '../../plan/results/result';
 import type { DatedDecision, RunHistory } from '../../plan/resume/history';
 import { hydrate } from '../../store/artifacts/offload';
 import type { Store } from '../../store/artifacts/store';
@@ -120,7 +119,7 @@ export class Timelines {
       notes: status?.notes ?? notes,
       costEstimateUsd: costSoFar(past),
       ending: outcome && {
-        summary: endingOf(outcome as RunResult, false),
+        summary: outcome.summary,
         error: outcome.error,
         errorFixHint: outcome.errorFixHint,
         warnings: outcome.warnings.filter((warning) => !stepWarnings.some((own) => warning.endsWith(own))),

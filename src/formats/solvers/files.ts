@@ -1,3 +1,4 @@
+import type { Finding } from '../../mt/finding';
 import { FormatError } from '../format-error';
 import type { TextFile } from '../text/text';
 
@@ -9,7 +10,7 @@ export interface RunChoice {
   modelFile?: string;
   dataFile?: string;
   /** Is told of each choice that was made for the user. */
-  note?: (text: string) => void;
+  report?: (finding: Finding) => void;
 }
 
 /**

@@ -1,9 +1,8 @@
 /** Keeps a mistyped position or elevation out of every map and mesh, and names its station. */
+import { doubt, type Finding } from '../../mt/finding';
 import { elevationBetween, strayElevations, strayPositions, type Stray } from '../../mt/geometry/strays';
 import { significant } from '../../mt/numerics/rounding';
 import type { Station, Survey } from '../../mt/survey/station';
-import { listed } from '../text/messages';
-import type { SurveyFinding } from './survey-findings';
 
 const FIX = 'Correct it in the file or with the coordinates option; if it is right, set trustPlaces.';
 
@@ -24,24 +23,31 @@ function unmarked(station: Station): Station {
 export function withoutMistypedPlaces(
   survey: Survey,
   trustPlaces = false,
-): { stations: Station[]; findings: SurveyFinding[] } {
+): { stations: Station[]; findings: Finding[] } {
   const given = survey.map(unmarked);
   if (trustPlaces) return { stations: given, findings: [] };
   const strays = strayPositions(given);
   const misplaced = new Set(strays.map(({ station }) => station));
   const misheighted = new Set(strayElevations(given));
 
-  const findings: SurveyFinding[] = [];
+  const findings: Finding[] = [];
   if (misplaced.size > 0) {
-    const text = `A position looks mistyped, and is kept out of maps and meshes: ${listed(strays.map(describeStray))}. ${FIX}`;
-    findings.push({ text, serious: true });
+    findings.push(
+      doubt('position_mistyped', 'A position looks mistyped, and is kept out of maps and meshes: {stations}.', {
+        stations: strays.map(describeStray),
+        fix: FIX,
+      }),
+    );
   }
   if (misheighted.size > 0) {
     const names = [...misheighted].map(({ name, elevation }) => `${name} (${Math.round(elevation!)} m)`);
-    findings.push({
-      text: `The elevation of ${listed(names)} looks blank or mistyped, and is not used. Meshes take the ground there from the nearest stations that have one. ${FIX}`,
-      serious: true,
-    });
+    findings.push(
+      doubt('elevation_mistyped', 'The elevation of {stations} looks blank or mistyped, and is not used.', {
+        stations: names,
+        detail: 'Meshes take the ground there from the nearest stations that have one.',
+        fix: FIX,
+      }),
+    );
   }
   const levelled = given.filter(
     (station) => station.elevation !== null && !misheighted.has(station) && !misplaced.has(station),

@@ -1,3 +1,4 @@
+import type { Finding } from '../../mt/finding';
 import type { Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
@@ -9,7 +10,7 @@ export interface SitePosition extends Pick<Station, Part> {
   /** Warnings about the parts that could not be read. */
   positionProblems?: string[];
   /** Why a position that could be read asks for a review. */
-  positionDoubt?: string;
+  positionDoubt?: Finding;
 }
 
 /** Null for one that is left blank. */

@@ -1,4 +1,5 @@
 /** What the readers build their stations with. */
+import type { Finding } from '../../mt/finding';
 import { DEG } from '../../mt/numerics/angles';
 import { groupBy, isPresent } from '../../mt/numerics/arrays';
 import { abs, type Complex } from '../../mt/numerics/complex';
@@ -15,12 +16,12 @@ export interface StationDraft extends Station, Pick<SitePosition, 'positionProbl
   isSignKnown?: boolean;
 }
 
-/** What a reader gives. The warnings do not name the file; the caller adds that. */
+/** What a reader gives. Its warnings and findings do not name the file; the caller adds that. */
 export interface Reading {
   stations: StationDraft[];
   warnings: string[];
-  /** Warnings that ask for a review. */
-  doubts?: string[];
+  /** Those that ask for a review, or have values or a fix. */
+  findings?: Finding[];
   /** Present for a solver's file, which holds stations that may be in the files beside it too. */
   solver?: { isResponse: boolean };
   /** Present for Zonge files, whose positions, and perhaps axes, come from a station file beside them. */

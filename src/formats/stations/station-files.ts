@@ -1,11 +1,11 @@
 /** Reads the stations of many files, and keeps account of the files that give none. */
 import { DataError } from '../../mt/data-error';
+import { note, asWarning, listed, type Finding } from '../../mt/finding';
 import { groupBy } from '../../mt/numerics/arrays';
 import { namesOf, type Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { checkSurveySize, SURVEY_LIMITS } from '../limits';
 import { readTextFile, type SourceFile } from '../source-file';
-import { listed } from '../text/messages';
 import { findZongeStationFile, isZongeStationFile, placeZongeStations, type ZongeOptions } from './avg/station-file';
 import { isModemOutput } from './modem/reader';
 import type { Selection } from './selection';
@@ -33,24 +33,21 @@ export interface Skipped {
 
 export interface LoadedSurvey {
   stations: Station[];
-  warnings: string[];
+  findings: Finding[];
   /** Data files that could not be read. */
   skipped: Skipped[];
-  /** Whether a person should look before the survey is used. */
-  needsReview: boolean;
 }
 
-interface FileWarning {
+interface FileFinding {
   file: string;
-  text: string;
+  finding: Finding;
 }
 
 /** What the files have given so far. */
 interface Tally {
   stations: Station[];
   skipped: Skipped[];
-  fileWarnings: FileWarning[];
-  fileDoubts: FileWarning[];
+  fileFindings: FileFinding[];
   /** Files that are no transfer function, and were not meant as one. */
   otherFiles: SourceFile[];
   /** Solvers' data files that were found in a folder, and not named. They count only where there is nothing else. */
@@ -69,7 +66,10 @@ const POSSIBLE_DATA_ENDING = /\.(csv|xml)$/i;
 
 const OWN_SIGN_WARNING = 'the sign convention is taken from the file, and not from signConvention.';
 
-const UNREAD_SOLVER_FILE_WARNING = "a solver's data file is not read beside station files, unless it is named.";
+const UNREAD_SOLVER_FILE = note(
+  'files_not_read',
+  "a solver's data file is not read beside station files, unless it is named.",
+);
 
 function isMeantAsData(file: SourceFile): boolean {
   return DATA_ENDING.test(file.name) || (file.named && !isZongeStationFile(file));
@@ -114,28 +114,30 @@ async function addFile(tally: Tally, file: SourceFile, allFiles: readonly Source
   addStations(tally, file, reading, options);
 }
 
+const remarkOnFile = (remark: string): Finding => note('file_remark', '{remark}', { remark });
+
 function addStations(tally: Tally, file: SourceFile, reading: Reading, options: SurveyOptions): void {
   tally.hasStationFile = true;
   const named = withNames(reading.stations, file.name);
   const selected = named.filter(({ name, id }) => options.selection?.keeps(file.name, name, id) ?? true);
   if (selected.length === 0) return;
+  const findings = [...(reading.findings ?? []), ...reading.warnings.map(remarkOnFile)];
   for (const { positionDoubt, ...station } of selected) {
     tally.stations.push(applySignConvention(station, options.signConvention));
     // A table of positions settles the doubt, and a station that it leaves out is named anyway.
-    if (positionDoubt && !options.coordinates) tally.fileDoubts.push({ file: file.name, text: positionDoubt });
+    if (positionDoubt && !options.coordinates) findings.push(positionDoubt);
   }
   if (options.signConvention === '-' && selected.some(({ isSignKnown }) => isSignKnown)) {
-    tally.fileWarnings.push({ file: file.name, text: OWN_SIGN_WARNING });
+    findings.push(remarkOnFile(OWN_SIGN_WARNING));
   }
-  for (const text of reading.warnings) tally.fileWarnings.push({ file: file.name, text });
-  for (const text of new Set(reading.doubts)) tally.fileDoubts.push({ file: file.name, text });
+  for (const finding of findings) tally.fileFindings.push({ file: file.name, finding });
 }
 
 /** A solver's data file repeats the stations that it was made from, so beside their files it is left unread. */
 function addSolverFile(tally: Tally, options: SurveyOptions): void {
   const files = tally.solverFiles.map(({ file }) => file);
   if (tally.hasStationFile) {
-    for (const { name } of files) tally.fileWarnings.push({ file: name, text: UNREAD_SOLVER_FILE_WARNING });
+    for (const { name } of files) tally.fileFindings.push({ file: name, finding: UNREAD_SOLVER_FILE });
     return;
   }
   if (files.length > 1) {
@@ -152,8 +154,7 @@ async function readEachFile(files: readonly SourceFile[], options: SurveyOptions
   const tally: Tally = {
     stations: [],
     skipped: [],
-    fileWarnings: [],
-    fileDoubts: [],
+    fileFindings: [],
     otherFiles: [],
     solverFiles: [],
     hasStationFile: false,
@@ -193,11 +194,12 @@ function nothingRead(skipped: readonly Skipped[], unusedNames: readonly string[]
   return new DataError(`None of the ${skipped.length} data files could be read. The first: ${first.error}`, first.hint);
 }
 
-/** Each different warning once, after the files that gave it. */
-function pooledWarnings(fileWarnings: readonly FileWarning[]): string[] {
-  return [...groupBy(fileWarnings, ({ text }) => text)].map(([text, same]) => {
-    const files = same.map(({ file }) => file);
-    return `${listed(files)}: ${text}`;
+/** Each different finding once, after the files that gave it. */
+function pooled(fileFindings: readonly FileFinding[]): Finding[] {
+  return [...groupBy(fileFindings, ({ finding }) => asWarning(finding)).values()].map((same) => {
+    const { finding } = same[0]!;
+    const files = [...new Set(same.map(({ file }) => file))];
+    return { ...finding, text: `{files}: ${finding.text}`, values: { ...finding.values, files } };
   });
 }
 
@@ -212,9 +214,11 @@ export async function readStationFiles(files: readonly SourceFile[], options: Su
   const filesAreAtFault = skipped.length > 0 || otherFiles.length === files.length;
   if (stations.length === 0 && filesAreAtFault) throw nothingRead(skipped, unusedNames);
 
-  const warnings = pooledWarnings([...tally.fileDoubts, ...tally.fileWarnings]);
-  if (unusedNames.length > 0) warnings.push(`Not transfer functions, and so not read: ${listed(unusedNames)}.`);
+  const findings = pooled(tally.fileFindings);
+  if (unusedNames.length > 0)
+    findings.push(note('files_not_read', 'Not transfer functions, and so not read: {files}.', { files: unusedNames }));
   const renamed = makeNamesUnique(stations).map(({ file, name }) => `${file} is ${name}`);
-  if (renamed.length > 0) warnings.push(`Some stations would share a name, so ${listed(renamed)}.`);
-  return { stations, skipped, warnings, needsReview: skipped.length > 0 || tally.fileDoubts.length > 0 };
+  if (renamed.length > 0)
+    findings.push(note('stations_renamed', 'Some stations would share a name, so {stations}.', { stations: renamed }));
+  return { stations, skipped, findings };
 }

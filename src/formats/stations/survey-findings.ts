@@ -1,23 +1,10 @@
+import { doubt, note, applicable, type Finding } from '../../mt/finding';
 import { layoutOf } from '../../mt/geometry/layout';
 import { groupBy, isPresent } from '../../mt/numerics/arrays';
 import { medianOrNull } from '../../mt/numerics/statistics';
 import { COMPONENTS, hasPosition, MODES, namesOf, type Station, type Survey } from '../../mt/survey/station';
 import { FIELD_UNITS_PER_OHM, soundingCurve } from '../../mt/tensor/impedance';
-import { listed } from '../text/messages';
 import { looksConjugated } from './sign-convention';
-
-/** Something doubtful about a survey that has been read. A `serious` finding asks for a review. */
-export interface SurveyFinding {
-  text: string;
-  serious: boolean;
-}
-
-interface StationCheck {
-  appliesTo: (station: Station) => boolean;
-  /** Given the names of the stations that it applies to. */
-  describe: (names: string) => string;
-  serious: boolean;
-}
 
 /** Fewer errors than this could be equal by rounding alone. A judgement. */
 const MIN_EQUAL_ERRORS = 10;
@@ -39,59 +26,40 @@ function looksLikeOhms(station: Station): boolean {
   return (medianOrNull(resistivities) ?? Infinity) < MIN_RESISTIVITY_OHM_M;
 }
 
-function checksFor(survey: Survey): StationCheck[] {
+/** One finding for each kind of doubt, naming the stations that it is about. */
+export function surveyFindings(survey: Survey): Finding[] {
   const byId = groupBy(survey, ({ id }) => id);
   const located = survey.filter(hasPosition);
   const atOnePlace = located.length > 1 && layoutOf(located).placed.length === 0;
-  return [
-    {
-      appliesTo: (station) => !hasPosition(station) && !station.grid,
-      describe: (names) => `No position for ${names}. Give a table of positions with the coordinates option.`,
-      serious: true,
-    },
-    {
-      appliesTo: (station) => atOnePlace && hasPosition(station),
-      describe: (names) =>
-        `All stations are at one place (${names}), so their positions are not used. Give real ones with the coordinates option.`,
-      serious: true,
-    },
-    {
-      appliesTo: looksLikeOhms,
-      describe: (names) =>
-        `The apparent resistivity of ${names} is far below that of sea water. If the impedances are in ohms, multiply them by ${FIELD_UNITS_PER_OHM.toFixed(3)}.`,
-      // A few such stations stand out from the rest, and are for QC to judge. A whole survey does not.
-      serious: survey.filter(looksLikeOhms).length > survey.length / 2,
-    },
-    {
-      appliesTo: looksConjugated,
-      describe: (names) =>
-        `The phases of ${names} suggest the exp(-iwt) convention. If that is right, set signConvention to "-".`,
-      serious: true,
-    },
-    {
-      appliesTo: (station) => byId.get(station.id)!.length > 1,
-      describe: (names) => `Some files share an identifier; their stations are told apart by name: ${names}.`,
-      serious: false,
-    },
-    {
-      appliesTo: hasPlaceholderErrors,
-      describe: (names) => `Every error of ${names} is the same number, which looks like a placeholder.`,
-      serious: false,
-    },
-    {
-      appliesTo: hasNoErrors,
-      describe: (names) => `No error estimates for ${names}; error floors will stand in.`,
-      serious: false,
-    },
-  ];
-}
-
-/** One finding for each kind of doubt, naming the stations that it is about. */
-export function surveyFindings(survey: Survey): SurveyFinding[] {
-  const findings: SurveyFinding[] = [];
-  for (const { appliesTo, describe, serious } of checksFor(survey)) {
-    const names = namesOf(survey.filter(appliesTo));
-    if (names.length > 0) findings.push({ text: describe(listed(names)), serious });
-  }
-  return findings;
+  const where = (applies: (station: Station) => boolean) => namesOf(survey.filter(applies));
+  const inOhms = where(looksLikeOhms);
+  // A few such stations stand out from the rest, and are for QC to judge. A whole survey does not.
+  const ofOhms = inOhms.length > survey.length / 2 ? doubt : note;
+  return applicable([
+    doubt('no_position', 'No position for {stations}.', {
+      stations: where((station) => !hasPosition(station) && !station.grid),
+      fix: 'Give a table of positions with the coordinates option.',
+    }),
+    doubt('one_position', 'All stations are at one place ({stations}), so their positions are not used.', {
+      stations: atOnePlace ? namesOf(located) : [],
+      fix: 'Give real ones with the coordinates option.',
+    }),
+    ofOhms('resistivities_low', 'The apparent resistivity of {stations} is far below that of sea water.', {
+      stations: inOhms,
+      fix: `If the impedances are in ohms, multiply them by ${FIELD_UNITS_PER_OHM.toFixed(3)}.`,
+    }),
+    doubt('sign_convention', 'The phases of {stations} suggest the exp(-iwt) convention.', {
+      stations: where(looksConjugated),
+      fix: 'If that is right, set signConvention to "-".',
+    }),
+    note('identifiers_shared', 'Some files share an identifier; their stations are told apart by name: {stations}.', {
+      stations: where(({ id }) => byId.get(id)!.length > 1),
+    }),
+    note('placeholder_errors', 'Every error of {stations} is the same number, which looks like a placeholder.', {
+      stations: where(hasPlaceholderErrors),
+    }),
+    note('no_errors', 'No error estimates for {stations}; error floors will stand in.', {
+      stations: where(hasNoErrors),
+    }),
+  ]);
 }

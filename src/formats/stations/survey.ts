@@ -1,31 +1,26 @@
 import { DataError } from '../../mt/data-error';
+import { note, doubt, weightiestFirst, asWarning, type Finding } from '../../mt/finding';
 import type { Station, Survey } from '../../mt/survey/station';
 import { withoutRepeats } from '../../mt/tensor/repeats';
 import { readTextFile, type SourceFile } from '../source-file';
 import { joinPositions } from '../tables/join-positions';
 import { readPositions } from '../tables/positions';
-import { listed } from '../text/messages';
 import { withoutMistypedPlaces } from './mistyped-places';
 import type { Selection } from './selection';
 import { readStationFiles, type LoadedSurvey, type SurveyOptions } from './station-files';
-import { surveyFindings, type SurveyFinding } from './survey-findings';
+import { surveyFindings } from './survey-findings';
 
 export type { LoadedSurvey };
 
-/** The serious ones go first, since a report's first page has room for one. */
-function withFindings(survey: LoadedSurvey, findings: readonly SurveyFinding[]): LoadedSurvey {
-  const doubts = findings.filter(({ serious }) => serious).map(({ text }) => text);
-  const notes = findings.filter(({ serious }) => !serious).map(({ text }) => text);
-  return {
-    ...survey,
-    warnings: [...doubts, ...survey.warnings, ...notes],
-    needsReview: survey.needsReview || doubts.length > 0,
-  };
+export type ShownSurvey = LoadedSurvey & { warnings: string[] };
+
+function withFindings(survey: LoadedSurvey, findings: readonly Finding[]): LoadedSurvey {
+  return { ...survey, findings: [...survey.findings, ...findings] };
 }
 
 function selectFrom(stations: Survey, selection: Selection | undefined): LoadedSurvey {
   const selected = stations.filter(({ file, name, id }) => selection?.keeps(file, name, id) ?? true);
-  return { stations: selected.map(withoutRepeats), skipped: [], warnings: [], needsReview: false };
+  return { stations: selected.map(withoutRepeats), skipped: [], findings: [] };
 }
 
 /** Gives the stations the positions of the user's table. */
@@ -33,18 +28,24 @@ async function applyCoordinates(
   stations: Survey,
   table: SourceFile,
   options: SurveyOptions,
-): Promise<{ stations: Station[]; findings: SurveyFinding[] }> {
-  const { positions, warnings } = readPositions(await readTextFile(table), options.utmZone);
+): Promise<{ stations: Station[]; findings: Finding[] }> {
+  const { positions, findings } = readPositions(await readTextFile(table), options.utmZone);
   const joined = joinPositions(stations, positions, table.name, options.matchBy ?? 'name');
-  const findings = warnings.map((text): SurveyFinding => ({ text, serious: false }));
   if (joined.unmatchedRows.length > 0) {
-    findings.push({
-      text: `${table.name}: these rows match no station: ${listed(joined.unmatchedRows)}.`,
-      serious: false,
-    });
+    findings.push(
+      note('rows_not_used', '{file}: these rows match no station: {rows}.', {
+        file: table.name,
+        rows: joined.unmatchedRows,
+      }),
+    );
   }
   if (joined.unmatchedStations.length > 0) {
-    findings.push({ text: `${table.name} has no position for ${listed(joined.unmatchedStations)}.`, serious: true });
+    findings.push(
+      doubt('no_position', '{file} has no position for {stations}.', {
+        file: table.name,
+        stations: joined.unmatchedStations,
+      }),
+    );
   }
   return { stations: joined.stations, findings };
 }
@@ -59,9 +60,10 @@ export async function readStations(source: Source, options: SurveyOptions = {}):
     throw new DataError('include and exclude leave no station.', 'mtflow inspect lists the names that they can match.');
   }
 
-  const findings: SurveyFinding[] = [];
+  const findings: Finding[] = [];
   const unmatched = selection?.unmatched() ?? [];
-  if (unmatched.length > 0) findings.push({ text: `No station or file matches ${listed(unmatched)}.`, serious: true });
+  if (unmatched.length > 0)
+    findings.push(doubt('selection_unmatched', 'No station or file matches {patterns}.', { patterns: unmatched }));
 
   let { stations } = read;
   if (coordinates) {
@@ -78,6 +80,10 @@ export const withSurveyChecked = (survey: LoadedSurvey): LoadedSurvey =>
   withFindings(survey, surveyFindings(survey.stations));
 
 /** Reads files into one survey, or takes one that is already read. A bad file is skipped with its cause. */
-export async function readFieldFiles(source: Source, options: SurveyOptions = {}): Promise<LoadedSurvey> {
-  return withSurveyChecked(await readStations(source, options));
+export async function readFieldFiles(source: Source, options: SurveyOptions = {}): Promise<ShownSurvey> {
+  const survey = withSurveyChecked(await readStations(source, options));
+  return { ...survey, warnings: weightiestFirst(survey.findings).map(asWarning) };
 }
+
+export const skippedFinding = ({ error, hint }: LoadedSurvey['skipped'][number]): Finding =>
+  doubt('file_skipped', 'Skipped {error}', { error, hint, fix: '{hint}' });

@@ -1,9 +1,10 @@
 /** The columns that several kinds of table have. */
+import { listed } from '../../mt/finding';
 import { namesOf, type Station, type Survey } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { stationFinder } from '../stations/station-names';
 import { parseCoordinate, type Axis } from '../text/angles';
-import { listed, quoteShort } from '../text/messages';
+import { quoteShort } from '../text/messages';
 import { escapeFormula } from './formulas';
 import type { Column } from './headings';
 import { ELEVATION, FREQUENCY, LATITUDE, LONGITUDE, PERIOD } from './measures';

@@ -1,7 +1,7 @@
+import { listed } from '../../mt/finding';
 import { namesOf, type Station, type Survey } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { stationFinder } from '../stations/station-names';
-import { listed } from '../text/messages';
 import type { Position } from './positions';
 
 export interface JoinedPositions {

@@ -1,9 +1,10 @@
 /** A user's table of values to mask or to keep. docs/quality.md lists its columns. */
 import picomatch from 'picomatch';
+import { listed } from '../../mt/finding';
 import { indicesOf, type Band, type MaskRule } from '../../mt/quality/user-masks';
 import { COMPONENTS, namesOf, type Component, type Station, type Survey } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
-import { listed, quoteShort } from '../text/messages';
+import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { finderFor, STATION, type OnAbsent } from './columns';
 import { BAND_COLUMNS, maskedBand, type BandColumn } from './mask-bands';

@@ -1,8 +1,9 @@
 /** Tables of boreholes and of horizons, to lay over a section. */
 import { pairs } from 'd3-array';
+import { listed } from '../../mt/finding';
 import type { Borehole, Horizon, Interval, Level, Site } from '../../mt/views/overlays';
 import { FormatError } from '../format-error';
-import { listed, quoteShort } from '../text/messages';
+import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { COORDINATE_COLUMNS, coordinateOf, LIKE_ELEVATION } from './columns';
 import { AZIMUTH, DEPTH, DIP, ELEVATION, LENGTH, RESISTIVITY } from './measures';

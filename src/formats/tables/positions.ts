@@ -1,10 +1,10 @@
 import { DataError } from '../../mt/data-error';
+import { note, listed, type Finding } from '../../mt/finding';
 import type { MapPoint } from '../../mt/geometry/map-points';
 import { fromUtm, parseUtmZone, type UtmZone } from '../../mt/geometry/utm';
 import type { Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { checkPositionRows } from '../limits';
-import { listed } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
 import { LENGTH } from './measures';
@@ -84,7 +84,7 @@ function looksSwapped(row: Row<Column>): boolean {
 function readEachRow(
   rows: readonly Row<Column>[],
   read: (row: Row<Column>) => Omit<Position, 'name' | 'line'>,
-): { positions: Position[]; warnings: string[] } {
+): { positions: Position[]; findings: Finding[] } {
   const faults: FormatError[] = [];
   const positions = rows.map((row): Position => {
     const label = { name: row.text('station'), line: row.line };
@@ -97,17 +97,18 @@ function readEachRow(
     }
   });
   const [first, ...others] = faults;
-  if (!first) return { positions, warnings: [] };
+  if (!first) return { positions, findings: [] };
   if (faults.length >= rows.length / 2) throw first;
   const otherLines = others.length > 0 ? ` Nor are lines ${listed(others.map(({ line }) => String(line)))}.` : '';
-  return { positions, warnings: [`${first.message} That row is not used.${otherLines} ${first.hint}`] };
+  const particulars = { problem: first.message, otherLines, hint: first.hint, fix: '{hint}' };
+  return { positions, findings: [note('rows_not_used', '{problem} That row is not used.{otherLines}', particulars)] };
 }
 
 /** Station positions from a table. Degrees are used where it has them; UTM without a zone stays a grid position. */
 export function readPositions(
   source: TextFile,
   utmZone: string | number | undefined,
-): { positions: Position[]; warnings: string[] } {
+): { positions: Position[]; findings: Finding[] } {
   const file = source.name;
   let nRows = 0;
   const table = readTable(
@@ -127,7 +128,7 @@ export function readPositions(
     );
   }
   const inDegrees = table.has('latitude') && table.has('longitude');
-  const { positions, warnings } = readEachRow(table.rows, (row) => {
+  const { positions, findings } = readEachRow(table.rows, (row) => {
     const elevation = row.number('elevation');
     const place = inDegrees ? placeFromDegrees(table, row, file) : placeFromMetres(row, file, utmZone);
     return { elevation, ...place };
@@ -137,12 +138,19 @@ export function readPositions(
   if (first && looksSwapped(first)) {
     if (!inDegrees)
       throw new FormatError(file, first.line, 'easting and northing look swapped.', 'Swap their headings.');
-    warnings.push(`${file}: easting and northing look swapped; its latitude and longitude are used.`);
-  }
-  if (positions.some(({ grid }) => grid)) {
-    warnings.push(
-      `${file} gives no UTM zone, so its stations have distances but no latitude or longitude. Set utmZone, as in 49N.`,
+    findings.push(
+      note('columns_swapped', '{file}: easting and northing look swapped; its latitude and longitude are used.', {
+        file,
+      }),
     );
   }
-  return { positions, warnings };
+  if (positions.some(({ grid }) => grid)) {
+    findings.push(
+      note('no_utm_zone', '{file} gives no UTM zone, so its stations have distances but no latitude or longitude.', {
+        file,
+        fix: 'Set utmZone, as in 49N.',
+      }),
+    );
+  }
+  return { positions, findings };
 }

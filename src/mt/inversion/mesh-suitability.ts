@@ -1,4 +1,5 @@
 /** Doubts about whether a mesh suits its survey. The limits are rules of thumb. */
+import { note, applicable, type Finding } from '../finding';
 import { distanceM, neighbourSearch, type MapPoint } from '../geometry/map-points';
 import { DEG } from '../numerics/angles';
 import { groupBy } from '../numerics/arrays';
@@ -6,7 +7,6 @@ import { significant } from '../numerics/rounding';
 import { extent, maximum, median, minimum } from '../numerics/statistics';
 import { namesOf } from '../survey/station';
 import { skinDepthM } from '../tensor/impedance';
-import { applicableConcerns, type Concern } from './concern';
 import type { DepthScales } from './mesh-sizing';
 
 export interface ApparentResistivity {
@@ -40,10 +40,10 @@ function steepestSlopeDeg(stations: readonly Levelled[]): number {
 }
 
 /** What a flat mesh leaves out, if that matters: relief that is high for the shortest periods, or steep. */
-export function flatMeshConcerns(
+export function flatMeshFindings(
   stations: readonly (MapPoint & { elevationM: number | null })[],
   { leastSkinDepthM }: DepthScales,
-): Concern[] {
+): Finding[] {
   const levelled = stations.filter((station): station is Levelled => station.elevationM !== null);
   const [lowestM, highestM] = extent(levelled.map(({ elevationM }) => elevationM));
   const reliefM = highestM - lowestM;
@@ -54,23 +54,29 @@ export function flatMeshConcerns(
   if (slopeDeg > MAX_FLAT_SLOPE_DEG) reasons.push(`slopes between them reach ${slopeDeg.toFixed(0)}°`);
   if (lowestM < -MIN_RELIEF_M) reasons.push('some lie below sea level');
   if (reasons.length === 0) return [];
-  const text = `The mesh is flat, but the relief of ${reliefM.toFixed(0)} m matters: the stations stand at ${lowestM.toFixed(0)} to ${highestM.toFixed(0)} m, and ${reasons.join(', and ')}. Consider topography: true.`;
-  return [{ text, serious: false }];
+  return [
+    note(
+      'relief_left_out',
+      'The mesh is flat, but the relief of {reliefM:0} m matters: the stations stand at {lowestM:0} to {highestM:0} m, and {reasons}.',
+      { reliefM, lowestM, highestM, reasons: reasons.join(', and '), fix: 'Consider topography: true.' },
+    ),
+  ];
 }
 
 /** For the decks of the 2-D solvers, which have air over all their ground. */
-export function lineGroundConcerns(
+export function lineGroundFindings(
   stations: readonly { name: string; offsetM: number; elevationM: number | null }[],
   scales: DepthScales,
   hasTopography: boolean,
-): Concern[] {
+): Finding[] {
   if (!hasTopography) {
     const points = stations.map(({ offsetM, elevationM }) => ({ northM: 0, eastM: offsetM, elevationM }));
-    return flatMeshConcerns(points, scales);
+    return flatMeshFindings(points, scales);
   }
-  const text = 'This deck has no sea, though Invert2DAgent and ModEMAgent can have one. Below sea level and under air';
+  const text =
+    'This deck has no sea, though Invert2DAgent and ModEMAgent can have one. Below sea level and under air: {stations}.';
   const names = namesOf(stations.filter(({ elevationM }) => elevationM !== null && elevationM < -MIN_RELIEF_M));
-  return applicableConcerns([{ text, names, serious: false }]);
+  return applicable([note('deck_without_sea', text, { stations: names })]);
 }
 
 /** The periods at which the survey's median skin depth is under `lengthM`, in words; null if there are none. */
@@ -89,19 +95,29 @@ function periodsShallowerThan(points: readonly ApparentResistivity[], lengthM: n
 }
 
 /** `layerM` is the thickest of the cells that the stations stand on. */
-export function cellSizeConcerns(points: readonly ApparentResistivity[], cellM: number, layerM: number): Concern[] {
+export function cellSizeFindings(points: readonly ApparentResistivity[], cellM: number, layerM: number): Finding[] {
   const tooWideFor = periodsShallowerThan(points, cellM);
   const tooThickFor = periodsShallowerThan(points, LAYERS_PER_SKIN_DEPTH * layerM);
-  const texts = [];
+  const findings = [];
   if (tooWideFor) {
-    texts.push(
-      `Cells of ${cellM} m are too wide for ${tooWideFor}. The model cannot hold the detail that those data see. Lower cellSizeM, or leave them out with periodRange.`,
+    findings.push(
+      note('cells_too_wide', 'Cells of {cellM} m are too wide for {tooWideFor}.', {
+        cellM,
+        tooWideFor,
+        detail: 'The model cannot hold the detail that those data see.',
+        fix: 'Lower cellSizeM, or leave them out with periodRange.',
+      }),
     );
   }
   if (tooThickFor) {
-    texts.push(
-      `Layers of ${layerM} m under the stations are too thick for ${tooThickFor}. The solver's responses there will be inaccurate. Lower firstLayerM, or leave them out with periodRange.`,
+    findings.push(
+      note('layers_too_thick', 'Layers of {layerM} m under the stations are too thick for {tooThickFor}.', {
+        layerM,
+        tooThickFor,
+        detail: "The solver's responses there will be inaccurate.",
+        fix: 'Lower firstLayerM, or leave them out with periodRange.',
+      }),
     );
   }
-  return texts.map((text) => ({ text, serious: false }));
+  return findings;
 }

@@ -1,7 +1,7 @@
-import type { Concern } from '../inversion/concern';
-import type { Station } from '../survey/station';
+import type { Finding } from '../finding';
 import type { CurveFloors, Datum } from '../inversion/data';
 import type { Membership } from '../inversion/resampling';
+import type { Station } from '../survey/station';
 import type { Model } from './model';
 import type { MeshPlacement, Placement } from './placement';
 
@@ -67,5 +67,5 @@ export interface Inversion {
   /** Absent unless it is a member of an ensemble. Its fit is to the measured data and errors all the same. */
   member?: Membership;
   /** What the built-in solver doubted of its data and mesh. */
-  concerns?: Concern[];
+  findings?: Finding[];
 }

@@ -1,14 +1,9 @@
 import { DataError } from '../data-error';
+import { applicable, type Finding } from '../finding';
 import { layoutOf, type PlacedStation } from '../geometry/layout';
 import { localProjection, type Geographic } from '../geometry/projection';
-import {
-  applicableConcerns,
-  misalignmentConcern,
-  noDataConcern,
-  unplacedConcern,
-  type Concern,
-} from '../inversion/concern';
 import type { Datum } from '../inversion/data';
+import { misalignmentFinding, noDataFinding, unplacedFinding } from '../inversion/left-out';
 import { toMeshAxes } from '../model/placement';
 import { abs, type Complex } from '../numerics/complex';
 import { commonFrequencies, frequencyIndex } from '../survey/frequencies';
@@ -87,7 +82,7 @@ function gridPosition(point: PlacedStation, rotationDeg: number): SurveyedStatio
 }
 
 /** Puts positions and tensors into the mesh's frame. Both turn by one angle, and the tensors by the map's convergence too. */
-export function buildArray(survey: Survey, options: ArrayOptions): { array: ArrayData; concerns: Concern[] } {
+export function buildArray(survey: Survey, options: ArrayOptions): { array: ArrayData; findings: Finding[] } {
   const { placed, unplaced, centre } = layoutOf(survey);
   if (!centre) {
     throw new DataError(
@@ -117,10 +112,10 @@ export function buildArray(survey: Survey, options: ArrayOptions): { array: Arra
       stations: withData.map(({ position }) => position),
       data: withData.flatMap(({ data }) => data),
     },
-    concerns: applicableConcerns([
-      unplacedConcern(unplaced),
-      misalignmentConcern(sites, "the mesh's"),
-      noDataConcern(withoutData.map(({ station }) => station)),
+    findings: applicable([
+      unplacedFinding(unplaced),
+      misalignmentFinding(sites, "the mesh's"),
+      noDataFinding(withoutData.map(({ station }) => station)),
     ]),
   };
 }

@@ -1,6 +1,6 @@
-import { applicableConcerns, type Concern } from '../inversion/concern';
+import { note, applicable, type Finding } from '../finding';
 import { depthScales, NOMINAL_RESISTIVITY, type DepthScales } from '../inversion/mesh-sizing';
-import { cellSizeConcerns, flatMeshConcerns, type ApparentResistivity } from '../inversion/mesh-suitability';
+import { cellSizeFindings, flatMeshFindings, type ApparentResistivity } from '../inversion/mesh-suitability';
 import type { MeshPlacement } from '../model/placement';
 import { isPresent } from '../numerics/arrays';
 import { roundToTenth } from '../numerics/rounding';
@@ -12,7 +12,7 @@ import { designMesh3D, type Mesh3D, type Mesh3DOptions } from './mesh3d';
 import { asMapPoint, meshPlan } from './terrain/columns';
 import type { ElevationSource } from './terrain/elevation-grid';
 import { groundFromGrid } from './terrain/gridded-ground';
-import { movedConcerns, seaFloorConcerns, type StandingStation } from './terrain/standing';
+import { movedFindings, seaFloorFindings, type StandingStation } from './terrain/standing';
 import { groundFromStations } from './terrain/station-ground';
 import { designTerrain, heightsOf, type Sea, type Terrain } from './terrain/terrain';
 
@@ -33,7 +33,7 @@ export interface ArrayDesign {
   /** The size of the cells under the stations. */
   cellM: number;
   startingResistivity: number;
-  concerns: Concern[];
+  findings: Finding[];
 }
 
 /** The part of a design that depends on the ground. */
@@ -44,7 +44,7 @@ interface GroundDesign {
   stations: StandingStation[];
   /** The thickest of the cells that the stations stand on. */
   layerM: number;
-  concerns: Concern[];
+  findings: Finding[];
 }
 
 function resistivitiesOf(survey: Survey, array: ArrayData, resistivity = NOMINAL_RESISTIVITY): ApparentResistivity[] {
@@ -63,7 +63,7 @@ function flatGround({ heightsM }: Mesh3D, stations: readonly SurveyedStation[], 
     topElevationM,
     stations: stations.map((station) => ({ ...station, zM: 0, modelElevationM: topElevationM })),
     layerM: heightsM[0]!,
-    concerns: flatMeshConcerns(points, scales),
+    findings: flatMeshFindings(points, scales),
   };
 }
 
@@ -79,7 +79,7 @@ function groundWithRelief(
   const frame = { origin: array.origin, rotationDeg, seaLevelM: sea?.levelM ?? null };
   const ground =
     typeof topography === 'boolean'
-      ? { elevationsM: groundFromStations(plan, array.stations), concerns: [] }
+      ? { elevationsM: groundFromStations(plan, array.stations), findings: [] }
       : groundFromGrid(plan, array.stations, topography, frame);
 
   const columns = array.stations.map((station) => plan.columnAt(station));
@@ -97,30 +97,30 @@ function groundWithRelief(
     const modelElevationM = terrain.edgesM[layers[i]!]!;
     return { ...station, zM: roundToTenth(topElevationM - modelElevationM), modelElevationM };
   });
-  const seaConcerns = terrain.sea ? seaFloorConcerns(stations, array.data, terrain.sea) : [];
+  const seaFindings = terrain.sea ? seaFloorFindings(stations, array.data, terrain.sea) : [];
   return {
     heightsM,
     terrain,
     topElevationM,
     stations,
     layerM: maximum(layers.map((layer) => heightsM[layer]!)),
-    concerns: [...ground.concerns, ...movedConcerns(stations), ...seaConcerns],
+    findings: [...ground.findings, ...movedFindings(stations), ...seaFindings],
   };
 }
 
 export function designArray(survey: Survey, options: ArrayDesignOptions): ArrayDesign {
-  const { array, concerns } = buildArray(survey, options);
+  const { array, findings } = buildArray(survey, options);
   const resistivities = resistivitiesOf(survey, array, options.startingResistivity);
   const scales = depthScales(resistivities);
   const { mesh, stations, cellM, sharingCells } = designMesh3D(array.stations, scales, options);
   const ground = options.topography
     ? groundWithRelief(mesh, { ...array, stations }, scales, options)
     : flatGround(mesh, stations, scales);
-  const sharing = {
-    text: `Sharing a cell of ${cellM} m with another station, so that the model cannot fit what differs between them`,
-    names: sharingCells,
-    serious: false,
-  };
+  const sharing = note(
+    'stations_share_cells',
+    'Sharing a cell of {cellM} m with another station, so that the model cannot fit what differs between them: {stations}.',
+    { cellM, stations: sharingCells },
+  );
   return {
     array: { ...array, stations: ground.stations },
     mesh: { ...mesh, heightsM: ground.heightsM },
@@ -128,10 +128,10 @@ export function designArray(survey: Survey, options: ArrayDesignOptions): ArrayD
     placement: { origin: array.origin, rotationDeg: mesh.rotationDeg, topElevationM: ground.topElevationM },
     cellM,
     startingResistivity: options.startingResistivity ?? scales.resistivity,
-    concerns: applicableConcerns([
-      ...concerns,
-      ...ground.concerns,
-      ...cellSizeConcerns(resistivities, cellM, ground.layerM),
+    findings: applicable([
+      ...findings,
+      ...ground.findings,
+      ...cellSizeFindings(resistivities, cellM, ground.layerM),
       sharing,
     ]),
   };

@@ -73,18 +73,13 @@ export function outcomeOf(result: ChildResult): ChildOutcome {
 export const statusOf = ({ status, cancelled }: ChildOutcome): ChildOutcome['status'] | 'cancelled' =>
   cancelled ? 'cancelled' : status;
 
-/** Such as `2 succeeded, 0 need a review, 1 failed`. */
+/** Such as `3 done (2 with a caution), 1 failed`. */
 export function tallyOf(outcomes: readonly ChildOutcome[]): string {
   const countOf = (status: string) => outcomes.filter((outcome) => statusOf(outcome) === status).length;
+  const nDone = countOf('success') + countOf('needs_review');
+  const cautions = countOf('needs_review') > 0 ? ` (${countOf('needs_review')} with a caution)` : '';
   const cancelled = countOf('cancelled') > 0 ? `, ${countOf('cancelled')} cancelled` : '';
-  return `${countOf('success')} succeeded, ${countOf('needs_review')} need a review, ${countOf('failed')} failed${cancelled}`;
-}
-
-/** A text with its tally put for people, to whom "0 succeeded" reads as if nothing had run. */
-export function withPlainTally(text: string): string {
-  return text.replace(/(\d+) succeeded, ([1-9]\d*) need a review/, (_, nClean: string, nDoubtful: string) => {
-    return `${Number(nClean) + Number(nDoubtful)} done (${nDoubtful} with a caution)`;
-  });
+  return `${nDone} done${cautions}, ${countOf('failed')} failed${cancelled}`;
 }
 
 /** The parent's result, with what its children cost. It fails if any of them did, other than by a cancel. */

@@ -1,6 +1,6 @@
 /** How a run's result follows from its steps'. */
 import type { Plan, Step } from '../definition/schema';
-import { addCosts, formatCost, type AgentResult, type Status, type StepResult } from './result';
+import { isSkipped, addCosts, formatCost, type AgentResult, type Status, type StepResult } from './result';
 
 /** A run's result, without its ids. */
 export type RunOutcome = AgentResult<Record<string, StepResult>>;
@@ -17,15 +17,24 @@ export const endsRun = (step: Step, result: AgentResult): boolean => step.requir
 const countSucceeded = (results: Results): number =>
   Object.values(results).filter(({ status }) => status === 'success').length;
 
-/** `ending` is a word or two, such as "complete". */
+/** `ending` is a word or two, such as "complete". A step with a caution has run to its end, and so counts. */
 export function summaryOf(
   plan: Plan,
   ending: string,
   { data, elapsedSeconds, costEstimateUsd }: Pick<RunOutcome, 'data' | 'elapsedSeconds' | 'costEstimateUsd'>,
 ): string {
-  const steps = `${countSucceeded(data)}/${plan.steps.length} steps`;
+  const namesWhere = (test: (step: StepResult) => boolean) => Object.keys(data).filter((name) => test(data[name]!));
+  const steps = `${namesWhere(({ status }) => status !== 'failed').length}/${plan.steps.length} steps`;
   const spent = `${elapsedSeconds.toFixed(1)}s (${formatCost(costEstimateUsd)})`;
-  return `Workflow '${plan.name}' ${ending}: ${steps} succeeded in ${spent}.`;
+  const groups = {
+    'With a caution': namesWhere(({ status }) => status === 'needs_review'),
+    Failed: namesWhere((step) => step.status === 'failed' && !isSkipped(step)),
+    Skipped: namesWhere(isSkipped),
+  };
+  const exceptions = Object.entries(groups)
+    .filter(([, names]) => names.length > 0)
+    .map(([label, names]) => ` ${label}: ${names.join(', ')}.`);
+  return `Workflow '${plan.name}' ${ending}: ${steps} succeeded in ${spent}.${exceptions.join('')}`;
 }
 
 function warningsOf({ step, result }: Finished): string[] {

@@ -1,8 +1,8 @@
 import type { Plan, Step } from '../definition/schema';
-import { RUNS_IF_INPUT_CHANGES, type Decision } from '../resume/reuse';
+import type { Decision } from '../resume/reuse';
 import { AgentResult } from './result';
 
-export interface PreviewStep extends Partial<Pick<Decision, 'action' | 'reason'>> {
+export interface PreviewStep extends Partial<Pick<Decision, 'action' | 'reason' | 'isTentative'>> {
   name: string;
   agent: string;
   /** `no-LLM`, or provider/model. */
@@ -14,8 +14,11 @@ export interface PreviewStep extends Partial<Pick<Decision, 'action' | 'reason'>
 export type Preview = AgentResult<{ steps: PreviewStep[]; plan: string }>;
 
 /** Where the input is not yet known the action is only a guess, and would seem to contradict the reason. */
-export const decisionText = ({ action, reason }: Pick<PreviewStep, 'action' | 'reason'>): string =>
-  reason?.endsWith(RUNS_IF_INPUT_CHANGES) ? reason : `${action}: ${reason}`;
+export const decisionText = ({
+  action,
+  reason,
+  isTentative,
+}: Pick<PreviewStep, 'action' | 'reason' | 'isTentative'>): string => (isTentative ? reason! : `${action}: ${reason}`);
 
 /** A numbered line a step, in columns. On a resume a second line says what the step will do, and why. */
 function planText(planName: string, steps: readonly PreviewStep[]): string {
@@ -47,7 +50,9 @@ export function previewOf(
     const { name, agent, required, description = `Run ${agent}` } = step;
     const listed = { name, agent, llm: llmLabelOf(step), required, description };
     const decision = decisions?.get(name);
-    return decision ? { ...listed, action: decision.action, reason: decision.reason } : listed;
+    if (!decision) return listed;
+    const { action, reason, isTentative } = decision;
+    return { ...listed, action, reason, ...(isTentative && { isTentative }) };
   });
   return AgentResult.success(`Workflow preview: ${steps.length} steps.`, { steps, plan: planText(plan.name, steps) });
 }

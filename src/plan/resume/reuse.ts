@@ -24,6 +24,8 @@ export interface Decision {
   reason: string;
   /** Whether it is likely to give another result than last time. Only a preview has to guess that. */
   changed: boolean;
+  /** In a preview: it reads a step that has yet to run, so its action is only a guess. */
+  isTentative?: boolean;
 }
 
 export interface Evidence {
@@ -53,8 +55,11 @@ function describeChange(label: string): string {
 
 export const runBecause = (reason: string): Decision => ({ action: 'run', reason, changed: true });
 
-/** A preview's reason for a step that reads one which has yet to run. */
-export const RUNS_IF_INPUT_CHANGES = 'runs if its input changes';
+export const tentative = (guess: Decision): Decision => ({
+  ...guess,
+  reason: 'runs if its input changes',
+  isTentative: true,
+});
 
 /** With the same ingredients the result should be the same. */
 const repeatBecause = (reason: string): Decision => ({ action: 'run', reason, changed: false });

@@ -3,11 +3,11 @@ import { counted } from '../counted';
 import { namesOf } from '../definition/schema';
 import { decisionText, type Preview, type PreviewStep } from '../results/preview';
 import { AgentResult } from '../results/result';
-import { RUNS_IF_INPUT_CHANGES } from '../resume/reuse';
 import type { SweepLayout, SweepRun } from './layout';
 
 /** On a resume, `action` is `run` if any of its own steps will, and `reason` names the first. */
-export type PreviewRun = Pick<SweepRun, 'name' | 'values' | 'steps'> & Pick<PreviewStep, 'action' | 'reason'>;
+export type PreviewRun = Pick<SweepRun, 'name' | 'values' | 'steps'> &
+  Pick<PreviewStep, 'action' | 'reason' | 'isTentative'>;
 
 export type SweepPreview = AgentResult<
   Preview['data'] & { variants: PreviewRun[]; shared: (PreviewRun & { variants: string[] })[] }
@@ -20,9 +20,14 @@ function previewRun({ name, values, steps }: SweepRun, predictions: Predictions 
   const run = { name, values, steps };
   const own = predictions?.get(name)?.filter((step) => steps.includes(step.name)) ?? [];
   if (own.length === 0) return run;
-  const telling = own.find(({ action, reason }) => action === 'run' || reason === RUNS_IF_INPUT_CHANGES);
+  const telling = own.find(({ action, isTentative }) => action === 'run' || isTentative);
   if (!telling) return { ...run, action: 'reuse', reason: own[0]!.reason };
-  return { ...run, action: telling.action, reason: `${telling.name}: ${telling.reason}` };
+  return {
+    ...run,
+    action: telling.action,
+    isTentative: telling.isTentative,
+    reason: `${telling.name}: ${telling.reason}`,
+  };
 }
 
 function linesOf(run: PreviewRun, nameWidth: number, detail: string): string[] {

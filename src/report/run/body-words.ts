@@ -1,33 +1,10 @@
 /** The first page's sentences on the bodies that its picture shows. */
 import { greatest, least } from 'd3-array';
-import * as z from 'zod';
 import { depthShownM } from '../../figures/sections/model-section';
 import type { ModelSection } from '../../figures/sections/section-figure';
 import { isPresent } from '../../mt/numerics/arrays';
+import type { Facts, ReportedBody as Body } from './facts';
 import { allOf, lengthInWords, resistivityInWords } from '../words/quantities';
-
-/** The optional keys are not in every release's results. */
-const body = z.object({
-  body: z.string(),
-  kind: z.string(),
-  resistivity: z.number(),
-  topM: z.number(),
-  bottomM: z.number(),
-  typicalTopM: z.number().optional(),
-  typicalBottomM: z.number().optional(),
-  topAtYM: z.number().optional(),
-  stations: z.array(z.string()).optional(),
-  surroundings: z.number().optional(),
-  closedBelow: z.boolean(),
-  yMinM: z.number(),
-  yMaxM: z.number(),
-  xMinM: z.number().nullish(),
-  support: z.number().optional(),
-});
-
-export const withBodies = z.object({ bodies: z.array(body), nBodies: z.number().optional() });
-
-type Body = z.output<typeof body>;
 
 /** From the left of a section's picture to its right. */
 type Stations = readonly { name: string; yM: number }[];
@@ -43,11 +20,11 @@ const MAX_STRETCHES = 3;
 /** A top or a base is told apart from the typical one where they differ by this factor, which is some two cells. */
 const NOTABLE_RELIEF = 1.5;
 
-/** None for the body of a volume, whose y is not that of the picture. */
-function stationsOver({ xMinM }: Body, picture: ModelSection | undefined): Stations {
-  if (!picture || isPresent(xMinM)) return [];
-  const [leftM, rightM] = picture.style.distancesM;
-  return leftM < rightM ? picture.data.stations : picture.data.stations.toReversed();
+/** None for the bodies of a volume, whose y is not that of the picture. */
+function stationsOver({ bodies, stationOrder }: Facts['bodies'], picture: ModelSection | undefined): Stations {
+  if (!picture || bodies.some(({ xMinM }) => isPresent(xMinM))) return [];
+  const placeOf = ({ name }: { name: string }) => stationOrder?.indexOf(name) ?? 0;
+  return picture.data.stations.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
 const nearestTo = (atM: number, stations: Stations) => least(stations, ({ yM }) => Math.abs(yM - atM));
@@ -109,9 +86,8 @@ function reliefInWords(found: Body, stations: Stations, shownM: number): string 
 
 const depthOf = (picture: ModelSection | undefined): number => (picture ? depthShownM(picture) : Infinity);
 
-function bodyInWords(found: Body, picture: ModelSection | undefined): string {
+function bodyInWords(found: Body, stations: Stations, picture: ModelSection | undefined): string {
   const { body: name, kind, resistivity, support } = found;
-  const stations = stationsOver(found, picture);
   const shownM = depthOf(picture);
   const what = `A ${kind} of about ${resistivityInWords(resistivity)} (${name})`;
   const top = isBuried(found) ? `a depth of ${lengthInWords(typicalTopOf(found))}` : 'the surface';
@@ -156,9 +132,9 @@ export function hasBaseBelow(depthM: number, bodies: readonly Body[], picture: M
   return bodiesToDescribe(bodies, picture).some((found) => found.closedBelow && typicalBottomOf(found) > depthM);
 }
 
-function mentionInWords(found: Body, picture: ModelSection | undefined): string {
+function mentionInWords(found: Body, stations: Stations): string {
   const depth = lengthInWords(typicalTopOf(found));
-  const place = placeInWords(found, stationsOver(found, picture));
+  const place = placeInWords(found, stations);
   return `${found.body} (${resistivityInWords(found.resistivity)}, ${depth} down${place})`;
 }
 
@@ -169,7 +145,7 @@ function outlinedInWords(nDescribed: number, nListed: number, nFound: number): s
 }
 
 export function bodiesInWords(
-  model: z.output<typeof withBodies>,
+  model: Facts['bodies'],
   picture: ModelSection | undefined,
   hasLaterFigure: boolean,
 ): string {
@@ -177,8 +153,9 @@ export function bodiesInWords(
   if (bodies.length === 0) return 'No body in the model stands out from the ground around it.';
   const described = bodiesToDescribe(bodies, picture);
   if (described.length === 0) return 'No body stands out within the depths that the figure shows.';
-  const sentences = described.map((one) => bodyInWords(one, picture));
-  const mentions = bodiesToMention(bodies, picture).map((one) => mentionInWords(one, picture));
+  const stations = stationsOver(model, picture);
+  const sentences = described.map((one) => bodyInWords(one, stations, picture));
+  const mentions = bodiesToMention(bodies, picture).map((one) => mentionInWords(one, stations));
   if (mentions.length > 0) sentences.push(`Also in sharp contrast: ${allOf(mentions)}.`);
   const outlined = outlinedInWords(described.length + mentions.length, bodies.length, nBodies);
   sentences.push(`${hasLaterFigure ? 'A later figure' : 'Its own report'} outlines ${outlined}.`);

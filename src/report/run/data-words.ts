@@ -1,17 +1,14 @@
 /** The first page's sentences on which data were set aside, and which were used. */
-import * as z from 'zod';
 import { FLAG_NAMES } from '../../figures/names';
 import type { DataUsed } from '../../mt/model/fit';
-import { groupBy, isPresent } from '../../mt/numerics/arrays';
+import { groupBy } from '../../mt/numerics/arrays';
 import { significant } from '../../mt/numerics/rounding';
 import { sum } from '../../mt/numerics/statistics';
 import type { FlagReason } from '../../mt/quality/flag';
 import { counted } from '../../plan/counted';
 import { allOf, percentInWords, periodsInWords } from '../words/quantities';
-import { dataOf, type Masking, type ReportedStep } from './reported-step';
-import { lastStepBy, topicOf } from './topics';
-
-const checked = z.object({ nMasked: z.number(), qcTable: z.array(z.object({ nValues: z.number() })) });
+import { factsOf, type Masking, type ReportedStep } from './reported-step';
+import { lastTelling, topicOf } from './topics';
 
 const MAX_STATIONS_NAMED = 3;
 
@@ -48,8 +45,8 @@ function reasonsInWords(maskings: readonly Masking[]): string {
 }
 
 export function maskingInWords(steps: readonly ReportedStep[]): string {
-  const step = lastStepBy('DataQCAgent', steps);
-  const quality = dataOf(step, checked);
+  const step = lastTelling('quality', steps);
+  const quality = factsOf(step, 'quality');
   if (!quality) return '';
   if (quality.nMasked === 0) return 'Quality control set aside none of its values.';
   const percent = (100 * quality.nMasked) / sum(quality.qcTable, ({ nValues }) => nValues);
@@ -57,8 +54,6 @@ export function maskingInWords(steps: readonly ReportedStep[]): string {
   const reasons = reasonsInWords(step!.maskings ?? []);
   return `Quality control set aside ${share}\u00a0% of its values${reasons && `, for ${reasons}`}.`;
 }
-
-const withDataUsed = z.object({ dataUsed: z.custom<DataUsed>(isPresent) });
 
 const MODE_WORDS = new Map([
   ['te', 'TE'],
@@ -87,13 +82,13 @@ function floorsInWords({ te, tm, impedance, tipper }: NonNullable<DataUsed['erro
 /** ModEM's files hold no floors, so its model does not know them. The one deck of the plan does. */
 function floorsOfDeck(steps: readonly ReportedStep[]): DataUsed['errorFloors'] {
   const makers = steps.filter(({ result }) => 'deck' in result.data || 'models' in result.data);
-  return makers.length === 1 ? dataOf(makers[0], withDataUsed)?.dataUsed.errorFloors : undefined;
+  return makers.length === 1 ? factsOf(makers[0], 'dataUsed')?.dataUsed?.errorFloors : undefined;
 }
 
 /** Of `model`, or of the last deck where there is no model. Empty where neither records it. */
 export function dataUsedInWords(steps: readonly ReportedStep[], model: ReportedStep | undefined): string {
-  const step = model ?? steps.findLast((one) => dataOf(one, withDataUsed));
-  const used = dataOf(step, withDataUsed)?.dataUsed;
+  const step = model ?? lastTelling('dataUsed', steps);
+  const used = factsOf(step, 'dataUsed')?.dataUsed;
   if (!used) return '';
   const { modes, nStations, periodsS, errorFloors = floorsOfDeck(steps) } = used;
   const subject = model ? 'The model was fitted to' : "The solver's input holds";
@@ -101,13 +96,13 @@ export function dataUsedInWords(steps: readonly ReportedStep[], model: ReportedS
   return errorFloors ? `${data} ${floorsInWords(errorFloors)}` : data;
 }
 
-const periodRange = z.tuple([z.number(), z.number()]);
+const isRange = (value: unknown): value is [number, number] => Array.isArray(value) && value.length === 2;
 
 /** The part of a survey's band that its steps were asked to keep. */
 export function periodsKept(steps: readonly ReportedStep[], measuredS: [number, number]): [number, number] {
   // A step that seeks the strike or the static shift in a band hands on all periods.
-  const cutting = steps.filter((step) => topicOf(step) !== 'strike' && step.provenance?.agent !== 'StaticShiftAgent');
-  const ranges = cutting.map(({ provenance }) => periodRange.safeParse(provenance?.options.periodRange).data);
-  const all = [measuredS, ...ranges.filter(isPresent)];
+  const cutting = steps.filter((step) => topicOf(step) !== 'strike' && !factsOf(step, 'staticShift'));
+  const ranges = cutting.map(({ provenance }) => provenance?.options.periodRange);
+  const all = [measuredS, ...ranges.filter(isRange)];
   return [Math.max(...all.map(([shortestS]) => shortestS)), Math.min(...all.map(([, longestS]) => longestS))];
 }

@@ -1,14 +1,16 @@
 /** All that a reader in a hurry needs: the survey, a map, the main picture, what was found, and the cautions. */
 import { overviewMap } from '../../figures/maps/overview-map';
+import { asksForReview, type Finding } from '../../mt/finding';
 import { isSkipped } from '../../plan/results/result';
 import { heading, list, paragraph, type Block, type Inline } from '../document';
-import { sentencesOf, warningInWords } from '../words/codes';
-import { findingsIn, type WordsSetting } from './findings';
+import { forClient } from '../words/codes';
+import { conclusionsIn, type WordsSetting } from './conclusions';
+import type { Topic } from './facts';
 import type { Links } from './links';
 import { withBodyNames, type MainFigure } from './main-figure';
-import { hrefOf, type ReportedStep } from './reported-step';
+import { factsOf, hrefOf, type ReportedStep } from './reported-step';
 import { stationMapIn, surveyInWords } from './survey-words';
-import { titleOf, topicOf, type Topic } from './topics';
+import { titleOf, topicOf } from './topics';
 
 /** What bears most on the results comes first. */
 const TOPICS_BY_WEIGHT: Topic[] = ['unfinished', 'model', 'uncertainty', 'strike', 'inputs', 'processing', 'data'];
@@ -27,17 +29,14 @@ function weightOf(step: ReportedStep): number {
   return place === -1 ? TOPICS_BY_WEIGHT.length : place;
 }
 
-/** An inversion and its evaluation both warn of a misfit that is above its target, each in its own words. */
-const MISSED_TARGET = /\babove the target of\b/;
-
-/** Quality control has a warning for each kind of fault, which its summary adds up, and ends with what came of them. */
-function cautionOf({ result, provenance }: ReportedStep, isMisfitTold: boolean): string | undefined {
+/** Quality control has a finding for each kind of fault, which its summary adds up, and ends with what came of them. */
+function cautionOf(step: ReportedStep, finding: Finding | undefined): string {
+  const { result, findings } = step;
   if (isSkipped(result)) return 'It was skipped, since a step that it needs failed.';
-  if (result.status === 'failed') return `It failed. ${sentencesOf(result.error ?? '')[0]}`;
-  const warnings = result.warnings.map((warning) => sentencesOf(warningInWords(warning))[0]!);
-  if (provenance?.agent === 'DataQCAgent') return [result.summary, ...warnings.slice(-1)].join(' ');
-  if (warnings.length === 0) return result.summary;
-  return warnings.find((warning) => !(isMisfitTold && MISSED_TARGET.test(warning)));
+  if (result.status === 'failed') return `It failed. ${result.error}`;
+  if (!finding) return result.summary;
+  if (!factsOf(step, 'quality')) return forClient(finding, ['text']);
+  return `${result.summary} ${forClient(findings.find(asksForReview) ?? findings.at(-1)!, ['text'])}`;
 }
 
 const shortened = (text: string): string =>
@@ -49,26 +48,27 @@ const weighsEvenAsWarning = (step: ReportedStep): boolean => ['model', 'uncertai
 /** A solver's own misfit and the evaluation's of its model differ by less than this share. */
 const SAME_MISFIT_SHARE = 0.02;
 
-/** Whether one step judges the model that another made. Two inversions of one run each have their own misfit. */
-function evaluates(later: ReportedStep, { result }: ReportedStep): boolean {
-  const isEvaluation = later.provenance?.agent === 'InversionEvaluationAgent';
-  const ratio = Number(later.result.data.rms) / Number(result.data.rms);
-  return isEvaluation && Math.abs(ratio - 1) < SAME_MISFIT_SHARE;
+/** An inversion and its evaluation both find that its misfit is poor. Two inversions of one run each have their own. */
+function isSameMisfit(a: Finding, b: Finding): boolean {
+  const ratio = Number(a.values.rms) / Number(b.values.rms);
+  return a.code === 'poor_fit' && b.code === 'poor_fit' && Math.abs(ratio - 1) < SAME_MISFIT_SHARE;
 }
 
 /** The steps that have a caution, the weightiest first. */
 export function cautionsIn(steps: readonly ReportedStep[]): { step: ReportedStep; text: string }[] {
   const doubtful = steps.filter(({ result }) => result.status !== 'success');
   const warned = steps.filter(
-    (step) => step.result.status === 'success' && step.result.warnings.length > 0 && weighsEvenAsWarning(step),
+    (step) => step.result.status === 'success' && step.findings.length > 0 && weighsEvenAsWarning(step),
   );
   // Within a topic, a later step knows more than an earlier one.
   const latestFirst = [doubtful, warned].flatMap((some) => some.toReversed().sort((a, b) => weightOf(a) - weightOf(b)));
   const found: { step: ReportedStep; text: string }[] = [];
+  const told: Finding[] = [];
   for (const step of latestFirst) {
-    const isMisfitTold = found.some((earlier) => MISSED_TARGET.test(earlier.text) && evaluates(earlier.step, step));
-    const text = cautionOf(step, isMisfitTold);
-    if (text !== undefined) found.push({ step, text: shortened(text) });
+    const finding = step.findings.find((one) => !told.some((earlier) => isSameMisfit(one, earlier)));
+    if (finding) told.push(finding);
+    const isAllTold = step.findings.length > 0 && !finding;
+    if (!isAllTold) found.push({ step, text: shortened(cautionOf(step, finding)) });
   }
   return found;
 }
@@ -89,7 +89,7 @@ function cautions(steps: readonly ReportedStep[], links: Links): Block[] {
 
 /** The paragraphs of the summary. */
 export const summaryOf = (steps: readonly ReportedStep[], setting?: WordsSetting): Block[] =>
-  [surveyInWords(steps), ...findingsIn(steps, setting)].filter(Boolean).map((words) => paragraph(words));
+  [surveyInWords(steps), ...conclusionsIn(steps, setting)].filter(Boolean).map((words) => paragraph(words));
 
 export function firstPage(steps: readonly ReportedStep[], main: MainFigure | undefined, links: Links): Block[] {
   const text = [heading('Summary', 'summary', 3), ...summaryOf(steps)];

@@ -3,8 +3,8 @@ import type { Figure, SvgFigure } from '../../figures/figure';
 import type { ModelSection } from '../../figures/sections/section-figure';
 import type { StepFile } from '../../plan/results/provenance';
 import { drawn } from '../document';
-import { bodiesNamed, withBodies } from './body-words';
-import { dataOf, type ReportedStep } from './reported-step';
+import { bodiesNamed } from './body-words';
+import { factsOf, type ReportedStep } from './reported-step';
 import { modelStepIn } from './topics';
 
 export interface MainFigure {
@@ -56,7 +56,7 @@ export function sectionIn(main: MainFigure | undefined): ModelSection | undefine
 /** The figure, with the names of the bodies that the summary tells of. `section` is the figure on other scales. */
 export function withBodyNames(main: MainFigure, section = sectionIn(main)): Figure | SvgFigure {
   const outlined = [...main.step.figures].find(([{ name }]) => name === BODIES_FIGURE)?.[1];
-  const model = dataOf(main.step, withBodies);
+  const model = factsOf(main.step, 'bodies');
   if (!section || !model || !isSection(outlined)) return section ?? main.step.figures.get(main.file)!;
   const named = new Set(bodiesNamed(model.bodies, section).map(({ body }) => body));
   const names = outlined.data.outlines

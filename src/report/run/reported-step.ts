@@ -1,8 +1,9 @@
 /** What a report knows of one step. */
-import type * as z from 'zod';
 import type { Figure, SvgFigure } from '../../figures/figure';
+import type { Finding } from '../../mt/finding';
 import type { Provenance, StepFile } from '../../plan/results/provenance';
 import type { AgentResult } from '../../plan/results/result';
+import type { InReport, Facts } from './facts';
 
 /** A flag of quality control's that removed its values. */
 export interface Masking {
@@ -12,11 +13,20 @@ export interface Masking {
   isOfStation: boolean;
 }
 
+/** A step's record, with the parts that only a report reads. */
+export interface ReportedProvenance extends Provenance {
+  findings: Finding[];
+  references: string[];
+  inReport: InReport | null;
+}
+
 export interface ReportedStep {
   name: string;
   result: AgentResult;
   /** Null for a step that failed. */
-  provenance: Provenance | null;
+  provenance: ReportedProvenance | null;
+  /** The weightiest first. */
+  findings: readonly Finding[];
   /** The figure behind each file that `filesToEmbed` chose, in that order. */
   figures: ReadonlyMap<StepFile, Figure | SvgFigure>;
   /** Of quality control. Absent where its record does not say. */
@@ -31,9 +41,10 @@ const isFigure = (file: StepFile): boolean => file.name.endsWith('.svg');
 export const isStationFigure = (file: StepFile): file is StepFile & { station: string } =>
   isFigure(file) && file.station !== undefined;
 
-/** Undefined where there is no such step, or where its data, from another version, lack what is needed. */
-export const dataOf = <T>(step: ReportedStep | undefined, schema: z.ZodType<T>): T | undefined =>
-  schema.safeParse(step?.result.data).data;
+/** Undefined where there is no such step, or its agent does not tell these facts. */
+export function factsOf<Name extends keyof Facts>(step: ReportedStep | undefined, name: Name): Facts[Name] | undefined {
+  return step?.provenance?.inReport?.tells?.includes(name) ? (step.result.data as Facts[Name]) : undefined;
+}
 
 export const filesOf = (step: ReportedStep): StepFile[] => step.provenance?.files ?? [];
 

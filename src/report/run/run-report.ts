@@ -3,15 +3,15 @@ import { groupBy } from '../../mt/numerics/arrays';
 import type { StepFile } from '../../plan/results/provenance';
 import { heading, list, paragraph, type Block, type Document, type Logo } from '../document';
 import { withLabels, withNumberedHeadings } from '../numbering';
-import { referencesIn } from '../words/references';
 import { appendices, type Origin } from './appendices';
+import { TOPICS, type Topic } from './facts';
 import { firstPage } from './first-page';
 import { Links } from './links';
 import { isTall, mainFigureOf } from './main-figure';
-import { filesOf, type ReportedStep } from './reported-step';
+import { factsOf, filesOf, type ReportedStep } from './reported-step';
 import { stepSection } from './step-section';
 import { isLongTable } from './tables';
-import { titleOf, topicOf, TOPICS, type Topic } from './topics';
+import { titleOf, topicOf } from './topics';
 
 export interface Authorship {
   title: string;
@@ -36,7 +36,7 @@ function introduction(text = ''): Block[] {
 /** The model comes before the inversion that led to it. Everything else is in the plan's order. */
 function stepsOn(topic: Topic, steps: readonly ReportedStep[]): ReportedStep[] {
   const own = steps.filter((step) => topicOf(step) === topic);
-  const showsModel = ({ provenance }: ReportedStep) => Number(provenance?.agent === 'InversionEvaluationAgent');
+  const showsModel = (step: ReportedStep) => Number(factsOf(step, 'bodies') !== undefined);
   return own.toSorted((a, b) => showsModel(b) - showsModel(a));
 }
 
@@ -55,7 +55,8 @@ function methodsSection(steps: readonly ReportedStep[]): Block[] {
     .filter((step) => methodsOf(step).length > 0)
     .map((step) => paragraph({ strong: `${titleOf(step, steps)}.` }, ` ${methodsOf(step).join(' ')}`));
   if (paragraphs.length === 0) return [];
-  const references = referencesIn(steps.flatMap(methodsOf)).map((reference) => [reference]);
+  const works = new Set(steps.flatMap(({ provenance }) => provenance?.references ?? []));
+  const references = [...works].sort((a, b) => a.localeCompare(b, 'en')).map((work) => [work]);
   const bibliography = references.length > 0 ? [heading('References', 'references'), ...list(references)] : [];
   return [heading('Methods', 'methods'), ...paragraphs, ...bibliography];
 }

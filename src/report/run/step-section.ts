@@ -2,7 +2,7 @@
 import type { StepFile } from '../../plan/results/provenance';
 import { errorWithHint, isSkipped, statusInWords, type AgentResult } from '../../plan/results/result';
 import { heading, list, note, paragraph, type Block, type Heading, type Inline, type Picture } from '../document';
-import { warningInWords } from '../words/codes';
+import { forClient } from '../words/codes';
 import type { Links } from './links';
 import { filesOf, flaggedStationsIn, hrefOf, type ReportedStep } from './reported-step';
 import { tablesOf } from './tables';
@@ -72,7 +72,7 @@ export function stepSection(step: ReportedStep, { title, level, elsewhere }: Pla
   return [
     { ...heading(title, links.stepAnchor(step), level), badge: badgeOf(result) },
     conclusionOf(result),
-    ...list(result.warnings.map((warning) => [warningInWords(warning)])),
+    ...list(step.findings.map((finding) => [forClient(finding, ['text', 'detail'])])),
     ...flaggedCurves(step, links),
     ...narrativeOf(result),
     ...(pointers.length > 0 ? [note('The values are in ', ...withCommas(pointers), ', in the appendix.')] : []),

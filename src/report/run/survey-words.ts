@@ -1,18 +1,12 @@
 /** The first page's sentences on the survey. Every number in them is a step's own result. */
-import * as z from 'zod';
 import type { StationMap } from '../../figures/maps/station-map';
 import { extent } from '../../mt/numerics/statistics';
 import { strikeText } from '../../mt/tensor/strike';
 import { counted } from '../../plan/counted';
 import { lengthInWords, periodsInWords } from '../words/quantities';
 import { dataUsedInWords, maskingInWords, periodsKept } from './data-words';
-import { dataOf, type ReportedStep } from './reported-step';
-import { lastStepBy, modelStepIn, topicOf } from './topics';
-
-const loaded = z.object({
-  summaryStats: z.object({ nStations: z.number(), globalTMinS: z.number(), globalTMaxS: z.number() }),
-  lines: z.array(z.unknown()).default([]),
-});
+import { factsOf, type ReportedStep } from './reported-step';
+import { lastTelling, modelStepIn } from './topics';
 
 export function stationMapIn(steps: readonly ReportedStep[]): StationMap | undefined {
   const figures = steps.flatMap((step) => [...step.figures.values()]);
@@ -32,13 +26,13 @@ function placeInWords({ data: { stations, profileAzimuthDeg } }: StationMap, nLi
 
 /** Empty for a plan that reads no survey. */
 export function surveyInWords(steps: readonly ReportedStep[]): string {
-  const loader = lastStepBy('MTLoaderAgent', steps);
-  const data = dataOf(loader, loaded);
+  const loader = lastTelling('survey', steps);
+  const data = factsOf(loader, 'survey');
   const used = dataUsedInWords(steps, modelStepIn(steps));
   if (!data) return used;
   const { nStations, globalTMinS, globalTMaxS } = data.summaryStats;
   const map = stationMapIn([loader!]);
-  const stations = `${counted(nStations, 'station')}${map ? placeInWords(map, data.lines.length) : ''}`;
+  const stations = `${counted(nStations, 'station')}${map ? placeInWords(map, data.lines?.length ?? 0) : ''}`;
   // One band is given, and it is the one that the results rest on.
   const band = used
     ? ''
@@ -48,16 +42,8 @@ export function surveyInWords(steps: readonly ReportedStep[]): string {
     .join(' ');
 }
 
-const struck = z.object({
-  strike: z.number().nullable(),
-  estimatedStrike: z.number().nullable().optional(),
-  dimensionality: z.string().nullable().optional(),
-  is3D: z.boolean().nullable().optional(),
-});
-
 function strikeInWords(steps: readonly ReportedStep[]): string {
-  const analyses = steps.filter((step) => topicOf(step) === 'strike').map((step) => dataOf(step, struck));
-  const last = analyses.findLast((analysis) => analysis !== undefined);
+  const last = factsOf(lastTelling('strike', steps), 'strike');
   if (!last) return '';
   const { strike, estimatedStrike = strike, dimensionality, is3D } = last;
   if (is3D || dimensionality === '3D') return 'The data show three-dimensional structure.';

@@ -1,24 +1,17 @@
 /** The codes that agents use in tables and warnings, as a reader would say them. */
 import { FLAG_NAMES } from '../../figures/names';
+import { inWords, type Finding } from '../../mt/finding';
 import { FLAG_REASONS, type FlagReason } from '../../mt/quality/flag';
 import type { Cell } from '../../plan/results/provenance';
 import { capitalised } from './columns';
 
 const FLAG_CODE = `\\b(${Object.keys(FLAG_REASONS).join('|')})\\b`;
 
-/** A station may be called near_field too, so only a code that opens a warning or stands in brackets is one. */
-const OPENING_CODE = new RegExp(`^${FLAG_CODE} \\(([^)]*)\\)`);
-const IN_BRACKETS = /\([a-z_, ]+\)/g;
-
 const withFlagWords = (text: string): string =>
   text.replace(new RegExp(FLAG_CODE, 'g'), (code) => FLAG_NAMES[code as FlagReason]);
 
 /** The names of these only repeat their explanations. */
 const SELF_EXPLAINING: readonly string[] = ['high_skew', 'low_coverage', 'suspect_near_field', 'user_mask'];
-
-function openingInWords(_: string, code: string, explanation: string): string {
-  return capitalised(SELF_EXPLAINING.includes(code) ? explanation : `${withFlagWords(code)} (${explanation})`);
-}
 
 const PART_WORDS: Record<string, string> = {
   te: 'TE',
@@ -43,14 +36,17 @@ export function cellInWords(column: string, cell: Cell): Cell {
   return cell;
 }
 
-/** A sentence that tells whoever ran the plan what to do next. */
-const ADVICE = /^(Set|Raise|Lower|Try|Look|Give|Use|Choose|Leave|Run|Name|Check|Pass)\b|--set /;
+const isFlag = (code: string): code is FlagReason => Object.hasOwn(FLAG_REASONS, code);
 
-export const sentencesOf = (text: string): string[] => text.split(/(?<=\.) (?=[A-Z])/);
+function flagInWords(code: FlagReason): string {
+  const explanation = FLAG_REASONS[code];
+  return capitalised(SELF_EXPLAINING.includes(code) ? explanation : `${FLAG_NAMES[code]} (${explanation})`);
+}
 
-/** A warning for someone who cannot run the plan again. The provenance has it as it was given. */
-export function warningInWords(warning: string): string {
-  const [first = '', ...rest] = sentencesOf(warning);
-  const finding = [first, ...rest.filter((sentence) => !ADVICE.test(sentence))].join(' ');
-  return finding.replace(OPENING_CODE, openingInWords).replace(IN_BRACKETS, withFlagWords);
+/** For someone who cannot run the plan again, and so needs neither its codes nor the fix. */
+export function forClient(finding: Finding, parts: readonly ('text' | 'detail')[]): string {
+  const { code, text, values } = finding;
+  const { reasons } = values;
+  const named = typeof reasons === 'object' ? { ...values, reasons: reasons.map(withFlagWords) } : values;
+  return inWords({ ...finding, text: isFlag(code) ? `${flagInWords(code)}: {stations}.` : text, values: named }, parts);
 }

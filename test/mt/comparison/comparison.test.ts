@@ -1,10 +1,11 @@
-import { cautionsOn } from '../../../src/agents/comparison/cautions';
+import { differencesAmong } from '../../../src/agents/comparison/differences';
 import { tradeOffAmong } from '../../../src/agents/comparison/fits';
 import { sideBySide, placeModels } from '../../../src/agents/comparison/side-by-side';
 import { drawFigure } from '../../../src/figures/figure';
 import { onAxesOf } from '../../../src/mt/comparison/common-axes';
 import { commonMisfits } from '../../../src/mt/comparison/common-misfit';
 import { roughnessOf, tradeOffOf } from '../../../src/mt/comparison/trade-off';
+import { asWarning } from '../../../src/mt/finding';
 import { compareModels } from '../../../src/mt/interpretation/model-comparison';
 import { sampleAt } from '../../../src/mt/model/grid';
 import { gridOf } from '../../../src/mt/model/model';
@@ -57,7 +58,9 @@ test('sections get one scale and one view, and one that cannot be lined up is sa
   expect(first.colours.span[0]).toBe(0);
   expect(apart.distancesM[1]).toBeGreaterThan(2500);
   expect(drawFigure(JSON.parse(JSON.stringify(grid)))).toContain('shuffled (own axes)');
-  expect(cautionsOn(placed).join('\n')).toMatch(/^shuffled cannot be brought.*\n.*scaled.*MIRRORED\.\nReversed/);
+  expect(differencesAmong(placed).map(asWarning).join('\n')).toMatch(
+    /^shuffled cannot be brought.*\n.*scaled.*MIRRORED\.\nReversed/,
+  );
 });
 
 test('the same layers under flat ground and under a hill do not differ', () => {

@@ -79,8 +79,8 @@ test('a suspect band counts for less, and no other', () => {
 test('a station with a few stray values is left out by name, and a short curve among short ones is not', () => {
   const shortened = (station) => keepFrequencies(station, [3, 11]);
   const withStray = splitLine().map((station, i) => (i === 1 ? shortened(station) : station));
-  const { lineData, concerns } = buildLineData(withStray, { ...FLOORS, strike: 0 });
+  const { lineData, findings } = buildLineData(withStray, { ...FLOORS, strike: 0 });
   expect(lineData.stations.map(({ name }) => name)).toEqual(['S0', 'S2', 'S3', 'S4']);
-  expect(concerns).toContainEqual(expect.objectContaining({ text: expect.stringContaining('stray'), names: ['S1'] }));
+  expect(findings).toContainEqual(expect.objectContaining({ text: expect.stringContaining('stray'), names: ['S1'] }));
   expect(buildLineData(splitLine().map(shortened), { ...FLOORS, strike: 0 }).lineData.stations).toHaveLength(5);
 });

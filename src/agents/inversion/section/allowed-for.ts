@@ -1,6 +1,6 @@
 /** What an inversion allowed for beyond the stated errors, and the evidence for its smoothing, as tables and words. */
-import { listed } from '../../../formats/text/messages';
 import { EXTREME_FACTOR } from '../../../mt/distortion/survey-correction';
+import { doubt } from '../../../mt/finding';
 import { trustIn } from '../../../mt/inversion/data';
 import { robustWeights } from '../../../mt/inversion/data-misfit';
 import type { Support } from '../../../mt/inversion/linearised-search';
@@ -77,7 +77,15 @@ export function saveSupport(context: AgentContext, { trials, weight: chosen }: S
 
 export function warnOfLevels(context: AgentContext, names: readonly string[]): void {
   if (names.length === 0) return;
-  context.warn(
-    `The resistivities of ${listed(names)} lie further from the model's than a static shift of ${EXTREME_FACTOR} times explains. Their shifts are given at that limit, and the rest counts in the RMS. Check their dipole lengths and gains, or give measured shifts as shiftFactors.`,
+  context.report(
+    doubt(
+      'levels_unexplained',
+      `The resistivities of {stations} lie further from the model's than a static shift of ${EXTREME_FACTOR} times explains.`,
+      {
+        stations: names,
+        detail: 'Their shifts are given at that limit, and the rest counts in the RMS.',
+        fix: 'Check their dipole lengths and gains, or give measured shifts as shiftFactors.',
+      },
+    ),
   );
 }

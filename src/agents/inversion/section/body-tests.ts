@@ -12,7 +12,7 @@ import { inversionOf, type SectionProblem } from '../../../mt/section/inverse/pr
 import { judgeBody, placeOf, VERDICTS, withoutBody, type TestedBody } from '../../../mt/section/inverse/without-body';
 import { columnsOf, count } from '../../fields';
 import type { AgentContext } from '../../framework/context';
-import { namedBodies, USUAL_CONTRAST } from '../findings';
+import { namedBodies, USUAL_CONTRAST } from '../named-bodies';
 import { sectionSolver, type RunningProblem } from '../solvers/invert2d';
 import { solve } from '../solvers/solve';
 import type { Invert2DInput } from './invert2d-input';

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { FormatError } from '../../../formats/format-error';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
-import { listed } from '../../../formats/text/messages';
 import { factorAlong } from '../../../mt/distortion/static-shift';
+import { note } from '../../../mt/finding';
 import type { SolvedShift } from '../../../mt/model/inversion';
 import type { Survey } from '../../../mt/survey/station';
 import type { AgentContext } from '../../framework/context';
@@ -49,8 +49,12 @@ export async function measuredShifts(
   }));
   const unused = shifts.filter(({ te, tm }) => te === null && tm === null).map(({ station }) => station);
   if (unused.length > 0) {
-    context.warn(
-      `${table.name} has one factor alone, in axes that are not the strike's, for ${listed(unused)}, so it is not used. Give both xy and yx.`,
+    context.report(
+      note(
+        'shifts_not_used',
+        "{file} has one factor alone, in axes that are not the strike's, for {stations}, so it is not used.",
+        { file: table.name, stations: unused, fix: 'Give both xy and yx.' },
+      ),
     );
   }
   return shifts;

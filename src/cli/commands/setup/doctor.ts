@@ -1,4 +1,4 @@
-import { diagnose, type Finding } from '../../../client/maintenance/diagnosis';
+import { diagnose, type Diagnosis } from '../../../client/maintenance/diagnosis';
 import { EXIT } from '../../exit';
 import { paint, print, printable, printJson } from '../../output/terminal';
 
@@ -6,7 +6,7 @@ const COLOURS = { ok: 'green', note: 'yellow', problem: 'red' } as const;
 const LEVEL_WIDTH = 8;
 const CHECK_WIDTH = 16;
 
-function printFinding({ check, level, found, fix }: Finding): void {
+function printFinding({ check, level, found, fix }: Diagnosis): void {
   print(paint(COLOURS[level], level.padEnd(LEVEL_WIDTH)) + check.padEnd(CHECK_WIDTH) + printable(found));
   if (fix) print(' '.repeat(LEVEL_WIDTH + CHECK_WIDTH) + fix);
 }

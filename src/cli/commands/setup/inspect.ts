@@ -1,10 +1,10 @@
 import { localFiles } from '../../../client/local-files';
-import type { LoadedSurvey } from '../../../formats/stations/survey';
+import type { ShownSurvey } from '../../../formats/stations/survey';
 import { counted } from '../../../formats/text/messages';
 import { significant } from '../../../mt/numerics/rounding';
 import { extent } from '../../../mt/numerics/statistics';
 import { periodExtent } from '../../../mt/survey/frequencies';
-import { COMPONENTS, type Curves, type Station, hasComponent } from '../../../mt/survey/station';
+import { COMPONENTS, hasComponent, type Curves, type Station } from '../../../mt/survey/station';
 import { EXIT } from '../../exit';
 import { readLocalSurvey, type ReadingOptions } from '../../local-survey';
 import { print, printTable, printWarning } from '../../output/terminal';
@@ -46,7 +46,7 @@ function stationJson(station: Station, file: string | undefined): string {
 }
 
 /** Station by station, because a large survey is more than one string can hold. `paths` is by the files' names. */
-function printAsJson({ stations, warnings, skipped }: LoadedSurvey, paths: ReadonlyMap<string, string>): void {
+function printAsJson({ stations, warnings, skipped }: ShownSurvey, paths: ReadonlyMap<string, string>): void {
   process.stdout.write('{"stations":[');
   for (const [index, station] of stations.entries()) {
     const separator = index === 0 ? '' : ',';
@@ -81,7 +81,7 @@ function rowOf(station: Station): string[] {
   ];
 }
 
-function printAsTable({ stations, warnings, skipped }: LoadedSurvey): void {
+function printAsTable({ stations, warnings, skipped }: ShownSurvey): void {
   printTable(HEADING, stations.map(rowOf));
   const skippedCount = skipped.length > 0 ? `, ${counted(skipped.length, 'file')} skipped` : '';
   print(`${counted(stations.length, 'station')}${skippedCount}.`);

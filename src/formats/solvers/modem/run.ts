@@ -1,4 +1,5 @@
 /** Reads what a ModEM inversion leaves in its folder. */
+import { note, listed } from '../../../mt/finding';
 import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation/resolved-region';
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
@@ -6,7 +7,6 @@ import type { Model } from '../../../mt/model/model';
 import type { Component } from '../../../mt/survey/station';
 import type { TensorDatum } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
-import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files, type RunChoice } from '../files';
 import { hasSameAir, isCovarianceOf, mayHaveSea, readMasks, withoutAirAndSea } from './covariance';
@@ -95,12 +95,17 @@ const DATA_HINT = 'Name the one that the run was made with: --data to mtflow sho
 const namesIn = (files: readonly TextFile[]): string => listed(files.map(({ name }) => name));
 
 /** A model without its air and sea. Only the covariance file tells sea from conductive rock. */
-export function readGround(files: Files, modelName: string, { note }: RunChoice = {}): Model {
+export function readGround(files: Files, modelName: string, { report }: RunChoice = {}): Model {
   const model = readModemModel(fileFrom(files, modelName));
   const all = Object.keys(files).filter((name) => /\.cov$/i.test(name));
   const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model.mesh));
   if (names.length === 0 && mayHaveSea(model)) {
-    note?.(`${modelName} seems to have a sea, which is shown as conductive ground. Put its .cov file beside it.`);
+    report?.(
+      note('sea_as_ground', '{modelName} seems to have a sea, which is shown as conductive ground.', {
+        modelName,
+        fix: 'Put its .cov file beside it.',
+      }),
+    );
   }
   const masks = names.map((name) => readMasks(fileFrom(files, name), model.mesh));
   const fitting = masks.filter((mask) => hasSameAir(model, mask));
@@ -118,7 +123,7 @@ export function readGround(files: Files, modelName: string, { note }: RunChoice 
 }
 
 /** The last iteration, or else the one model that is no starting model. */
-function chosenModel(files: Files, { note }: RunChoice): string | undefined {
+function chosenModel(files: Files, { report }: RunChoice): string | undefined {
   const names = Object.keys(files);
   const models = names.filter((name) => MODEL_ENDING.test(name) && isModemModel(files[name]!));
   const iterations = models.filter((name) => ITERATION_MODEL.test(name));
@@ -130,8 +135,12 @@ function chosenModel(files: Files, { note }: RunChoice): string | undefined {
   if (models.length <= 1) return models[0];
   const [result, ...others] = models.filter((name) => !STARTING_MODEL.test(name));
   if (result && others.length === 0) {
-    note?.(
-      `Of the folder's ${models.length} models ${result} is shown, since the others are named as starting models.`,
+    report?.(
+      note(
+        'model_chosen',
+        "Of the folder's {nModels} models {result} is shown, since the others are named as starting models.",
+        { nModels: models.length, result },
+      ),
     );
     return result;
   }
@@ -149,7 +158,7 @@ const runOf = (name: string): string => name.replace(/\d*\.\w+$/, '');
 function dataOfResponse(
   candidates: readonly TextFile[],
   response: TextFile,
-  { note }: RunChoice,
+  { report }: RunChoice,
 ): TextFile | undefined {
   const predictionOf = predictor(response);
   const answered = candidates.filter((file) => readModemData(file).data.every(predictionOf));
@@ -157,20 +166,33 @@ function dataOfResponse(
     throw new FormatError(response.name, null, `it may be the response to any of ${namesIn(answered)}.`, DATA_HINT);
   }
   if (answered.length === 0 && candidates.length > 0)
-    note?.(`${response.name} is no response to ${namesIn(candidates)}.`);
+    report?.(
+      note('response_not_used', '{response} is no response to {files}.', {
+        response: response.name,
+        files: namesIn(candidates),
+      }),
+    );
   return answered[0];
 }
 
 /** With no response the data give only the stations, so any file that lies on the mesh will do. */
-function dataOnMesh(candidates: readonly TextFile[], { mesh }: Model, { note }: RunChoice): TextFile | undefined {
+function dataOnMesh(candidates: readonly TextFile[], { mesh }: Model, { report }: RunChoice): TextFile | undefined {
   const isWithin = (positionM: number, edgesM: readonly number[]) =>
     positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
   const found = candidates.find((file) =>
     readModemStations(file).stations.every(({ xM, yM }) => isWithin(xM, mesh.xEdgesM) && isWithin(yM, mesh.yEdgesM)),
   );
   const names = namesIn(candidates);
-  if (!found && candidates.length > 0) note?.(`${names}: not used, since stations lie outside the model's mesh.`);
-  if (found && candidates.length > 1) note?.(`The stations are those of ${found.name}, out of ${names}. ${DATA_HINT}`);
+  if (!found && candidates.length > 0)
+    report?.(note('data_not_used', "{names}: not used, since stations lie outside the model's mesh.", { names }));
+  if (found && candidates.length > 1)
+    report?.(
+      note('data_chosen', 'The stations are those of {file}, out of {names}.', {
+        file: found.name,
+        names,
+        fix: DATA_HINT,
+      }),
+    );
   return found;
 }
 

@@ -26,7 +26,7 @@ export interface InverseControl {
   maxIterations: number;
 }
 
-export interface ModEMDeck extends Omit<ArrayDesign, 'cellM' | 'concerns'> {
+export interface ModEMDeck extends Omit<ArrayDesign, 'cellM' | 'findings'> {
   smoothing: number;
   control: InverseControl;
 }

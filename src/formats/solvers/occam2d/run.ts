@@ -1,4 +1,5 @@
 /** Reads what an Occam2D inversion leaves in its folder. */
+import { listed } from '../../../mt/finding';
 import { withDepthsFromData } from '../../../mt/interpretation/resolved-region';
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion, SolvedShift } from '../../../mt/model/inversion';
@@ -9,7 +10,6 @@ import { significant } from '../../../mt/numerics/rounding';
 import type { DataType } from '../../../mt/section/data/line-data';
 import { brickOfCells } from '../../../mt/section/decks/mesh2d';
 import { FormatError } from '../../format-error';
-import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files, type RunChoice } from '../files';
 import { LineReader } from '../line-reader';

@@ -1,4 +1,5 @@
 /** Zonge keeps positions in a .stn file beside the data. */
+import { note, type Finding } from '../../../mt/finding';
 import { layoutOf } from '../../../mt/geometry/layout';
 import { negate } from '../../../mt/numerics/complex';
 import { roundToTenth } from '../../../mt/numerics/rounding';
@@ -7,7 +8,6 @@ import { FormatError } from '../../format-error';
 import { readTextFile, type SourceFile } from '../../source-file';
 import { joinPositions } from '../../tables/join-positions';
 import { readPositions } from '../../tables/positions';
-import { listed } from '../../text/messages';
 import type { Reading } from '../station-draft';
 import { betweenElectrodes } from './electrodes';
 
@@ -42,19 +42,31 @@ function alongLine(stations: Station[]): { stations: Station[]; warning: string 
 /** Stations with their positions. A station file that cannot be used costs those, and no more. */
 async function withPositions(stations: Station[], stationFile: SourceFile, utmZone: ZongeOptions['utmZone']) {
   try {
-    const { positions, warnings } = readPositions(await readTextFile(stationFile), utmZone);
+    const { positions, findings } = readPositions(await readTextFile(stationFile), utmZone);
     const between = betweenElectrodes(stations, positions);
     if (between.length > 0) {
-      warnings.push(`${stationFile.name} lists electrodes, so each station is placed between the two on its sides.`);
+      findings.push(
+        note('electrodes_listed', '{file} lists electrodes, so each station is placed between the two on its sides.', {
+          file: stationFile.name,
+        }),
+      );
     }
     const joined = joinPositions(stations, [...positions, ...between], stationFile.name, 'name');
     if (joined.unmatchedStations.length > 0) {
-      warnings.push(`${stationFile.name} has no position for ${listed(joined.unmatchedStations)}.`);
+      findings.push(
+        note('no_position', '{file} has no position for {stations}.', {
+          file: stationFile.name,
+          stations: joined.unmatchedStations,
+        }),
+      );
     }
-    return { stations: joined.stations, warnings };
+    return { stations: joined.stations, findings };
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
-    return { stations, warnings: [`its station file is not used. ${error.message}`] };
+    return {
+      stations,
+      findings: [note('files_not_read', 'its station file is not used. {why}', { why: error.message })],
+    };
   }
 }
 
@@ -75,15 +87,16 @@ export async function placeZongeStations(
 ): Promise<Reading> {
   let stations = zongeZUp ? reading.stations.map(withZDown) : reading.stations;
   const warnings = [...reading.warnings];
+  let findings: Finding[] = [];
   if (stationFile) {
     const placed = await withPositions(stations, stationFile, utmZone);
     stations = placed.stations;
-    warnings.push(...placed.warnings);
+    findings = placed.findings;
   }
   if (!reading.zonge?.givesAzimuth) {
     const oriented = alongLine(stations);
     stations = oriented.stations;
     warnings.push(oriented.warning);
   }
-  return { stations, warnings };
+  return { stations, warnings, findings };
 }

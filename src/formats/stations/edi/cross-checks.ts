@@ -1,4 +1,5 @@
 /** An EDI file says some things twice. Where its derived blocks contradict its labels, they show what was meant. */
+import { doubt } from '../../../mt/finding';
 import { DEG, wrapAngle } from '../../../mt/numerics/angles';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { abs2, scale } from '../../../mt/numerics/complex';
@@ -68,8 +69,16 @@ export function matchStatedResistivity(section: MtSection, station: Station): vo
     ({ toFieldUnits }) => factorBetween(ratio, toFieldUnits ** 2) < SAME_RESISTIVITY_FACTOR,
   );
   if (!unit || !statedIsLikelier) {
-    section.doubts.add(
-      `its resistivities (>RHOXY, >RHOYX) are ${significant(ratio, 2)} times what its impedances give. The impedances are used, as mV/km/nT. If they are wrong, remove their blocks.`,
+    section.findings.push(
+      doubt(
+        'resistivities_disagree',
+        'its resistivities (>RHOXY, >RHOYX) are {ratio} times what its impedances give.',
+        {
+          ratio: significant(ratio, 2),
+          detail: 'The impedances are used, as mV/km/nT.',
+          fix: 'If they are wrong, remove their blocks.',
+        },
+      ),
     );
     return;
   }

@@ -3,6 +3,7 @@
  * writes `COORDINATE_SYSTEM=geographic` unless it is told `geomagnetic`. MTpy 1 and pyCSAMT write `Geomagnetic North`
  * into any file that says nothing, whatever its axes are.
  */
+import { doubt, note } from '../../../mt/finding';
 import { wrapAngle } from '../../../mt/numerics/angles';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { DECLINATION_NOTE, withDeclination } from '../../../mt/processing/survey-rotation';
@@ -34,28 +35,31 @@ export function fromTrueNorth(reading: SectionReading, head: Options, notes: rea
   if (!MAGNETIC.test(system)) return reading;
   const { station } = reading;
   const warned = (text: string) => ({ ...reading, warnings: [...reading.warnings, text] });
-  const doubted = (why: string) => ({ ...reading, doubts: [...reading.doubts, `${why} ${HOW_TO_ADD}`] });
+  function notAdded(why: string, weigh = doubt): SectionReading {
+    const finding = weigh('declination_not_added', '{why}', { why, fix: HOW_TO_ADD });
+    return { ...reading, findings: [...reading.findings, finding] };
+  }
 
   const written = valueOf(head, DECLINATION_KEYS);
   const isDefault = DEFAULT_WORDS.test(system);
   if (isBlank(written)) {
-    return isDefault ? reading : warned(`its axes are called geomagnetic, but it has no DECLINATION. ${HOW_TO_ADD}`);
+    return isDefault ? reading : notAdded('its axes are called geomagnetic, but it has no DECLINATION.', note);
   }
   const declinationDeg = parseScalar(written.replace(/\s*(°|deg\w*)$/i, ''));
   if (!isPresent(declinationDeg) || Math.abs(declinationDeg) > 180) {
-    return doubted(`its DECLINATION ${quoteShort(written)} is no angle, and is not added.`);
+    return notAdded(`its DECLINATION ${quoteShort(written)} is no angle, and is not added.`);
   }
   if (declinationDeg === 0) return reading;
 
   const asItIs = { ...station, declinationDeg };
-  if (notes.some((note) => note.includes(DECLINATION_NOTE))) return { ...reading, station: asItIs };
+  if (notes.some((line) => line.includes(DECLINATION_NOTE))) return { ...reading, station: asItIs };
   if (isDefault) {
-    return doubted(
+    return notAdded(
       'its DECLINATION is not added, since MTpy 1 and pyCSAMT write "Geomagnetic North" whatever the axes.',
     );
   }
-  if (notes.some((note) => /geographic/i.test(AXES_NOTE.exec(note)?.[1] ?? ''))) {
-    return doubted('its DECLINATION is not added, since >HEAD calls its axes geomagnetic, and >INFO geographic.');
+  if (notes.some((line) => /geographic/i.test(AXES_NOTE.exec(line)?.[1] ?? ''))) {
+    return notAdded('its DECLINATION is not added, since >HEAD calls its axes geomagnetic, and >INFO geographic.');
   }
   if (station.rotation.every((angleDeg) => Math.abs(wrapAngle(angleDeg - declinationDeg)) < SAME_ANGLE_DEG)) {
     const text = 'its geomagnetic axes are at the angle of its DECLINATION already, so that is not added again.';

@@ -147,5 +147,5 @@ export function stationFromImpedances(
 
   alignTipper(station, tipperAxes(section, station));
   const orthogonal = withoutSkew(station, section, sensors);
-  return { station: orthogonal, warnings: [...warnings, ...section.warnings], doubts: [...section.doubts] };
+  return { station: orthogonal, warnings: [...warnings, ...section.warnings], findings: section.findings };
 }

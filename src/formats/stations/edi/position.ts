@@ -1,3 +1,4 @@
+import { doubt, type Finding } from '../../../mt/finding';
 import type { Geographic } from '../../../mt/geometry/projection';
 import { chordM, EARTH_RADIUS_M, onSphere } from '../../../mt/geometry/sphere';
 import { DEG } from '../../../mt/numerics/angles';
@@ -58,12 +59,17 @@ function roundingM(head: Options, definitions: Options): number {
   return Math.max(...stepsDeg) * DEG * EARTH_RADIUS_M;
 }
 
-function disagreement(own: Geographic, reference: Geographic, allowedM: number): string | undefined {
+function disagreement(own: Geographic, reference: Geographic, allowedM: number): Finding | undefined {
   const apartM = chordM(onSphere(own), onSphere(reference));
   if (apartM <= allowedM) return undefined;
   const written = ({ latitude, longitude }: Geographic) =>
     `${plainDecimal(latitude, 5)}, ${plainDecimal(longitude, 5)}`;
-  return `LAT and LONG (${written(own)}) disagree with REFLAT and REFLONG (${written(reference)}). The first are used. Correct the wrong pair, or give the position with the coordinates option.`;
+  return doubt('positions_disagree', 'LAT and LONG ({position}) disagree with REFLAT and REFLONG ({reference}).', {
+    position: written(own),
+    reference: written(reference),
+    detail: 'The first are used.',
+    fix: 'Correct the wrong pair, or give the position with the coordinates option.',
+  });
 }
 
 /**

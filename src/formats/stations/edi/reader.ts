@@ -1,3 +1,4 @@
+import type { Finding } from '../../../mt/finding';
 import { indicesWhere } from '../../../mt/numerics/arrays';
 import { keepFrequencies, type Station } from '../../../mt/survey/station';
 import { damagedFile } from '../../format-error';
@@ -139,7 +140,7 @@ function readSection(document: EdiDocument, section: readonly Block[], isOnlySec
   return {
     stations: [withStatedSign(station, statedConvention(document))],
     warnings: read.warnings,
-    doubts: read.doubts,
+    findings: read.findings,
   };
 }
 
@@ -153,7 +154,7 @@ function splitDocuments(blocks: readonly Block[]): (readonly Block[])[] {
 /** Reads EDI with impedances, with resistivity and phase, or with spectra. */
 export function readEdi(source: TextFile): Reading {
   const blocks = splitBlocks(source);
-  const reading: Reading & { doubts: string[] } = { stations: [], warnings: [], doubts: [] };
+  const reading: Reading & { findings: Finding[] } = { stations: [], warnings: [], findings: [] };
   if (!findBlock(blocks, 'END')) {
     checkLastNumber(source, blocks);
     reading.warnings.push('there is no >END, so the file may have been cut short.');
@@ -165,10 +166,10 @@ export function readEdi(source: TextFile): Reading {
     if (mean) reading.warnings.push('the section that is the mean is read, and not the partial estimates beside it.');
     const sections = mean ? [mean] : allSections;
     for (const section of sections) {
-      const { stations, warnings, doubts = [] } = readSection(document, section, sections.length === 1);
+      const { stations, warnings, findings = [] } = readSection(document, section, sections.length === 1);
       reading.stations.push(...stations);
       reading.warnings.push(...warnings);
-      reading.doubts.push(...doubts);
+      reading.findings.push(...findings);
     }
   }
   return reading;

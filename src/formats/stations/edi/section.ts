@@ -1,3 +1,4 @@
+import type { Finding } from '../../../mt/finding';
 import { groupBy, isPresent } from '../../../mt/numerics/arrays';
 import type { Station } from '../../../mt/survey/station';
 import { damagedFile, FormatError } from '../../format-error';
@@ -9,11 +10,11 @@ import { blockValues, type NumberStyle } from './values';
 /** One value for each frequency; null is missing. */
 export type BlockValues = (number | null)[];
 
-/** What one section of data gives. The `doubts` are warnings that ask for a review. */
+/** What one section of data gives. */
 export interface SectionReading {
   station: Station;
   warnings: string[];
-  doubts: string[];
+  findings: Finding[];
 }
 
 /** `TXR.EXP` and `TXR` are one block, as are `ZXY.VAR` and `ZXYVAR`. */
@@ -23,8 +24,7 @@ const canonicalKeyword = (keyword: string): string => keyword.replace(/\.EXP$/, 
 export class MtSection {
   readonly frequencies: BlockValues;
   readonly warnings = new Set<string>();
-  /** Warnings that ask for a review. */
-  readonly doubts = new Set<string>();
+  readonly findings: Finding[] = [];
   private readonly blocksByKeyword: Map<string, Block[]>;
 
   constructor(

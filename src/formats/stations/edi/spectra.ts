@@ -195,5 +195,5 @@ export function stationFromSpectra(
   const warnings = new Set<string>();
   const isAsMeasured = anglesDeg.every((angleDeg) => angleDeg === null);
   const orthogonal = isAsMeasured ? fromSensorAxes(station, channels.sensors, warnings) : station;
-  return { station: orthogonal, warnings: [...warnings], doubts: [] };
+  return { station: orthogonal, warnings: [...warnings], findings: [] };
 }

@@ -1,4 +1,5 @@
 /** Where the stations of a ModEM data file are, and which way its mesh points. The program itself never needs to know. */
+import { doubt, type Finding } from '../../../mt/finding';
 import { aboutCentroid, distanceM, typicalSpacingM } from '../../../mt/geometry/map-points';
 import { centreOf, localProjection, type Geographic } from '../../../mt/geometry/projection';
 import { fromMeshAxes, type MeshPlacement } from '../../../mt/model/placement';
@@ -30,7 +31,7 @@ const MIN_STATIONS_FOR_TURN = 3;
 export interface Axes {
   /** Of a block's x, east of north. */
   azimuthOf(block: DataBlock, station: ModemStation): number;
-  doubts: string[];
+  doubts: Finding[];
 }
 
 const meshPointOf = ({ xM, yM }: ModemStation) => ({ northM: xM, eastM: yM });
@@ -73,11 +74,15 @@ export function dataAxes(text: string, blocks: readonly DataBlock[], stations: r
   const commentedDeg = commentedRotationDeg(text);
   const isUnstated = commentedDeg === null && blocks.every(({ orientationDeg }) => orientationDeg === 0);
   const turnDeg = isUnstated ? evidentTurnDeg(stations) : null;
-  const doubt = `its orientation is 0, but its stations show a mesh whose x lies ${turnDeg}° east of north, and the data are taken to be in those axes. If they are not, give their angle as the orientation (360 for north).`;
+  const inferred = doubt(
+    'axes_inferred',
+    'its orientation is 0, but its stations show a mesh whose x lies {turnDeg}° east of north, and the data are taken to be in those axes.',
+    { turnDeg: turnDeg!, fix: 'If they are not, give their angle as the orientation (360 for north).' },
+  );
   return {
     azimuthOf: ({ orientationDeg }) =>
       orientationDeg === 0 ? (commentedDeg ?? turnDeg ?? 0) : wrapAngle(orientationDeg),
-    doubts: turnDeg === null ? [] : [doubt],
+    doubts: turnDeg === null ? [] : [inferred],
   };
 }
 

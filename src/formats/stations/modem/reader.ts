@@ -1,4 +1,5 @@
 /** A ModEM data file (Kelbert and others 2014, Comput. Geosci. 66, 40) as a survey. */
+import { doubt, type Finding } from '../../../mt/finding';
 import { groupBy } from '../../../mt/numerics/arrays';
 import { curvesOf, type Station } from '../../../mt/survey/station';
 import { damagedFile, FormatError } from '../../format-error';
@@ -100,17 +101,26 @@ function stationOf(entries: readonly Entry[], axes: Axes): Station {
   };
 }
 
-function blockDoubts({ type, rows, nPeriods, nStations }: DataBlock): string[] {
-  if (!rows) return [`its ${type} block gives no impedance or tipper, and is passed over.`];
-  const doubts: string[] = [];
+function blockDoubts({ type, rows, nPeriods, nStations }: DataBlock): Finding[] {
+  if (!rows)
+    return [doubt('block_not_read', 'its {type} block gives no impedance or tipper, and is passed over.', { type })];
+  const doubts: Finding[] = [];
   const counts = countsOf(rows);
   if (counts.nPeriods < nPeriods || counts.nStations < nStations) {
-    doubts.push(`its ${type} block has fewer periods or stations than its header says, so it may have been cut short.`);
+    doubts.push(
+      doubt(
+        'block_cut_short',
+        'its {type} block has fewer periods or stations than its header says, so it may have been cut short.',
+        { type },
+      ),
+    );
   }
   const resistivities = rows.filter(({ kind }) => kind === 'resistivity');
   if (resistivities.length > 0 && resistivities.every(({ value }) => value[0] < MAX_LN_RESISTIVITY)) {
     doubts.push(
-      `its resistivities are read as ohm·m, but are all under ${MAX_LN_RESISTIVITY}. If they are the natural logarithms that early versions of ModEM took, convert them.`,
+      doubt('resistivities_low', `its resistivities are read as ohm·m, but are all under ${MAX_LN_RESISTIVITY}.`, {
+        fix: 'If they are the natural logarithms that early versions of ModEM took, convert them.',
+      }),
     );
   }
   return doubts;
@@ -169,5 +179,5 @@ export function readModemSurvey(source: TextFile): Reading {
   const nIgnored = all.length - entries.length;
   if (nIgnored > 0) warnings.push(`rows with a huge error, which a run ignores, are left out: ${nIgnored}.`);
   if (isResponse) warnings.push("it has no errors, and so is a model's response and not measured data.");
-  return { stations, warnings, doubts: [...axes.doubts, ...blocks.flatMap(blockDoubts)], solver: { isResponse } };
+  return { stations, warnings, findings: [...axes.doubts, ...blocks.flatMap(blockDoubts)], solver: { isResponse } };
 }

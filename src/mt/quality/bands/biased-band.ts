@@ -4,7 +4,7 @@ import { indicesWhere, range, runsWhere } from '../../numerics/arrays';
 import type { SoundingPoint } from '../../tensor/impedance';
 import { degrees, factor, hertz } from '../flag';
 import { departuresFromBridge, type Departure } from './bridge';
-import { decadesBetween, stepSigmas, withUsualScatter, type Finding } from './steps';
+import { decadesBetween, stepSigmas, withUsualScatter, type BandFault } from './steps';
 
 /** Lightning gives little signal from 1 to 5 kHz (Garcia and Jones 2002, Geophysics 67, 448). The bias spreads a little lower. */
 const AUDIO_DEAD_BAND = { highestHz: 5000, lowestHz: 700 };
@@ -34,7 +34,7 @@ const EXCURSION = {
 };
 
 export interface DeadBand {
-  findings: Finding[];
+  findings: BandFault[];
   /** Whether no layered earth joins the band to either flank. If one does, the band may be real and the other flank bad. */
   isProven: boolean;
 }
@@ -68,7 +68,7 @@ function hasImpossibleStep(points: readonly SoundingPoint[]): boolean {
   );
 }
 
-function findingsOf(biased: readonly Departure[], band: readonly Departure[]): Finding[] {
+function findingsOf(biased: readonly Departure[], band: readonly Departure[]): BandFault[] {
   return biased.map(({ point, resistivityRatio, phaseDeg, sigmas }) => {
     const where = `${hertz(band.at(-1)!.point.frequency)} to ${hertz(band[0]!.point.frequency)}`;
     const offset = `resistivity ${factor(resistivityRatio)} and phase ${degrees(phaseDeg)}`;
@@ -94,7 +94,7 @@ export function audioDeadBand(curve: readonly SoundingPoint[]): DeadBand {
 }
 
 /** The runs, anywhere on a despiked curve, that one impossible step leads into and the next leads out of. */
-export function excursions(curve: readonly SoundingPoint[]): Finding[] {
+export function excursions(curve: readonly SoundingPoint[]): BandFault[] {
   const steps = indicesWhere(curve, (point, k) => k > 0 && stepSigmas([curve[k - 1]!, point]) > MIN_STEP_SIGMAS);
   return pairs(steps).flatMap(([first, end]) => {
     const { above, inside, below } = withFlanks(curve, first, end - 1)!;

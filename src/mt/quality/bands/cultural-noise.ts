@@ -8,7 +8,7 @@ import { maximum } from '../../numerics/statistics';
 import type { SoundingPoint } from '../../tensor/impedance';
 import { isOutOfQuadrant } from '../curve-shape';
 import { degrees, factor, hertz } from '../flag';
-import { decadesBetween, stepSigmas, type Finding } from './steps';
+import { decadesBetween, stepSigmas, type BandFault } from './steps';
 
 /** The phases of a near field. A controlled source's are the same. The lower limit leaves room for noise. Judgements. */
 export const LOW_PHASE_DEG = { highest: 20, lowest: -30 };
@@ -34,7 +34,7 @@ const STEP = {
 export interface SteppedStretch {
   /** The frequency at the foot of the step. */
   onsetHz: number;
-  findings: Finding[];
+  findings: BandFault[];
 }
 
 interface Step {
@@ -89,7 +89,7 @@ function belowFirstStep(curve: readonly SoundingPoint[], stretch: readonly Sound
   return null;
 }
 
-function runningBelowZero(stretch: readonly SoundingPoint[]): Finding[] {
+function runningBelowZero(stretch: readonly SoundingPoint[]): BandFault[] {
   const negative = stretch.filter(isOutOfQuadrant);
   if (negative.length < 2 || !risesFrom(stretch[0]!, stretch)) return [];
   const { phaseDeg, frequency } = negative[0]!;
@@ -104,6 +104,6 @@ export function steppedStretches(curve: readonly SoundingPoint[]): SteppedStretc
 }
 
 /** The stretches of a despiked curve whose low phases run on below 0°, which no layered earth's do. */
-export function stretchesBelowZero(curve: readonly SoundingPoint[]): Finding[] {
+export function stretchesBelowZero(curve: readonly SoundingPoint[]): BandFault[] {
   return lowPhaseStretches(curve).flatMap(runningBelowZero);
 }

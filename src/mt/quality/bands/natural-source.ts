@@ -6,7 +6,7 @@ import { degrees, ROW_OF, type Flag, type FlagReason } from '../flag';
 import { audioDeadBand, excursions } from './biased-band';
 import { hasLowPhase, steppedStretches, stretchesBelowZero, type SteppedStretch } from './cultural-noise';
 import { withNeighbours, type Sounding } from './soundings';
-import { despiked, type Finding } from './steps';
+import { despiked, type BandFault } from './steps';
 
 /** A step into low phases is proof of a near field once this many other stations nearby share it. One may be chance. */
 const MIN_WITNESSES = 2;
@@ -18,10 +18,10 @@ const SAME_STEP_RATIO = 2;
 interface Examination {
   mode: Mode;
   curve: readonly SoundingPoint[];
-  deadBand: Finding[];
-  offCurve: Finding[];
+  deadBand: BandFault[];
+  offCurve: BandFault[];
   stepped: SteppedStretch[];
-  belowZero: Finding[];
+  belowZero: BandFault[];
 }
 
 interface ExaminedStation {
@@ -48,7 +48,7 @@ function withStep(stations: readonly ExaminedStation[], test: (onsetHz: number) 
   return stations.filter(({ modes }) => modes.some(hasStep)).map(({ station }) => station);
 }
 
-function rowFlags(mode: Mode, reason: FlagReason, findings: readonly Finding[]): Flag[] {
+function rowFlags(mode: Mode, reason: FlagReason, findings: readonly BandFault[]): Flag[] {
   return findings.flatMap(({ index, evidence }) =>
     ROW_OF[mode].map((component) => ({ index, component, reason, evidence: `${mode}: ${evidence}` })),
   );
@@ -64,7 +64,7 @@ function stretchFlags(mode: Mode, stretch: SteppedStretch, others: readonly Exam
 }
 
 /** The low phases of a curve at frequencies that lie below such a step at several stations nearby. */
-function belowNearbySteps(curve: readonly SoundingPoint[], around: readonly ExaminedStation[]): Finding[] {
+function belowNearbySteps(curve: readonly SoundingPoint[], around: readonly ExaminedStation[]): BandFault[] {
   return curve.filter(hasLowPhase).flatMap(({ index, frequency, phaseDeg }) => {
     const witnesses = withStep(around, (onsetHz) => frequency <= onsetHz);
     if (witnesses.length < MIN_WITNESSES) return [];

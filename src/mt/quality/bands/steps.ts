@@ -22,7 +22,7 @@ const ALLOWANCE = 1.25;
 const MIN_PHASE_MARGIN_DEG = 10;
 
 /** A finding of a band: one value of one mode, and why. */
-export interface Finding {
+export interface BandFault {
   index: number;
   evidence: string;
 }

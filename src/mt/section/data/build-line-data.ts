@@ -1,14 +1,9 @@
 import { DataError } from '../../data-error';
+import { note, applicable, type Finding } from '../../finding';
 import { layoutOf, type PlacedStation } from '../../geometry/layout';
 import { offsetAlongM } from '../../geometry/map-points';
-import {
-  applicableConcerns,
-  misalignmentConcern,
-  noDataConcern,
-  unplacedConcern,
-  type Concern,
-} from '../../inversion/concern';
 import { curveData, type CurveFloors } from '../../inversion/data';
+import { misalignmentFinding, noDataFinding, unplacedFinding } from '../../inversion/left-out';
 import type { ErrorFloors } from '../../model/inversion';
 import { sectionLine } from '../../model/placement';
 import { roundToTenth } from '../../numerics/rounding';
@@ -153,9 +148,9 @@ function separate(sorted: readonly LineStation[]): { stations: LineStation[]; mo
 }
 
 /** Rotates to strike and projects along it. TE is Zxy (E along strike), and TM is Zyx. */
-export function buildLineData(survey: Survey, options: LineDataOptions): { lineData: LineData; concerns: Concern[] } {
+export function buildLineData(survey: Survey, options: LineDataOptions): { lineData: LineData; findings: Finding[] } {
   const layout = layoutOf(survey);
-  const { strikeDeg, concerns: axesConcerns } = sectionAxes(survey, layout, options.strike);
+  const { strikeDeg, findings: axesFindings } = sectionAxes(survey, layout, options.strike);
   const projected = layout.placed.map((point) => projectStation(point, strikeDeg, options));
   const sorted = projected.toSorted((a, b) => a.offsetM - b.offsetM);
   const measured = sorted.filter(({ measurements }) => measurements.length > 0);
@@ -174,15 +169,17 @@ export function buildLineData(survey: Survey, options: LineDataOptions): { lineD
   const frequencies = lineFrequencies(withData);
   const data = withData.flatMap(({ measurements }) => stationData(measurements, frequencies));
   const { stations, moved } = separate(withData);
-  const concerns = applicableConcerns([
-    ...axesConcerns,
-    unplacedConcern(layout.unplaced),
-    misalignmentConcern(projected, 'strike'),
-    noDataConcern(withoutData),
-    { text: 'Left out, having only a few stray values', names: namesOf(strays), serious: false },
-    { text: 'Moved by a fraction of the station spacing, to a mesh node of their own', names: moved, serious: false },
+  const findings = applicable([
+    ...axesFindings,
+    unplacedFinding(layout.unplaced),
+    misalignmentFinding(projected, 'strike'),
+    noDataFinding(withoutData),
+    note('too_few_values', 'Left out, having only a few stray values: {stations}.', { stations: namesOf(strays) }),
+    note('stations_moved', 'Moved by a fraction of the station spacing, to a mesh node of their own: {stations}.', {
+      stations: moved,
+    }),
   ]);
   const line = sectionLine(layout, strikeDeg);
   const errorFloors = floorsOf(data, options);
-  return { lineData: { strikeDeg, origin: layout.centre, line, stations, frequencies, data, errorFloors }, concerns };
+  return { lineData: { strikeDeg, origin: layout.centre, line, stations, frequencies, data, errorFloors }, findings };
 }

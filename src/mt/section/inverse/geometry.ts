@@ -1,6 +1,6 @@
 /** The ground and the sea of a section, from the stations' elevations. The mesh's z is the depth below elevation 0. */
 import { DataError } from '../../data-error';
-import { applicableConcerns, type Concern } from '../../inversion/concern';
+import { note, applicable, type Finding } from '../../finding';
 import { isPresent } from '../../numerics/arrays';
 import { extent, maximum, mean } from '../../numerics/statistics';
 import { namesOf } from '../../survey/station';
@@ -46,20 +46,21 @@ function withSea(geometry: SectionGeometry, sea: NonNullable<GeometryOptions['se
   }
   const nUnused = floor.length + geometry.ground.length - ground.length;
   const [firstM, lastM] = extent(offsetsM).map((offsetM) => Math.round(offsetM - moveM));
-  const text = `The stations' elevations give the ground from y = ${firstM} to ${lastM} m, so ${nUnused} of the points of sea.floor are not used.`;
+  const text =
+    "The stations' elevations give the ground from y = {firstM} to {lastM} m, so {nUnused} of the points of sea.floor are not used.";
   return {
     geometry: { offsetsM, ground, sea: { levelZM: -levelM, resistivity } },
-    concerns: nUnused > 0 ? [{ text, serious: false }] : [],
+    findings: nUnused > 0 ? [note('sea_floor_not_used', text, { firstM: firstM!, lastM: lastM!, nUnused })] : [],
   };
 }
 
 export function sectionGeometry(
   stations: readonly LineStation[],
   { topography, sea, firstStationYM }: GeometryOptions,
-): { geometry: SectionGeometry; concerns: Concern[] } {
+): { geometry: SectionGeometry; findings: Finding[] } {
   if (topography === false) {
     if (sea) throw new DataError('A sea needs a floor, and topography is off.', 'Leave out one of the two.');
-    return { geometry: flatGeometry(stations), concerns: [] };
+    return { geometry: flatGeometry(stations), findings: [] };
   }
   const unknown = namesOf(stations.filter(({ elevationM }) => elevationM === null));
   if (unknown.length > 0) {
@@ -69,18 +70,15 @@ export function sectionGeometry(
         'Give elevations with load.coordinates, or turn topography off.',
       );
     }
-    const concern = {
-      text: 'The ground is taken as flat, for want of an elevation at',
-      names: unknown,
-      serious: false,
-    };
-    return { geometry: flatGeometry(stations), concerns: [concern] };
+    const text = 'The ground is taken as flat, for want of an elevation at: {stations}.';
+    return { geometry: flatGeometry(stations), findings: [note('no_elevation', text, { stations: unknown })] };
   }
 
   const ground = withoutCliffs(stations.map(({ offsetM, elevationM }) => [offsetM, -elevationM!]));
   const moved = stations.filter(({ elevationM }, i) => Math.abs(ground[i]![1] + elevationM!) > NOTICED_MOVE_M);
   const onLand = { offsetsM: stations.map(({ offsetM }) => offsetM), ground };
-  const text = 'The elevations would make slopes of over 35° along the line, so the ground was evened out at';
-  const { geometry, concerns } = sea ? withSea(onLand, sea, firstStationYM) : { geometry: onLand, concerns: [] };
-  return { geometry, concerns: applicableConcerns([{ text, names: namesOf(moved), serious: false }, ...concerns]) };
+  const text =
+    'The elevations would make slopes of over 35° along the line, so the ground was evened out at: {stations}.';
+  const { geometry, findings } = sea ? withSea(onLand, sea, firstStationYM) : { geometry: onLand, findings: [] };
+  return { geometry, findings: applicable([note('ground_evened', text, { stations: namesOf(moved) }), ...findings]) };
 }

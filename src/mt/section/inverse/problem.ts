@@ -1,5 +1,5 @@
 /** From a profile and the user's settings to all that the iterations need, and from an iteration to an inversion. */
-import type { Concern } from '../../inversion/concern';
+import type { Finding } from '../../finding';
 import type { Datum } from '../../inversion/data';
 import { DataMisfit } from '../../inversion/data-misfit';
 import type { KrylovRoom } from '../../inversion/krylov';
@@ -41,7 +41,7 @@ export interface SectionLayout extends SectionTasks {
   /** In the simulator's order. */
   data: readonly Datum[];
   medianOhmM: number;
-  concerns: Concern[];
+  findings: Finding[];
 }
 
 export type SectionProblem = SectionLayout & Problem;
@@ -49,11 +49,11 @@ export type SectionProblem = SectionLayout & Problem;
 /** It takes little time and memory whatever the size, so a mesh that is too large can be refused after it. */
 export function layOutSection(lineData: LineData, options: GeometryOptions & InversionMeshOptions): SectionLayout {
   const scales = depthScales(resistivitiesOf(lineData));
-  const { geometry, concerns } = sectionGeometry(lineData.stations, options);
+  const { geometry, findings } = sectionGeometry(lineData.stations, options);
   const mesh = inversionMesh(geometry, scales, options);
   const { groups, order } = sectionTasks(lineData, mesh);
   const data = order.map((index) => lineData.data[index]!);
-  return { lineData, mesh, groups, order, data, medianOhmM: scales.resistivity, concerns };
+  return { lineData, mesh, groups, order, data, medianOhmM: scales.resistivity, findings };
 }
 
 function stationsOf({ stations }: LineData): ModelStation[] {

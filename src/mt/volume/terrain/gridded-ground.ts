@@ -1,8 +1,8 @@
 /** The ground from an elevation grid, and how far that grid can be trusted for the survey. */
 import { DataError } from '../../data-error';
+import { note, doubt, applicable, type Finding } from '../../finding';
 import { neighbourSearch } from '../../geometry/map-points';
 import { localProjection } from '../../geometry/projection';
-import { applicableConcerns, type Concern } from '../../inversion/concern';
 import { fromMeshAxes, type MeshPlacement } from '../../model/placement';
 import { indicesWhere, isPresent, range } from '../../numerics/arrays';
 import { extent, mean, median } from '../../numerics/statistics';
@@ -38,46 +38,73 @@ function filledFromNearest(columns: readonly Column[], elevationsM: readonly (nu
   return columns.map((column, i) => elevationsM[i] ?? elevationsM[known[nearest(asMapPoint(column), 1)[0]!]!]!);
 }
 
-function gapConcerns(
+function gapFindings(
   { columns }: MeshPlan,
   stations: readonly SurveyedStation[],
   sampledM: readonly (number | null)[],
   file: string,
-): Concern[] {
+): Finding[] {
   const gaps = columns.filter((_, i) => sampledM[i] === null);
   if (gaps.length === 0) return [];
   const [southM, northM] = extent(stations.map(({ xM }) => xM));
   const [westM, eastM] = extent(stations.map(({ yM }) => yM));
   const nInside = gaps.filter(({ xM, yM }) => xM > southM && xM < northM && yM > westM && yM < eastM).length;
   const where = nInside > 0 ? `${nInside} of them among the stations` : 'none of them between stations';
-  const text = `${file} does not cover the mesh: it has no elevation for ${gaps.length} of the ${columns.length} columns, ${where}. They take that of the nearest column that has one, so any sea there becomes land.`;
-  return [{ text, serious: nInside > 0 }];
+  const uncovered = note(
+    'grid_too_small',
+    '{file} does not cover the mesh: it has no elevation for {nGaps} of the {nColumns} columns, {where}.',
+    {
+      file,
+      nGaps: gaps.length,
+      nColumns: columns.length,
+      where,
+      detail: 'They take that of the nearest column that has one, so any sea there becomes land.',
+    },
+  );
+  return [nInside > 0 ? { ...uncovered, weight: 'review' } : uncovered];
 }
 
 /** Grids of the land, such as SRTM and Copernicus, give the sea's surface or nothing where the sea is. */
-function seaSurfaceConcerns(sampledM: readonly (number | null)[], seaLevelM: number | null, file: string): Concern[] {
+function seaSurfaceFindings(sampledM: readonly (number | null)[], seaLevelM: number | null, file: string): Finding[] {
   const nLevel = sampledM.filter((elevationM) => elevationM === seaLevelM).length;
   if (seaLevelM === null || nLevel === 0) return [];
-  const text = `${file} is exactly at sea level in ${nLevel} of the ${sampledM.length} columns, so it seems to give the sea's surface and not its floor. The model has dry land there, and no coast effect. Use a grid with bathymetry, such as GEBCO's, or set sea: false.`;
-  return [{ text, serious: true }];
+  return [
+    doubt(
+      'grid_without_sea_floor',
+      "{file} is exactly at sea level in {nLevel} of the {nColumns} columns, so it seems to give the sea's surface and not its floor.",
+      {
+        file,
+        nLevel,
+        nColumns: sampledM.length,
+        detail: 'The model has dry land there, and no coast effect.',
+        fix: "Use a grid with bathymetry, such as GEBCO's, or set sea: false.",
+      },
+    ),
+  ];
 }
 
-function disagreementConcerns(
+function disagreementFindings(
   stations: readonly SurveyedStation[],
   gridM: readonly (number | null)[],
   file: string,
-): Concern[] {
+): Finding[] {
   const compared = stations.flatMap(({ name, elevationM }, i) =>
     isPresent(elevationM) && isPresent(gridM[i]) ? [{ name, aboveM: elevationM - gridM[i] }] : [],
   );
   const apart = compared.filter(({ aboveM }) => Math.abs(aboveM) > AGREEMENT_M);
   const names = apart.map(({ name, aboveM }) => `${name} (${aboveM > 0 ? '+' : '−'}${Math.abs(aboveM).toFixed(0)} m)`);
   const typicalM = median(compared.map(({ aboveM }) => Math.abs(aboveM)));
-  const isGeneral = typicalM > AGREEMENT_M;
-  const text = isGeneral
-    ? `${file} disagrees with the stations' elevations, typically by ${typicalM.toFixed(0)} m. Check its coordinate system, its unit and its datum. The grid is followed, and these lie over ${AGREEMENT_M} m above or below it`
-    : `${file} is followed, but by their own elevations these stations lie over ${AGREEMENT_M} m above or below it`;
-  return [{ text, names, serious: isGeneral }];
+  const beyond = `lie over ${AGREEMENT_M} m above or below it: {stations}.`;
+  const values = { file, typicalM, stations: names };
+  if (typicalM <= AGREEMENT_M) {
+    return [
+      note('stations_off_grid', `{file} is followed, but by their own elevations these stations ${beyond}`, values),
+    ];
+  }
+  const detail = `The grid is followed, and these ${beyond}`;
+  const fix = 'Check its coordinate system, its unit and its datum.';
+  const text = "{file} disagrees with the stations' elevations, typically by {typicalM:0} m.";
+  return [doubt('grid_disagrees', text, { ...values, detail, fix })];
 }
 
 /** The elevation of each column. `seaLevelM` is null where there is no sea. */
@@ -86,7 +113,7 @@ export function groundFromGrid(
   stations: readonly SurveyedStation[],
   source: ElevationSource,
   frame: Frame & { seaLevelM: number | null },
-): { elevationsM: number[]; concerns: Concern[] } {
+): { elevationsM: number[]; findings: Finding[] } {
   const atStationsM = stations.map((station) => source.elevationAt(station));
   if (!atStationsM.some(isPresent)) {
     const { name, latitude, longitude } = stations[0]!;
@@ -96,8 +123,8 @@ export function groundFromGrid(
     );
   }
   const sampledM = sampledColumns(plan.columns, source, frame);
-  const gaps = gapConcerns(plan, stations, sampledM, source.name);
-  const seaSurface = seaSurfaceConcerns(sampledM, frame.seaLevelM, source.name);
+  const gaps = gapFindings(plan, stations, sampledM, source.name);
+  const seaSurface = seaSurfaceFindings(sampledM, frame.seaLevelM, source.name);
 
   const isUnderSea = (elevationM: number) => frame.seaLevelM !== null && elevationM < frame.seaLevelM;
   for (const [i, station] of stations.entries()) {
@@ -107,18 +134,17 @@ export function groundFromGrid(
     // On a coast, a column's mean could drown a station on land or strand one at sea.
     if (ownM !== null && (!isPresent(meanM) || isUnderSea(meanM) !== isUnderSea(ownM))) sampledM[column] = ownM;
   }
-  const uncovered = {
-    text: `${source.name} has no elevation at these stations`,
-    names: namesOf(stations.filter((_, i) => atStationsM[i] === null)),
-    serious: true,
-  };
+  const uncovered = doubt('grid_misses_stations', '{file} has no elevation at these stations: {stations}.', {
+    file: source.name,
+    stations: namesOf(stations.filter((_, i) => atStationsM[i] === null)),
+  });
   return {
     elevationsM: filledFromNearest(plan.columns, sampledM),
-    concerns: applicableConcerns([
+    findings: applicable([
       ...gaps,
       ...seaSurface,
       uncovered,
-      ...disagreementConcerns(stations, atStationsM, source.name),
+      ...disagreementFindings(stations, atStationsM, source.name),
     ]),
   };
 }

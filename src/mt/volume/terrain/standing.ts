@@ -1,5 +1,5 @@
 /** Where the stations stand in a mesh with relief. */
-import { applicableConcerns, type Concern } from '../../inversion/concern';
+import { note, doubt, applicable, type Finding } from '../../finding';
 import { groupBy } from '../../numerics/arrays';
 import { maximum } from '../../numerics/statistics';
 import { namesOf } from '../../survey/station';
@@ -21,11 +21,11 @@ const MAX_WATER_SKIN_DEPTHS = 5;
 const NOTICED_MOVE_M = 30;
 
 /** Says which stations are taken to be under water, and doubts those whose elevations or data say otherwise. */
-export function seaFloorConcerns(
+export function seaFloorFindings(
   stations: readonly StandingStation[],
   data: readonly TensorDatum[],
   { levelM, resistivity }: Sea,
-): Concern[] {
+): Finding[] {
   const dataByStation = groupBy(data, ({ station }) => station);
   function seemsDry({ name, elevationM, modelElevationM }: StandingStation): boolean {
     if (elevationM !== null && elevationM >= levelM) return true;
@@ -33,23 +33,25 @@ export function seaFloorConcerns(
     return levelM - modelElevationM! > MAX_WATER_SKIN_DEPTHS * skinDepthM(resistivity, highestHz);
   }
   const wet = stations.filter(({ modelElevationM }) => modelElevationM! < levelM);
-  const sea = `Ground below ${levelM} m is under a sea of ${resistivity} Ω·m; if it is dry land, set sea: false`;
-  if (wet.length === 0) return [{ text: `${sea}.`, serious: false }];
-  return applicableConcerns([
-    { text: `${sea}. On the sea floor`, names: namesOf(wet), serious: false },
-    {
-      text: 'Put on the sea floor, though they have an elevation on land, or periods too short to pass through so much water',
-      names: namesOf(wet.filter(seemsDry)),
-      serious: true,
-    },
+  const sea = note('sea_assumed', 'Ground below {levelM} m is under a sea of {resistivity} Ω·m.', {
+    levelM,
+    resistivity,
+    fix: 'If it is dry land, set sea: false.',
+  });
+  const dry =
+    'Put on the sea floor, though they have an elevation on land, or periods too short to pass through so much water: {stations}.';
+  return applicable([
+    sea,
+    note('on_sea_floor', 'On the sea floor: {stations}.', { stations: namesOf(wet) }),
+    doubt('dry_on_sea_floor', dry, { stations: namesOf(wet.filter(seemsDry)) }),
   ]);
 }
 
-export function movedConcerns(stations: readonly StandingStation[]): Concern[] {
+export function movedFindings(stations: readonly StandingStation[]): Finding[] {
   const moved = stations.filter(
     ({ elevationM, modelElevationM }) =>
       elevationM !== null && Math.abs(elevationM - modelElevationM!) > NOTICED_MOVE_M,
   );
-  const text = `On the model's own ground, which is over ${NOTICED_MOVE_M} m from their elevations (see stations.csv)`;
-  return applicableConcerns([{ text, names: namesOf(moved), serious: false }]);
+  const text = `On the model's own ground, which is over ${NOTICED_MOVE_M} m from their elevations (see stations.csv): {stations}.`;
+  return applicable([note('stations_moved', text, { stations: namesOf(moved) })]);
 }

@@ -1,12 +1,10 @@
-import { RUNS_IF_INPUT_CHANGES } from '../../../plan/resume/reuse';
 import type { PreviewStep } from '../../../plan/results/preview';
 import type { PreviewData } from '../../server/runs/run-link';
 
-type Row = Pick<PreviewStep, 'name' | 'action' | 'reason'> & { detail: string };
+type Row = Pick<PreviewStep, 'name' | 'action' | 'reason' | 'isTentative'> & { detail: string };
 
 /** Where an earlier step must run first, what will happen is not yet known. */
-const actionOf = ({ action = 'run', reason }: Row): string =>
-  reason?.endsWith(RUNS_IF_INPUT_CHANGES) ? 'depends' : action;
+const actionOf = ({ action = 'run', isTentative }: Row): string => (isTentative ? 'depends' : action);
 
 function rowsOf({ steps, shared = [], variants }: PreviewData): Row[] {
   if (variants) return [...shared, ...variants].map((run) => ({ ...run, detail: run.steps.join(', ') }));

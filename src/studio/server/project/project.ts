@@ -1,7 +1,7 @@
 /** One survey and its edits. The files are the only record: they are read before every answer, and every change. */
-import { HTTPException } from 'hono/http-exception';
 import path from 'node:path';
-import { listed } from '../../../formats/text/messages';
+import { HTTPException } from 'hono/http-exception';
+import { listed } from '../../../mt/finding';
 import { layoutOf } from '../../../mt/geometry/layout';
 import { resolvePlan } from '../../../plan/definition/catalogue';
 import type { Plan } from '../../../plan/definition/schema';
@@ -10,8 +10,8 @@ import { applyChange, type Change, type Edits } from '../../shared/edits';
 import { lineOf } from '../../shared/line';
 import { readEditFile, writeEditFile } from './edit-file';
 import { checkWithin, localPath } from './folders';
-import { isStudioKey, PLAN_FILE, planFor, readPlan, settingsOf, writePlan } from './plan-file';
 import { keyOf } from './key';
+import { isStudioKey, PLAN_FILE, planFor, readPlan, settingsOf, writePlan } from './plan-file';
 import { snapshotOf, type Snapshot } from './snapshot';
 import { catalogue, filesNamedIn, stepOptionsOf } from './step-options';
 import { SurveyReader } from './survey-reader';

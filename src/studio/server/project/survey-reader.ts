@@ -2,7 +2,8 @@
 import { statSync } from 'node:fs';
 import { localFiles } from '../../../client/local-files';
 import { selectStations } from '../../../formats/stations/selection';
-import { readFieldFiles, readStations } from '../../../formats/stations/survey';
+import { skippedFinding, readFieldFiles, readStations } from '../../../formats/stations/survey';
+import { asWarning } from '../../../mt/finding';
 import { limitToPeriods, type PeriodRange } from '../../../mt/survey/frequencies';
 import type { Survey } from '../../../mt/survey/station';
 import { checkWithin } from './folders';
@@ -86,6 +87,6 @@ async function readAll(files: Files, [coordinates]: Files, options: LoadOptions)
   return {
     all: [...stations, ...leftOut],
     loaded: stations,
-    warnings: [...skipped.map(({ error, hint }) => `Skipped ${error} ${hint}`), ...warnings],
+    warnings: [...skipped.map(skippedFinding).map(asWarning), ...warnings],
   };
 }

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { note } from '../../../../mt/finding';
 import type { Inversion } from '../../../../mt/model/inversion';
 import { hasHint, PlanError } from '../../../../plan/plan-error';
 import { sha256 } from '../../../../store/artifacts/store';
@@ -51,8 +52,12 @@ async function* startOnce(
   const nDone = last?.iteration ?? 0;
   const maxIterations = driver.oneIterationAStart ? nDone + 1 : limits.maxIterations;
   if (nDone > 0 && !driver.oneIterationAStart) {
-    context.warn(
-      `${driver.title} went on from iteration ${nDone} with a new search direction, so its later iterations differ from those of an unbroken run.`,
+    context.report(
+      note(
+        'solver_restarted',
+        '{solver} went on from iteration {nDone} with a new search direction, so its later iterations differ from those of an unbroken run.',
+        { solver: driver.title, nDone },
+      ),
     );
   }
 

@@ -1,6 +1,7 @@
 /** The conductors and resistors that stand out in a model: their names, their figure and their table. */
 import * as z from 'zod';
 import { modelFigure, type ModelOptions } from '../../figures/models/model-figure';
+import { note } from '../../mt/finding';
 import { findBodies, type Body } from '../../mt/interpretation/bodies';
 import type { Inversion } from '../../mt/model/inversion';
 import { count } from '../fields';
@@ -35,7 +36,11 @@ function withNames(bodies: readonly Body[]): (Body & { name: string })[] {
 export function namedBodies(context: AgentContext, inversion: Inversion, contrast: number, backgroundOhmM?: number) {
   const { background, bodies: found } = findBodies(inversion, contrast, backgroundOhmM);
   if (found.length > MAX_BODIES)
-    context.warn(`Only the ${MAX_BODIES} most prominent of ${found.length} bodies are listed.`);
+    context.report(
+      note('bodies_not_listed', `Only the ${MAX_BODIES} most prominent of {nBodies} bodies are listed.`, {
+        nBodies: found.length,
+      }),
+    );
   return { background, bodies: withNames(found.slice(0, MAX_BODIES)), nBodies: found.length };
 }
 

@@ -1,33 +1,14 @@
 /** The first page's sentences on what was found. Every number in them is a step's own result. */
-import * as z from 'zod';
 import { depthShownM } from '../../figures/sections/model-section';
 import type { ModelSection } from '../../figures/sections/section-figure';
-import { DEPTH_LIMITS } from '../../mt/interpretation/resolved-region';
 import { isAcceptableMisfit } from '../../mt/model/fit';
-import { sentencesOf } from '../words/codes';
+import { isPresent } from '../../mt/numerics/arrays';
 import { lengthInWords, resistivityInWords } from '../words/quantities';
-import { bodiesInWords, hasBaseBelow, withBodies } from './body-words';
+import { bodiesInWords, hasBaseBelow } from './body-words';
+import type { Facts, Level } from './facts';
 import { mainFigureOf, sectionIn } from './main-figure';
-import { dataOf, type ReportedStep } from './reported-step';
+import { factsOf, type ReportedStep } from './reported-step';
 import { modelStepIn, topicOf } from './topics';
-
-/** The optional keys are not in every release's results. */
-const fitted = z.object({
-  rms: z.number(),
-  targetRms: z.number().optional(),
-  rmsWithAllowances: z.number().optional(),
-  depthOfInvestigationM: z.number(),
-  depthLimitedBy: z.enum(DEPTH_LIMITS).optional(),
-  depthShownM: z.number().optional(),
-});
-
-const modelled = fitted.extend(withBodies.shape);
-
-const ensemble = z.object({ nMembers: z.number(), spreadLog10: z.number(), comparableRms: z.number() });
-
-const level = z.object({ depthM: z.number(), resistivity: z.number() });
-
-const layered = fitted.extend({ mostConductive: level, mostResistive: level });
 
 /** A target above 1 may be met and still leave the data unexplained, so the fit is judged against the errors. */
 const explainsData = (rms: number): boolean => isAcceptableMisfit(rms, 1);
@@ -38,20 +19,21 @@ const MENTIONED_SHARE = 0.9;
 /** A base is a cell's, so it may pass the depth of investigation by less than this factor and mean nothing. */
 const DEEPER_FACTOR = 1.2;
 
-const hasAllowances = ({ rms, rmsWithAllowances = rms }: Findings): boolean =>
-  rmsWithAllowances < MENTIONED_SHARE * rms;
+const hasAllowances = ({ rms, rmsWithAllowances }: Conclusions): boolean =>
+  isPresent(rms) && isPresent(rmsWithAllowances) && rmsWithAllowances < MENTIONED_SHARE * rms;
 
-function fitInWords(findings: Findings): string {
-  const { rms, rmsWithAllowances = rms, targetRms = 1, subject = 'The model' } = findings;
+function fitInWords(conclusions: Conclusions): string {
+  const { rms, rmsWithAllowances, targetRms = 1, subject = 'The model' } = conclusions;
+  if (rms === null) return 'The model came without its response, so how well it explains the data is not known.';
   const misfit = `RMS misfit ${rms.toFixed(2)}, where 1 is a fit${targetRms === 1 ? '' : ` and the target was ${targetRms}`}`;
   if (explainsData(rms)) return `${subject} explains the data within their errors (${misfit}).`;
   const verdict = `${subject} does not explain the data within their errors (${misfit})`;
-  if (!hasAllowances(findings)) return `${verdict}, so take only its broad pattern, and that with care.`;
-  return `${verdict}. It was not made to fit what is suspect or not two-dimensional; allowing for that, the misfit is ${rmsWithAllowances.toFixed(2)}. Take its broad pattern, which may include ground beside the line.`;
+  if (!hasAllowances(conclusions)) return `${verdict}, so take only its broad pattern, and that with care.`;
+  return `${verdict}. It was not made to fit what is suspect or not two-dimensional; allowing for that, the misfit is ${rmsWithAllowances!.toFixed(2)}. Take its broad pattern, which may include ground beside the line.`;
 }
 
-function depthInWords(findings: Findings): string {
-  const { depthOfInvestigationM, depthLimitedBy, depthShownM: shownM = Infinity, isDeeperInPlaces } = findings;
+function depthInWords(conclusions: Conclusions): string {
+  const { depthOfInvestigationM, depthLimitedBy, depthShownM: shownM = Infinity, isDeeperInPlaces } = conclusions;
   if (depthOfInvestigationM === 0) return 'The data constrain no depth of the model.';
   if (shownM < depthOfInvestigationM) {
     return `The section and this summary reach ${lengthInWords(shownM)} below ground, and the soundings see deeper.`;
@@ -59,12 +41,12 @@ function depthInWords(findings: Findings): string {
   const depth = `about ${lengthInWords(depthOfInvestigationM)} below ground${isDeeperInPlaces ? ', and deeper in places' : ''}`;
   if (depthLimitedBy === 'length') return `A line of this length supports a section to ${depth}.`;
   if (depthLimitedBy === 'source') return `The transmitter's far field reaches to ${depth}.`;
-  return hasAllowances(findings)
+  return hasAllowances(conclusions)
     ? `What is two-dimensional in the data reaches to ${depth}.`
     : `The data see to ${depth}.`;
 }
 
-function spreadInWords({ nMembers, spreadLog10 }: z.output<typeof ensemble>): string {
+function spreadInWords({ nMembers, spreadLog10 }: Facts['ensemble']): string {
   const factor = (10 ** spreadLog10).toFixed(2);
   return `The section is the median of ${nMembers} models, which differ by a typical factor of ${factor}; the true error is larger.`;
 }
@@ -74,18 +56,20 @@ function lastResultInWords(steps: readonly ReportedStep[]): string {
   const last = (['model', 'other'] as const).flatMap(
     (topic) => steps.filter((step) => topicOf(step) === topic).at(-1) ?? [],
   );
-  const summaries = last.map(({ result }) => sentencesOf(result.summary)[0]);
+  const summaries = last.map(({ result }) => result.summary);
   const hasModel = steps.some((step) => topicOf(step) === 'model');
   const hasInputs = steps.some((step) => topicOf(step) === 'inputs');
   const prepared = hasInputs ? 'The data have been prepared for an inversion. ' : '';
   return [...summaries, ...(hasModel ? [] : [`${prepared}This report holds no model of the ground.`])].join(' ');
 }
 
-function levelInWords({ depthM, resistivity }: z.output<typeof level>): string {
+function levelInWords({ depthM, resistivity }: Level): string {
   return `about ${resistivityInWords(resistivity)}, ${depthM === 0 ? 'at the surface' : `at a depth of ${lengthInWords(depthM)}`}`;
 }
 
-interface Findings extends z.output<typeof fitted> {
+type Fit = Facts['fit'];
+
+interface Conclusions extends Fit {
   /** What has that misfit, where the model shown does not. */
   subject?: string;
   found: string;
@@ -102,46 +86,52 @@ export interface WordsSetting {
   section?: ModelSection;
 }
 
-function findingsOfEvaluation(
+function conclusionsOfEvaluation(
   steps: readonly ReportedStep[],
   { hasLaterFigure, section }: WordsSetting,
-): Findings | undefined {
+): Conclusions | undefined {
   const step = modelStepIn(steps);
-  const model = dataOf(step, modelled);
-  if (!model) return undefined;
-  const members = dataOf(step, ensemble);
+  const model = factsOf(step, 'fit');
+  const bodies = factsOf(step, 'bodies');
+  if (!model || !bodies) return undefined;
+  const members = factsOf(step, 'ensemble');
   const picture = section ?? sectionIn(mainFigureOf(steps));
   const isUnseen = model.depthOfInvestigationM === 0;
-  const found = isUnseen ? 'No body can be made out.' : bodiesInWords(model, picture, hasLaterFigure);
+  const found = isUnseen ? 'No body can be made out.' : bodiesInWords(bodies, picture, hasLaterFigure);
   const depths = {
     depthShownM: section ? depthShownM(section) : model.depthShownM,
-    isDeeperInPlaces: hasBaseBelow(DEEPER_FACTOR * model.depthOfInvestigationM, model.bodies, picture),
+    isDeeperInPlaces: hasBaseBelow(DEEPER_FACTOR * model.depthOfInvestigationM, bodies.bodies, picture),
   };
   if (!members) return { ...model, ...depths, found, limits: [] };
   const subject = "The ensemble's typical model";
   return { ...model, ...depths, rms: members.comparableRms, subject, found, limits: [spreadInWords(members)] };
 }
 
-function findingsOfLayers(steps: readonly ReportedStep[]): Findings | undefined {
-  const model = dataOf(modelStepIn(steps), layered);
-  if (!model) return undefined;
-  const { mostConductive, mostResistive } = model;
+function conclusionsOfLayers(steps: readonly ReportedStep[]): Conclusions | undefined {
+  const step = modelStepIn(steps);
+  const model = factsOf(step, 'fit');
+  const layers = factsOf(step, 'layers');
+  if (!model || !layers) return undefined;
+  const { mostConductive, mostResistive } = layers;
   const found = `By the median of the stations' layered models, the ground is most conductive at ${levelInWords(mostConductive)}, and most resistive at ${levelInWords(mostResistive)}.`;
   return { ...model, found, limits: ['Each station has a model of its own, which ignores changes to its sides.'] };
 }
 
 /** A paragraph on what was found, and one on how far to trust it, which comes first if the fit is poor. */
-export function findingsIn(steps: readonly ReportedStep[], setting: WordsSetting = { hasLaterFigure: true }): string[] {
-  const findings = findingsOfEvaluation(steps, setting) ?? findingsOfLayers(steps);
+export function conclusionsIn(
+  steps: readonly ReportedStep[],
+  setting: WordsSetting = { hasLaterFigure: true },
+): string[] {
+  const conclusions = conclusionsOfEvaluation(steps, setting) ?? conclusionsOfLayers(steps);
   const unfinished = steps.some((one) => topicOf(one) === 'unfinished') ? ['Part of the work could not be done.'] : [];
-  if (!findings) return [[...unfinished, lastResultInWords(steps)].join(' ')];
-  const { rms, found, limits } = findings;
+  if (!conclusions) return [[...unfinished, lastResultInWords(steps)].join(' ')];
+  const { rms, found, limits } = conclusions;
   const trust = [
-    fitInWords(findings),
+    fitInWords(conclusions),
     ...limits,
-    depthInWords(findings),
+    depthInWords(conclusions),
     'A smooth model blurs edges, and resistivity alone identifies no rock.',
   ];
   const paragraphs = [found, trust.join(' ')];
-  return [...unfinished, ...(explainsData(rms) ? paragraphs : paragraphs.reverse())];
+  return [...unfinished, ...(rms !== null && explainsData(rms) ? paragraphs : paragraphs.reverse())];
 }

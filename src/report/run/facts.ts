@@ -1,0 +1,76 @@
+/** What a report may learn from a step's data. An agent says which of these its output holds, and the compiler checks it. */
+import type { DepthLimit } from '../../mt/interpretation/resolved-region';
+import type { DataUsed } from '../../mt/model/fit';
+
+/** In the report's order. */
+export const TOPICS = {
+  unfinished: 'What could not be done',
+  data: 'Data and their quality',
+  processing: 'Processing, and what it changed',
+  strike: 'Dimensionality and strike',
+  model: 'The model and its fit',
+  inputs: 'Inputs for an inversion',
+  uncertainty: 'Uncertainty',
+  other: 'Further results',
+  files: 'Files for other programs',
+} as const;
+
+export type Topic = keyof typeof TOPICS;
+
+export interface ReportedBody {
+  body: string;
+  kind: string;
+  resistivity: number;
+  topM: number;
+  bottomM: number;
+  typicalTopM?: number;
+  typicalBottomM?: number;
+  topAtYM?: number;
+  stations?: string[];
+  surroundings?: number;
+  closedBelow: boolean;
+  yMinM: number;
+  yMaxM: number;
+  xMinM?: number | null;
+  support?: number;
+}
+
+export interface Level {
+  depthM: number;
+  resistivity: number;
+}
+
+export interface Facts {
+  survey: { summaryStats: { nStations: number; globalTMinS: number; globalTMaxS: number }; lines?: unknown[] };
+  quality: { nMasked: number; qcTable: { nValues: number }[] };
+  staticShift: { shiftFactors: unknown };
+  strike: {
+    strike: number | null;
+    estimatedStrike?: number | null;
+    dimensionality?: string | null;
+    is3D?: boolean | null;
+  };
+  dataUsed: { dataUsed?: DataUsed };
+  /** The misfits are null for a model that came without its response. */
+  fit: {
+    rms: number | null;
+    targetRms?: number;
+    rmsWithAllowances?: number | null;
+    depthOfInvestigationM: number;
+    depthLimitedBy?: DepthLimit;
+    depthShownM?: number;
+  };
+  /** `stationOrder` goes from the left of the model's section to its right. */
+  bodies: { bodies: ReportedBody[]; nBodies?: number; stationOrder?: string[] };
+  ensemble: { nMembers: number; spreadLog10: number; comparableRms: number };
+  layers: { mostConductive: Level; mostResistive: Level };
+}
+
+export type FactsIn<Data> = { [Name in keyof Facts]: Data extends Facts[Name] ? Name : never }[keyof Facts];
+
+/** How an agent's steps appear in a report. */
+export interface InReport<Told extends keyof Facts = keyof Facts> {
+  topic: Topic;
+  title: string;
+  tells?: readonly Told[];
+}
