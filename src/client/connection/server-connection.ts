@@ -38,6 +38,8 @@ const WORKFLOW_TASK_QUEUE = 1;
 
 /** A restarted server is found again within a second. */
 const QUICK_RECONNECT = { 'grpc.initial_reconnect_backoff_ms': 100, 'grpc.max_reconnect_backoff_ms': 1000 };
+/** One page of a history can be far over gRPC's usual 4 MB. This is the limit that workers have. */
+const LARGE_REPLIES = { 'grpc.max_receive_message_length': 128 * 2 ** 20 };
 const NO_PROXY = { 'grpc.enable_http_proxy': 0 };
 
 function leaseEmbeddedServer(options: ConnectionOptions): Promise<Lease> {
@@ -72,7 +74,7 @@ export class ServerConnection {
     try {
       const connecting = sdk.Connection.connect({
         ...target.connection,
-        channelArgs: lease ? { ...QUICK_RECONNECT, ...NO_PROXY } : QUICK_RECONNECT,
+        channelArgs: { ...QUICK_RECONNECT, ...LARGE_REPLIES, ...(lease && NO_PROXY) },
         connectTimeout: lease ? SERVER_START_TIMEOUT_MS : CONNECT_TIMEOUT_MS,
       });
       const connection = await (lease ? Promise.race([connecting, lease.broken]) : connecting);

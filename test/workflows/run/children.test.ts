@@ -5,7 +5,7 @@ import { openActivities } from '../../../activities/setup';
 import { WORKFLOW_TYPES } from '../../../src/plan/protocol/workflow-types';
 import * as workflows from '../../../workflows';
 import { synthetic, testLong } from '../../support/data';
-import { ROOT, scratch } from '../../support/drive.cjs';
+import { mtflow, ROOT, scratch } from '../../support/drive.cjs';
 import { withClient } from '../../support/temporal';
 import { coordinator, ref, toy } from '../../support/toys';
 
@@ -50,12 +50,13 @@ test('the list of workflow types, by which gc knows what to keep, is what a work
 const LONG_TEXT = '\u00e9'.repeat(300_000);
 const N_AT_ONCE = 8;
 
-test('children with large requests all start, however many start at once', async () => {
+test('children with large requests all start, however many start at once, and the history can be read', async () => {
   const surveys = Array.from({ length: N_AT_ONCE }, () => synthetic('layered'));
   const load = { name: 'load', agent: 'MTLoaderAgent', input: { path: ref('config.path') } };
   const plan = { name: 'large', description: LONG_TEXT, steps: [load] };
-  const { summary } = await runBatch(plan, surveys, {}, { outputDir: scratch(), concurrency: N_AT_ONCE });
+  const { summary, workflowId } = await runBatch(plan, surveys, {}, { outputDir: scratch(), concurrency: N_AT_ONCE });
   expect(summary).toContain(`${N_AT_ONCE} succeeded`);
+  expect((await mtflow(['status', workflowId, '--json'])).json.state).toBe('success');
 });
 
 testLong('so do steps with large inputs', async () => {
