@@ -5,21 +5,16 @@ import { depthSlices } from '../../figures/models/depth-slices';
 import { meshPlaceNote } from '../../figures/models/model-figure';
 import { frameSize, MIN_FRAME_WIDTH } from '../../figures/sections/frame';
 import { endLabels } from '../../figures/sections/location';
-import {
-  depthShownM,
-  modelSection,
-  usualDepthM,
-  type ModelSection,
-  type SectionOptions,
-} from '../../figures/sections/model-section';
+import { depthShownM, modelSection, usualDepthM, type SectionOptions } from '../../figures/sections/model-section';
 import { holesOffGround } from '../../figures/sections/overlays';
+import type { ModelSection } from '../../figures/sections/section-figure';
 import { listed } from '../../formats/text/messages';
 import { placeOfEnd } from '../../mt/geometry/corridor';
 import type { Gridding } from '../../mt/geometry/gridding';
-import { layoutOf, type Layout } from '../../mt/geometry/layout';
+import type { Layout } from '../../mt/geometry/layout';
 import { firstLayerM } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
-import { modelSurvey } from '../../mt/model/model-survey';
+import { modelLayout, modelSurvey } from '../../mt/model/model-survey';
 import { significant } from '../../mt/numerics/rounding';
 import { cutSection, lineLetter, markedWithinM, usualLines, type CutLine } from '../../mt/views/cut';
 import { placeOverlays } from '../../mt/views/overlays';
@@ -109,11 +104,12 @@ export async function saveVolumeFigures(
   context.saveFigure(depthSlices(name, caption + meshPlaceNote(inversion), slices, { ...options, lines }));
 
   const given = await readOverlays(context, inversion, look);
-  const near = `Stations within ${lengthText(significant(markedWithinM(layout), 2))} of the line are shown.`;
+  const within = lengthText(significant(markedWithinM(layout), 2));
+  const near = layout.isMeshCore ? '' : ` Stations within ${within} of the line are shown.`;
   const drawn = lines.map((cutLine) => {
     const section = cutSection(volume, cutLine);
     const overlays = placeOverlays(section, given);
-    const subject = `The resistivity along line ${endLabels(cutLine.name).join('–')}. ${near}${meshPlaceNote(inversion)}`;
+    const subject = `The resistivity along line ${endLabels(cutLine.name).join('–')}.${near}${meshPlaceNote(inversion)}`;
     const cutOptions = { ...options, overlays, lineName: cutLine.name };
     return { overlays, shownM: saveSection(context, `section_${cutLine.name}`, subject, section, cutOptions) };
   });
@@ -143,7 +139,7 @@ export async function saveModelFigures(
   look: ModelLook,
 ): Promise<number> {
   if (isVolume(inversion)) {
-    const layout = layoutOf(modelSurvey(inversion));
+    const layout = modelLayout(inversion);
     return saveVolumeFigures(context, inversion, { name, caption, layout, gridding: 'idw' }, look);
   }
   checkLook(look);

@@ -1,13 +1,13 @@
-import { layoutOf } from '../../mt/geometry/layout';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
 import { groundCells, type Grid } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
 import { gridOf } from '../../mt/model/model';
-import { modelSurvey } from '../../mt/model/model-survey';
+import { modelLayout } from '../../mt/model/model-survey';
 import { sectionOf } from '../../mt/views/section';
 import { meshSlices } from '../../mt/views/slices';
 import { resistivityScale, type ColourScale, type ContinuousScale } from '../drawing/colours';
-import { modelSection, type ModelSection, type SectionLook } from '../sections/model-section';
+import { modelSection, type SectionLook } from '../sections/model-section';
+import type { ModelSection } from '../sections/section-figure';
 import { depthSlices, type DepthSlices } from './depth-slices';
 import type { OutlinedBody } from './outline';
 
@@ -42,6 +42,6 @@ export function modelFigure(
   const coloured = { ...options, colours: options.colours ?? scaleOfModel(inversion) };
   if (inversion.model.kind !== 'volume')
     return modelSection(name, caption, sectionOf(inversion, options.grid), coloured);
-  const slices = meshSlices(inversion, layoutOf(modelSurvey(inversion)), options.depthsM, options.grid);
+  const slices = meshSlices(inversion, modelLayout(inversion), options.depthsM, options.grid);
   return depthSlices(name, caption + meshPlaceNote(inversion), slices, coloured);
 }

@@ -1,3 +1,4 @@
+import { greatest, least } from 'd3-array';
 import { layoutOf } from '../geometry/layout';
 import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
@@ -5,7 +6,9 @@ import type { Datum } from '../inversion/data';
 import type { Inversion } from '../model/inversion';
 import { levelModel, SECTION_X_EDGES_M } from '../model/model';
 import { midpoints } from '../numerics/cells';
-import { meshElevationM, usedTransmitter, type Station, type Survey } from '../survey/station';
+import { significant } from '../numerics/rounding';
+import { median } from '../numerics/statistics';
+import { meshElevationM, namesOf, usedTransmitter, type Station, type Survey } from '../survey/station';
 import { controlledSourceDepthM, type SoundingPoint } from '../tensor/impedance';
 import type { Occam1DResult } from './occam1d';
 
@@ -34,7 +37,7 @@ interface Placement {
 
 function placeColumns(stations: Survey): Placement {
   const { placed, unplaced, azimuthDeg } = layoutOf(stations);
-  if (unplaced.length > 0) {
+  if (placed.length === 0) {
     return {
       offsetsM: stations.map((_, i) => i * NOMINAL_SPACING_M),
       marginM: NOMINAL_SPACING_M,
@@ -42,10 +45,14 @@ function placeColumns(stations: Survey): Placement {
     };
   }
   const offsetByStation = new Map(placed.map((point) => [point.station, offsetAlongM(point, azimuthDeg)]));
+  const marginM = typicalSpacingM(placed) ?? NOMINAL_SPACING_M;
+  const endM = offsetAlongM(placed.at(-1)!, azimuthDeg);
+  for (const [i, station] of unplaced.entries()) offsetByStation.set(station, endM + (i + 1) * marginM);
+  const beyond = `, and then ${namesOf(unplaced).join(', ')} beyond its end for want of a position`;
   return {
     offsetsM: stations.map((station) => offsetByStation.get(station)!),
-    marginM: typicalSpacingM(placed) ?? NOMINAL_SPACING_M,
-    spacedBy: `projected onto a line at ${azimuthDeg.toFixed(0)}°`,
+    marginM,
+    spacedBy: `projected onto a line at ${azimuthDeg.toFixed(0)}°${unplaced.length > 0 ? beyond : ''}`,
   };
 }
 
@@ -81,4 +88,26 @@ export function stitch(
     history: [],
   };
   return { section, spacedBy };
+}
+
+export interface Level {
+  /** Of a layer's top, below the ground. */
+  depthM: number;
+  resistivity: number;
+}
+
+/** The extremes of the stations' median model, down to `seenToM`. Each model has a resistivity for each of `topsM`. */
+export function extremeLevels(
+  models: readonly (readonly number[])[],
+  topsM: readonly number[],
+  seenToM: number,
+): { mostConductive: Level; mostResistive: Level } {
+  const levels = topsM
+    .filter((topM) => topM <= seenToM)
+    .map((topM, layer) => ({
+      depthM: significant(topM, 3),
+      resistivity: significant(10 ** median(models.map((model) => Math.log10(model[layer]!))), 3),
+    }));
+  const resistivityOf = ({ resistivity }: Level) => resistivity;
+  return { mostConductive: least(levels, resistivityOf)!, mostResistive: greatest(levels, resistivityOf)! };
 }

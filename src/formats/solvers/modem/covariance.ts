@@ -10,7 +10,7 @@ import { LineReader } from '../line-reader';
 
 /** The program skips this many lines at the top. */
 const HEADER_LINES = 16;
-const HEADER = new RegExp(`^(?:.*\\n){${HEADER_LINES}}`);
+const HEADER = new RegExp(`^(?:[^\\n]*\\n){${HEADER_LINES}}`);
 
 const MASKS: Record<Material, number> = { air: 0, ground: 1, sea: 9 };
 
@@ -50,15 +50,20 @@ export function writeCovariance(mesh: Mesh3D, smoothing: number, materialAt: Mat
   ]);
 }
 
-/** The mask of each of a model's cells, in the model's order. */
-export function readMasks({ name, text }: TextFile, mesh: Edges): number[] {
-  // The header's line ends stay, so that an error names the right line.
-  const reader = new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
+/** The header's line ends stay, so that an error names the right line. */
+const readerOf = ({ name, text }: TextFile) =>
+  new LineReader({ name, text: text.replace(HEADER, '\n'.repeat(HEADER_LINES)) });
+
+export function isCovarianceOf(source: TextFile, mesh: Edges): boolean {
   const { nx, ny, nz } = gridShape(mesh);
-  const counts = reader.numbers(3, 'the cell counts');
-  if (counts.join() !== [nx, ny, nz].join()) {
-    throw reader.error(`it is for ${counts.join(' × ')} cells, and the model has ${nx} × ${ny} × ${nz}.`);
-  }
+  return readerOf(source).numbers(3, 'the cell counts').join() === [nx, ny, nz].join();
+}
+
+/** The mask of each of a model's cells, in the model's order. The file must be for that model. */
+export function readMasks(source: TextFile, mesh: Edges): number[] {
+  const reader = readerOf(source);
+  const { nx, ny, nz } = gridShape(mesh);
+  reader.numbers(3, 'the cell counts');
   for (const count of [nz, nz, 1, 1]) reader.numbers(count, 'the smoothing');
   const [nExceptions] = reader.numbers(1, 'the number of exceptions');
   for (let i = 0; i < nExceptions!; i++) reader.numbers(3, 'the exceptions');
@@ -73,6 +78,19 @@ export function readMasks({ name, text }: TextFile, mesh: Edges): number[] {
     }
   }
   return masks;
+}
+
+export const hasSameAir = (model: Model, masks: readonly number[]): boolean =>
+  model.log10Rho.every((value, index) => Number.isNaN(value) === (masks[index] === MASKS.air));
+
+/** Sea water has about 0.3 ohm·m, and hardly any ground under 0.4. */
+const SEA_WATER_LOG10_RHO = Math.log10(0.4);
+
+/** Whether the first layer under the air is as conductive as sea water anywhere. */
+export function mayHaveSea({ mesh, log10Rho }: Model): boolean {
+  const { nx, ny } = gridShape(mesh);
+  const isAtSurface = (index: number) => index < nx * ny || Number.isNaN(log10Rho[index - nx * ny]);
+  return log10Rho.some((value, index) => value < SEA_WATER_LOG10_RHO && isAtSurface(index));
 }
 
 /** The mask for sea is also used to fix rock of known resistivity. Sea water is under this, and lies on top. */

@@ -1,16 +1,17 @@
 /** Reads what a ModEM inversion leaves in its folder. */
+import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation/resolved-region';
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import type { Model } from '../../../mt/model/model';
-import type { Complex } from '../../../mt/numerics/complex';
 import type { Component } from '../../../mt/survey/station';
 import type { TensorDatum } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
+import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
-import { fileFrom, type Files } from '../files';
-import { readMasks, withoutAirAndSea } from './covariance';
+import { fileFrom, type Files, type RunChoice } from '../files';
+import { hasSameAir, isCovarianceOf, mayHaveSea, readMasks, withoutAirAndSea } from './covariance';
 import { modemPlacement } from './placement';
-import { readModemData, readModemModel } from './reader';
+import { isModemModel, readModemData, readModemModel, readModemStations } from './reader';
 
 /** The program writes periods with fewer digits than it may have been given. */
 const PERIOD_TOLERANCE = 2e-5;
@@ -20,25 +21,37 @@ const ITERATION_MODEL = /^(.*_(?:NLCG|LBFGS|DCG)_(\d+))\.rho$/;
 
 const FIT_MODES: Record<Component, string> = { xx: 'xx', xy: 'xy', yx: 'yx', yy: 'yy', tx: 'tipperx', ty: 'tippery' };
 
-function fitRowsOf({ station, frequency, component, observed, error }: TensorDatum, predicted: Complex): FitRow[] {
-  const mode = FIT_MODES[component];
-  return [
-    { station, frequency, component: `${mode}_re`, observed: observed[0], predicted: predicted[0], error },
-    { station, frequency, component: `${mode}_im`, observed: observed[1], predicted: predicted[1], error },
-  ];
+const MODEL_ENDING = /\.(rho|ws|model|mod)$/i;
+
+/** What people call the model that an inversion starts from. */
+const STARTING_MODEL = /prior|start|initial/i;
+
+/** The real part, and the imaginary. */
+function observedRows({ station, frequency, component, observed, error }: TensorDatum): ObservedRow[] {
+  return ['re', 'im'].map((part, i) => {
+    return { station, frequency, component: `${FIT_MODES[component]}_${part}`, observed: observed[i]!, error };
+  });
 }
 
-/** Pairs observed with predicted values. The program reorders rows, rounds periods, and may write no errors. */
-export function modemFit(observed: readonly TensorDatum[], response: TextFile): FitRow[] {
-  const frequencies = [...new Set(observed.map(({ frequency }) => frequency))];
+/** Finds the prediction of a datum. The program reorders rows, and rounds periods. */
+function predictor(response: TextFile): (datum: TensorDatum) => TensorDatum | undefined {
+  const { data } = readModemData(response);
+  const frequencies = [...new Set(data.map(({ frequency }) => frequency))];
   function keyOf({ station, component, frequency }: TensorDatum): string {
     const index = frequencies.findIndex((other) => Math.abs(other / frequency - 1) < PERIOD_TOLERANCE);
     return `${station} ${component} ${index}`;
   }
-  const predictions = new Map(readModemData(response).data.map((datum) => [keyOf(datum), datum.observed]));
+  const predictions = new Map(data.map((datum) => [keyOf(datum), datum]));
+  return (datum) => predictions.get(keyOf(datum));
+}
+
+/** Pairs observed with predicted values. The errors are the observed ones, since the program may write none. */
+export function modemFit(observed: readonly TensorDatum[], response: TextFile): FitRow[] {
+  const predictionOf = predictor(response);
   return observed.flatMap((datum) => {
-    const predicted = predictions.get(keyOf(datum));
-    if (predicted) return fitRowsOf(datum, predicted);
+    const predicted = predictionOf(datum)?.observed;
+    if (predicted)
+      return observedRows(datum).map(({ error, ...row }, i) => ({ ...row, predicted: predicted[i]!, error }));
     throw new FormatError(
       response.name,
       null,
@@ -72,54 +85,127 @@ function isObservedData(name: string, text: string): boolean {
   const hasDataName = /\.dat(a)?$/i.test(name) && !/_(NLCG|LBFGS|DCG)_/.test(name);
   if (!hasDataName) return false;
   const hasDataBlock = /^\s*>\s*\w+_/m.test(text);
-  // A forward response has 1e13 for its errors.
-  const isResponse = /E\+13/i.test(text);
+  // A forward response has 1e13 or 2e15 for its errors.
+  const isResponse = /E\+1[35]/i.test(text);
   return hasDataBlock && !isResponse;
 }
 
+const DATA_HINT = 'Name the one that the run was made with: --data to mtflow show, or dataFile.';
+
+const namesIn = (files: readonly TextFile[]): string => listed(files.map(({ name }) => name));
+
 /** A model without its air and sea. Only the covariance file tells sea from conductive rock. */
-export function readGround(files: Files, modelName: string): Model {
+export function readGround(files: Files, modelName: string, { note }: RunChoice = {}): Model {
   const model = readModemModel(fileFrom(files, modelName));
-  const [covariance, ...others] = Object.keys(files).filter((name) => /\.cov$/i.test(name));
-  if (others.length > 0) {
-    throw new FormatError(
-      modelName,
-      null,
-      `the folder may hold one covariance file, and holds ${others.length + 1}.`,
-      'Leave only the .cov file that the run was made with.',
-    );
+  const all = Object.keys(files).filter((name) => /\.cov$/i.test(name));
+  const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model.mesh));
+  if (names.length === 0 && mayHaveSea(model)) {
+    note?.(`${modelName} seems to have a sea, which is shown as conductive ground. Put its .cov file beside it.`);
   }
-  if (!covariance) return model;
-  return withoutAirAndSea(model, readMasks(fileFrom(files, covariance), model.mesh));
+  const masks = names.map((name) => readMasks(fileFrom(files, name), model.mesh));
+  const fitting = masks.filter((mask) => hasSameAir(model, mask));
+  const grounds = (fitting.length > 0 ? fitting : masks).map((mask) => withoutAirAndSea(model, mask));
+  const [ground = model, ...others] = grounds;
+
+  const isSame = (other: Model) => other.log10Rho.every((value, i) => Object.is(value, ground.log10Rho[i]));
+  if (others.every(isSame)) return ground;
+  throw new FormatError(
+    modelName,
+    null,
+    `${listed(names)} differ on which of its cells are air or sea.`,
+    'Leave only the .cov file that the run was made with.',
+  );
 }
 
-/** The last iteration in a run's folder; null if the folder holds no ModEM iterations. */
-export function readModemRun(files: Files): Inversion | null {
-  const outputs = modemOutputs(Object.keys(files));
-  const last = outputs.at(-1);
-  if (!last) return null;
-  const dataFiles = Object.keys(files).filter((name) => isObservedData(name, files[name]!));
-  if (dataFiles.length !== 1) {
-    throw new FormatError(
-      `${last.stem}.dat`,
-      null,
-      `the folder must hold one file of observed data, and holds ${dataFiles.length}.`,
-      'Leave only the data file that the run was made with.',
-    );
+/** The last iteration, or else the one model that is no starting model. */
+function chosenModel(files: Files, { note }: RunChoice): string | undefined {
+  const names = Object.keys(files);
+  const models = names.filter((name) => MODEL_ENDING.test(name) && isModemModel(files[name]!));
+  const iterations = models.filter((name) => ITERATION_MODEL.test(name));
+  const runs = new Set(iterations.map(runOf));
+  if (runs.size === 1) {
+    const lastWithResponse = modemOutputs(names).at(-1);
+    return lastWithResponse ? `${lastWithResponse.stem}.rho` : iterations.sort().at(-1);
   }
-  const dataFile = fileFrom(files, dataFiles[0]!);
-  const observed = readModemData(dataFile);
-  const model = readGround(files, `${last.stem}.rho`);
-  const fitOf = (stem: string) => modemFit(observed.data, fileFrom(files, `${stem}.dat`));
-  return {
-    solver: 'modem',
-    model,
-    meshPlacement: modemPlacement(dataFile.text, observed, {
-      topZM: model.mesh.zEdgesM[0]!,
-      seaZM: model.seaLevelZM ?? null,
-    }),
-    stations: observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM })),
-    fit: fitOf(last.stem),
-    history: outputs.map(({ iteration, stem }) => ({ iteration, rms: rmsOf(fitOf(stem)) })),
-  };
+  if (models.length <= 1) return models[0];
+  const [result, ...others] = models.filter((name) => !STARTING_MODEL.test(name));
+  if (result && others.length === 0) {
+    note?.(
+      `Of the folder's ${models.length} models ${result} is shown, since the others are named as starting models.`,
+    );
+    return result;
+  }
+  throw new FormatError(
+    models[0]!,
+    null,
+    `it is one of ${models.length} models in the folder: ${listed(models)}.`,
+    "Name the model's file itself to mtflow show, or as modelFile.",
+  );
+}
+
+const runOf = (name: string): string => name.replace(/\d*\.\w+$/, '');
+
+/** The one file of observed data that a response answers, datum for datum; undefined if there is none. */
+function dataOfResponse(
+  candidates: readonly TextFile[],
+  response: TextFile,
+  { note }: RunChoice,
+): TextFile | undefined {
+  const predictionOf = predictor(response);
+  const answered = candidates.filter((file) => readModemData(file).data.every(predictionOf));
+  if (answered.length > 1) {
+    throw new FormatError(response.name, null, `it may be the response to any of ${namesIn(answered)}.`, DATA_HINT);
+  }
+  if (answered.length === 0 && candidates.length > 0)
+    note?.(`${response.name} is no response to ${namesIn(candidates)}.`);
+  return answered[0];
+}
+
+/** With no response the data give only the stations, so any file that lies on the mesh will do. */
+function dataOnMesh(candidates: readonly TextFile[], { mesh }: Model, { note }: RunChoice): TextFile | undefined {
+  const isWithin = (positionM: number, edgesM: readonly number[]) =>
+    positionM >= edgesM[0]! && positionM <= edgesM.at(-1)!;
+  const found = candidates.find((file) =>
+    readModemStations(file).stations.every(({ xM, yM }) => isWithin(xM, mesh.xEdgesM) && isWithin(yM, mesh.yEdgesM)),
+  );
+  const names = namesIn(candidates);
+  if (!found && candidates.length > 0) note?.(`${names}: not used, since stations lie outside the model's mesh.`);
+  if (found && candidates.length > 1) note?.(`The stations are those of ${found.name}, out of ${names}. ${DATA_HINT}`);
+  return found;
+}
+
+/**
+ * One model in a folder, by default the last iteration; null if there is none. Only an iteration with its
+ * response has a fit, and there are no stations without a file of data.
+ */
+export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | null {
+  if (choice.modelFile && !isModemModel(fileFrom(files, choice.modelFile).text)) return null;
+  const modelName = choice.modelFile ?? chosenModel(files, choice);
+  if (!modelName) return null;
+  const model = readGround(files, modelName, choice);
+  const ofRun = modemOutputs(Object.keys(files)).filter(({ stem }) => runOf(`${stem}.rho`) === runOf(modelName));
+  const outputs = ofRun.slice(0, ofRun.findIndex(({ stem }) => `${stem}.rho` === modelName) + 1);
+  const responses = outputs.map(({ stem }) => fileFrom(files, `${stem}.dat`));
+  const response = responses.at(-1);
+
+  const names = choice.dataFile
+    ? [choice.dataFile]
+    : Object.keys(files).filter((name) => isObservedData(name, files[name]!));
+  const candidates = names.map((name) => fileFrom(files, name));
+  const fitted = response && dataOfResponse(candidates, response, choice);
+  const dataFile = fitted ?? response ?? dataOnMesh(candidates, model, choice);
+  const bare = { solver: 'modem', model, stations: [], fit: [], history: [] };
+  if (!dataFile) return bare;
+
+  const observed = readModemStations(dataFile);
+  const meshPlacement = modemPlacement(dataFile.text, observed, {
+    topZM: model.mesh.zEdgesM[0]!,
+    seaZM: model.seaLevelZM ?? null,
+  });
+  const stations = observed.stations.map(({ name, xM, yM }) => ({ name, xM, yM }));
+  if (!fitted)
+    return { ...bare, meshPlacement, stations: withDepthsFromData(stations, observed.data.flatMap(observedRows)) };
+  const fits = responses.map((file) => modemFit(observed.data, file));
+  const history = outputs.map(({ iteration }, i) => ({ iteration, rms: rmsOf(fits[i]!) }));
+  return { ...bare, meshPlacement, stations, fit: fits.at(-1)!, history };
 }

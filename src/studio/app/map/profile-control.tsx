@@ -5,8 +5,7 @@ import { Button } from '../controls/button';
 import { NumberField } from '../controls/fields';
 import { useSelected, useSurvey } from '../survey/use-survey';
 import { counted, numberText } from '../words';
-import { setMapView, useMapView } from './map-view';
-import { useProfile } from './use-profile';
+import { setMapView, useMapView, useProfile } from './map-view';
 
 export function ProfileControl() {
   const { line, layout } = useSurvey();
