@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readFieldFiles } from '../../src/formats/stations/survey';
+import { asksForReview } from '../../src/mt/finding';
 import { ROOT, scratch } from './drive.cjs';
 import { truthIn } from './earths.cjs';
 
@@ -70,4 +71,10 @@ export async function dataOf(agent, input) {
   const result = await agent.execute(input);
   expect(result.error).toBeNull();
   return result.data;
+}
+
+/** The survey, and whether a step that loaded it would ask for a review. */
+export async function readChecked(source, options?) {
+  const survey = await readFieldFiles(source, options);
+  return { ...survey, needsReview: survey.findings.some(asksForReview) };
 }

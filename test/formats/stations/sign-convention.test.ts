@@ -1,6 +1,5 @@
 import { writeEdi } from '../../../src/formats/stations/edi/writer';
-import { readFieldFiles } from '../../../src/formats/stations/survey';
-import { readText, sourceOf } from '../../support/data';
+import { readChecked, readText, sourceOf } from '../../support/data';
 import { EDI, XML } from '../samples';
 
 const XML_MINUS = XML.replace('exp(+', 'exp(-');
@@ -18,19 +17,19 @@ test('exp(-iwt) is converted where a file states it', async () => {
 });
 
 test('exp(-iwt) is pointed out where a file does not state it', async () => {
-  expect(await readFieldFiles([sourceOf('a.csv', TABLE_MINUS)])).toMatchObject({
+  expect(await readChecked([sourceOf('a.csv', TABLE_MINUS)])).toMatchObject({
     needsReview: true,
     warnings: [expect.stringContaining('exp(-iwt)')],
   });
 });
 
 test('exp(-iwt) is converted where the user states it', async () => {
-  const { stations } = await readFieldFiles([sourceOf('a.csv', TABLE_MINUS)], { signConvention: '-' });
+  const { stations } = await readChecked([sourceOf('a.csv', TABLE_MINUS)], { signConvention: '-' });
   expect(stations[0].values.xy[0]).toEqual([30, 40]);
 });
 
 test('it is converted only once where both state it, and the station keeps no mark but its history', async () => {
-  const { stations } = await readFieldFiles([sourceOf('a.xml', XML_MINUS)], { signConvention: '-' });
+  const { stations } = await readChecked([sourceOf('a.xml', XML_MINUS)], { signConvention: '-' });
   expect(stations[0].values.xy[0]).toEqual([30, -40]);
   expect(stations[0].history).toHaveLength(1);
   expect(Object.keys(stations[0])).toEqual(Object.keys(await readText(XML)));
@@ -47,7 +46,7 @@ test.each([
     return writeEdi({ ...station, values: { ...station.values, xy: curve(xy), yx: curve(yx) } });
   };
   for (const sign of [1, -1]) {
-    const { stations, warnings } = await readFieldFiles([sourceOf('a.edi', ediWith(sign))], { signConvention: '-' });
+    const { stations, warnings } = await readChecked([sourceOf('a.edi', ediWith(sign))], { signConvention: '-' });
     expect(warnings.some((text) => /a\.edi: .*not from signConvention/.test(text))).toBe(sign === 1);
     expect(stations[0].values.xy[0]).toEqual(xy);
     expect(stations[0].values.yx[0]).toEqual(yx);
@@ -59,6 +58,6 @@ test("the user's exp(-iwt) converts a tipper alone, whose stated exp(+iwt) nothi
   const none = [null, null];
   const tx = station.frequencies.map(() => [0.1, 0.2]);
   const edi = writeEdi({ ...station, values: { ...station.values, xy: none, yx: none, tx, ty: tx } });
-  const { stations } = await readFieldFiles([sourceOf('a.edi', edi)], { signConvention: '-' });
+  const { stations } = await readChecked([sourceOf('a.edi', edi)], { signConvention: '-' });
   expect(stations[0].values.tx[0]).toEqual([0.1, -0.2]);
 });

@@ -1,14 +1,13 @@
-import { readFieldFiles } from '../../../src/formats/stations/survey';
 import { layoutOf } from '../../../src/mt/geometry/layout';
 import { stitch } from '../../../src/mt/layered/stitch';
 import { modelSurvey } from '../../../src/mt/model/model-survey';
 import { curvesOf } from '../../../src/mt/survey/station';
 import { buildArray } from '../../../src/mt/volume/array-data';
 import { between, fc } from '../../support/arbitraries';
-import { expectClose } from '../../support/data';
+import { readChecked, expectClose } from '../../support/data';
 import { surveyAt } from '../../support/half-space';
 
-const load = (stations, options) => readFieldFiles({ stations }, options);
+const load = (stations, options) => readChecked({ stations }, options);
 const lineAt = (elevationsM, spacingM = 1000) =>
   surveyAt(elevationsM.map((elevationM, i) => [0, spacingM * i, elevationM]));
 const LINE = lineAt(Array(8).fill(100));

@@ -81,6 +81,6 @@ test('a station with a few stray values is left out by name, and a short curve a
   const withStray = splitLine().map((station, i) => (i === 1 ? shortened(station) : station));
   const { lineData, findings } = buildLineData(withStray, { ...FLOORS, strike: 0 });
   expect(lineData.stations.map(({ name }) => name)).toEqual(['S0', 'S2', 'S3', 'S4']);
-  expect(findings).toContainEqual(expect.objectContaining({ text: expect.stringContaining('stray'), names: ['S1'] }));
+  expect(findings).toContainEqual(expect.objectContaining({ code: 'too_few_values', values: { stations: ['S1'] } }));
   expect(buildLineData(splitLine().map(shortened), { ...FLOORS, strike: 0 }).lineData.stations).toHaveLength(5);
 });

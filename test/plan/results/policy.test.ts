@@ -29,6 +29,12 @@ test("an optional step's failure is a warning", () => {
   });
 });
 
+test('a step with a caution counts as done, and is named', () => {
+  expect(conclude(PLAN, { a: { ...ok, status: 'needs_review' }, b: failed }, 1).summary).toMatch(
+    /complete: 1\/2 steps succeeded .*\. With a caution: a\. Failed: b\.$/,
+  );
+});
+
 test("a required step's failure is the run's", () => {
   expect(conclude(PLAN, { a: failed }, 1)).toMatchObject({
     status: 'failed',

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { writeEdi } from '../../../../src/formats/stations/edi/writer';
-import { readFieldFiles } from '../../../../src/formats/stations/survey';
 import { rotateSurvey } from '../../../../src/mt/processing/survey-rotation';
-import { expectClose, fixture, readText, sourceOf } from '../../../support/data';
+import { readChecked, expectClose, fixture, readText, sourceOf } from '../../../support/data';
 
-const read = (text, options) => readFieldFiles([sourceOf('a.edi', text)], options);
+const read = (text, options) => readChecked([sourceOf('a.edi', text)], options);
 const quirk = (name) => readFileSync(fixture('silent-quirks', name), 'utf8');
 
 /** A file at 5 and 20 Hz. Each block is one value for both, or a list. */

@@ -1,15 +1,14 @@
 import { placementComment } from '../../../../src/formats/solvers/modem/placement';
 import { readModemData } from '../../../../src/formats/solvers/modem/reader';
-import { readFieldFiles } from '../../../../src/formats/stations/survey';
 import { IMPEDANCE } from '../../../../src/mt/survey/station';
 import { rotateTo } from '../../../../src/mt/tensor/rotation';
 import { buildArray } from '../../../../src/mt/volume/array-data';
 import { between, fc } from '../../../support/arbitraries';
-import { expectClose, fixture, readFolder, readText, sourceOf, synthetic } from '../../../support/data';
+import { readChecked, expectClose, fixture, readFolder, readText, sourceOf, synthetic } from '../../../support/data';
 import { local } from '../../../support/half-space';
 import { EDI, expectRefusal } from '../../samples';
 
-const read = (text) => readFieldFiles([sourceOf('a.dat', text)]);
+const read = (text) => readChecked([sourceOf('a.dat', text)]);
 const SITE = 'A -30.5 20.25 0 0 0';
 
 /** Rows at 10 Hz. One that does not start with its station is at `SITE`. */
@@ -177,7 +176,7 @@ test("our own deck's data file gives the survey back, though its mesh is turned"
 });
 
 describe('in a folder', () => {
-  const found = (files) => readFieldFiles(Object.entries(files).map(([name, text]) => sourceOf(name, text, false)));
+  const found = (files) => readChecked(Object.entries(files).map(([name, text]) => sourceOf(name, text, false)));
 
   test("a real run gives its observed data once, and they are the survey's", async () => {
     const stations = await readFolder(fixture('solver-runs/modem'));
