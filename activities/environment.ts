@@ -1,5 +1,7 @@
 import type { BaseAgent } from '../src/agents/framework/base-agent';
 import type { Hooks, Job, JobOutcome } from '../src/agents/framework/job';
+import type { Redrawing } from '../src/agents/framework/pictures';
+import type { ArtifactRef } from '../src/plan/results/artifact';
 import type { Store } from '../src/store/artifacts/store';
 import type { Roots } from '../src/store/input/roots';
 import type { HeartbeatListener } from './execution/heartbeats';
@@ -19,4 +21,6 @@ export interface Environment {
   backupHeartbeats?: HeartbeatListener;
   /** Runs an agent so that its computing cannot hold up the heartbeats. */
   runAgent(agent: BaseAgent, job: Job, hooks: Hooks): Promise<JobOutcome>;
+  /** Draws a finished step's pictures again, and gives its new provenance. */
+  redraw(redrawing: Redrawing, signal: AbortSignal): Promise<ArtifactRef<'provenance'>>;
 }

@@ -55,6 +55,7 @@ export async function openActivities(
     owner: server.owner,
     backupHeartbeats,
     runAgent,
+    redraw: (redrawing, signal) => executor.redraw(redrawing, signal),
   };
 
   const activities = createActivities(env);

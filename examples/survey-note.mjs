@@ -6,6 +6,7 @@ import { BaseAgent, sitesSchema, soundingCurve, z } from 'mtflow';
 export class SurveyNoteAgent extends BaseAgent {
   description = "Writes a note on the survey's size and resistivity.";
   wiring = { step: 'note', requires: { sites: 'survey' }, produces: { note: 'files' } };
+  usesLlm = true;
   input = z.object({ sites: sitesSchema, audience: z.enum(['client', 'geophysicist']).default('client') });
   output = z.object({ medianResistivity: z.number(), files: z.array(z.string()) });
 

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build as buildPage } from 'vite';
 import { parse } from 'yaml';
-import { agentCodeHashes } from './code-hashes.mjs';
+import { codeHashes } from './code-hashes.mjs';
 import { copyFonts } from './fonts.mjs';
 import { compileAssembly } from './kernels.mjs';
 import { copyProj } from './proj.mjs';
@@ -66,8 +66,6 @@ const programs = () =>
       'section-thread': 'src/agents/inversion/section/section-thread.ts',
       'studio-thread': 'src/studio/server/analysis/thread.ts',
       watchdog: 'src/agents/framework/programs/watchdog.ts',
-      // A worker of version 0.1 that is running during an upgrade starts its solvers under this name.
-      tether: 'src/agents/framework/programs/watchdog.ts',
     },
   });
 
@@ -148,7 +146,7 @@ async function catalogue() {
     presets,
     profiles,
     programVariables: await programVariables(),
-    codeHashes: await agentCodeHashes(),
+    codeHashes: await codeHashes(),
   };
   writeFileSync('dist/catalogue.json', JSON.stringify(builtIns));
 

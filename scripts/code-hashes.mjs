@@ -1,5 +1,5 @@
-// A hash of each built-in agent with all that it imports. It is in the agent's fingerprint, so that after an upgrade a
-// resume reuses no result of code that has changed.
+// Hashes of mtflow's own code, for the fingerprints of steps: after an upgrade a resume reuses no result of code that has
+// changed, and redoes none for code that cannot change it. Only what is reached counts, and not all of each file.
 import { build } from 'esbuild';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -9,24 +9,43 @@ import path from 'node:path';
 const AGENTS = 'src/agents';
 const AGENT_CLASS = /^export class (\w+Agent) extends BaseAgent/m;
 
+/** These have hashes of their own, and are left out of the agents'. */
+const PICTURES = 'src/agents/framework/pictures.ts';
+const LLM = 'src/llm/';
+const LLM_ENTRIES = ['account.ts', 'json.ts', 'model-use.ts'].map((name) => LLM + name);
+
+/** A solver's checkpoint holds no figure and no report. Their modules do nothing when they are loaded. */
+const REPORT = 'src/report/';
+const PRESENTATION = ['src/figures/', REPORT];
+
+/** Its files have colours, which are nothing to a custom agent. */
+const PAINTING_AGENT = 'GISExportAgent';
+
+/** It carries a request and its reply, and changes neither. */
+const LLM_SDK = '@anthropic-ai/sdk';
+
 /** The 2-D solver's threads and kernels are loaded by these file names, and not imported. */
-const THREAD = { name: 'section-thread', source: 'src/agents/inversion/section/section-thread.ts' };
-const KERNELS = 'src/kernels/assembly';
+const THREAD = { file: 'section-thread.mjs', source: 'src/agents/inversion/section/section-thread.ts' };
+const KERNELS = { file: 'kernels.wasm', folder: 'src/kernels/assembly' };
 
 /** So is PROJ. */
 const PROJ = { file: 'proj.wasm.gz', package: 'proj-wasm' };
 
+const sha256 = (value) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+const isUnder = (places, file) => places.some((place) => file.startsWith(place));
+
 function kernelSources(root) {
-  const names = readdirSync(path.join(root, KERNELS)).sort();
-  return names.map((name) => readFileSync(path.join(root, KERNELS, name), 'utf8').replaceAll('\r', '')).join();
+  const names = readdirSync(path.join(root, KERNELS.folder)).sort();
+  return names.map((name) => readFileSync(path.join(root, KERNELS.folder, name), 'utf8').replaceAll('\r', ''));
 }
 
 /** The file of each built-in agent, by the agent's name. */
 function agentFiles(root) {
   const sources = readdirSync(path.join(root, AGENTS), { recursive: true }).filter((file) => file.endsWith('.ts'));
   const entries = sources.flatMap((source) => {
-    const file = path.join(root, AGENTS, source);
-    const name = AGENT_CLASS.exec(readFileSync(file, 'utf8'))?.[1];
+    const file = path.join(AGENTS, source);
+    const name = AGENT_CLASS.exec(readFileSync(path.join(root, file), 'utf8'))?.[1];
     return name ? [[name, file]] : [];
   });
   return Object.fromEntries(entries.sort());
@@ -38,13 +57,25 @@ function installedVersionOf(importPath, root) {
   return `${name}@${version}`;
 }
 
-/** Comments and layout do not count, and a package counts by its version. */
-export async function agentCodeHashes(root = process.cwd()) {
+/** Keeps packages and the places in `leftOut` out of a bundle, and drops the imports that nothing in it uses. */
+function leavingOut(leftOut, root) {
+  function resolve({ path: name, resolveDir, kind }) {
+    if (kind === 'entry-point' || name.endsWith('.json')) return undefined;
+    if (!name.startsWith('.')) return { path: name, external: true, sideEffects: false };
+    const file = `${path.relative(root, path.resolve(resolveDir, name)).replaceAll('\\', '/')}.ts`;
+    if (isUnder(leftOut, file)) return { path: './left-out', external: true, sideEffects: false };
+    return isUnder(PRESENTATION, file) ? { path: path.join(root, file), sideEffects: false } : undefined;
+  }
+  return { name: 'leaving-out', setup: (bundler) => bundler.onResolve({ filter: /./ }, resolve) };
+}
+
+/** The code that each entry reaches, without comments or layout, and the packages that this uses. */
+async function reachedCode(root, entryPoints, leftOut) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { ...agentFiles(root), [THREAD.name]: path.join(root, THREAD.source) },
+    entryPoints,
+    plugins: [leavingOut(leftOut, root)],
     bundle: true,
-    packages: 'external',
     platform: 'node',
     format: 'esm',
     minifyWhitespace: true,
@@ -53,19 +84,50 @@ export async function agentCodeHashes(root = process.cwd()) {
     write: false,
     outdir: 'hashed',
   });
-  const hashes = {};
-  const thread = outputFiles.find((file) => path.parse(file.path).name === THREAD.name);
-  for (const { path: file, text } of outputFiles.filter((one) => one !== thread)) {
+  const entries = outputFiles.map(({ path: file, text }) => {
     const { name, base } = path.parse(file);
-    const imported = metafile.outputs[`hashed/${base}`].imports.map((one) => one.path);
-    if (text.includes(PROJ.file)) imported.push(PROJ.package);
-    const packages = new Set(imported.filter((one) => !isBuiltin(one)).map((one) => installedVersionOf(one, root)));
-    hashes[name] = createHash('sha256')
-      .update(text)
-      .update(text.includes(`${THREAD.name}.mjs`) ? thread.text : '')
-      .update(text.includes('kernels.wasm') || text.includes(`${THREAD.name}.mjs`) ? kernelSources(root) : '')
-      .update([...packages].sort().join())
-      .digest('hex');
+    const { imports, inputs } = metafile.outputs[`hashed/${base}`];
+    const packages = imports.map((one) => one.path).filter((one) => !one.startsWith('.') && !isBuiltin(one));
+    return [name, { text, packages, sources: Object.keys(inputs) }];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A package counts by its version. */
+function hashOf(parts, root) {
+  const texts = parts.map(({ text }) => text);
+  const loads = (file) => texts.some((text) => text.includes(file));
+  const packages = parts.flatMap((part) => part.packages).filter((name) => name !== LLM_SDK);
+  if (loads(PROJ.file)) packages.push(PROJ.package);
+  const versions = new Set(packages.map((name) => installedVersionOf(name, root)));
+  return sha256([texts, loads(KERNELS.file) && kernelSources(root), [...versions].sort()]);
+}
+
+/** What `BuiltCatalogue.codeHashes` holds. */
+export async function codeHashes(root = process.cwd()) {
+  const files = agentFiles(root);
+  const [steps, checkpoints, { pictures }, llm, { thread }] = await Promise.all([
+    reachedCode(root, files, [PICTURES, LLM]),
+    reachedCode(root, files, [PICTURES, LLM, ...PRESENTATION]),
+    reachedCode(root, { pictures: PICTURES }, []),
+    reachedCode(root, LLM_ENTRIES, []),
+    reachedCode(root, { thread: THREAD.source }, []),
+  ]);
+  const withThread = (code) => (code.text.includes(THREAD.file) ? [code, thread] : [code]);
+  const agents = {};
+  const library = { step: [], checkpoint: [] };
+  for (const name of Object.keys(files)) {
+    const step = hashOf(withThread(steps[name]), root);
+    const checkpoint = hashOf(withThread(checkpoints[name]), root);
+    agents[name] = { step, checkpoint };
+    if (steps[name].sources.some((source) => source.startsWith(REPORT))) continue;
+    library.step.push(name === PAINTING_AGENT ? checkpoint : step);
+    library.checkpoint.push(checkpoint);
   }
-  return hashes;
+  return {
+    agents,
+    library: { step: sha256(library.step), checkpoint: sha256(library.checkpoint) },
+    pictures: hashOf([pictures], root),
+    llm: hashOf(Object.values(llm), root),
+  };
 }

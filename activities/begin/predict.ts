@@ -14,7 +14,7 @@ import {
 } from '../../src/plan/resume/reuse';
 import type { Environment } from '../environment';
 import { callClosure } from '../steps/closures';
-import { resolveAndFingerprint } from '../steps/fingerprint';
+import { comparableWith, drawingOf, resolveAndFingerprint } from '../steps/fingerprint';
 
 export interface Resume {
   plan: Plan;
@@ -55,7 +55,15 @@ class Prediction {
       decision.reason = RUNS_IF_INPUT_CHANGES;
     }
     this.decisions.set(step.name, decision);
-    this.expectedResults[step.name] = this.resume.prior[step.name]?.result ?? NOT_YET_KNOWN;
+    this.expectedResults[step.name] = this.expectedResultOf(step);
+  }
+
+  /** A step that is drawn again gets another provenance, which is a change for a report, though not for its data's readers. */
+  private expectedResultOf(step: Step): AgentResult {
+    const prior = this.resume.prior[step.name];
+    if (!prior) return NOT_YET_KNOWN;
+    const isRedrawn = prior.drawing !== drawingOf(this.resume.settings, this.env);
+    return isRedrawn ? { ...prior.result, provenance: undefined } : prior.result;
   }
 
   private anyChanges(names: readonly string[]): boolean {
@@ -96,9 +104,10 @@ class Prediction {
       forced: force.includes(step.name),
       reusable: step.reuse !== false,
       prior,
+      drawing: drawingOf(settings, env),
       async ingredients() {
         const resolved = await resolveAndFingerprint({ settings, step, input: await mappedInput() }, env);
-        return assumingUnchanged(resolved.ingredients, prior!.ingredients, isUnknown);
+        return assumingUnchanged(comparableWith(prior, resolved).ingredients, prior!.ingredients, isUnknown);
       },
       artifactsIntact: (result) => env.store.intact(result, false),
     });

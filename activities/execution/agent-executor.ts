@@ -3,6 +3,8 @@ import { Piscina } from 'piscina';
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
 import { countCores } from '../../src/agents/framework/budget/machine';
 import type { Hooks, Job, JobOutcome } from '../../src/agents/framework/job';
+import type { Redrawing } from '../../src/agents/framework/pictures';
+import type { ArtifactRef } from '../../src/plan/results/artifact';
 import { packageFile } from '../../src/store/locations';
 import type { ThreadMessage, ThreadTask } from './agent-thread';
 
@@ -24,7 +26,7 @@ function rejectAfterCancel(signal: AbortSignal | undefined): Promise<never> {
  */
 export class AgentExecutor {
   /** Solvers have threads of their own, so that other steps never wait behind them. */
-  private readonly pools = new Map<'steps' | 'solvers', Piscina<ThreadTask, JobOutcome>>();
+  private readonly pools = new Map<'steps' | 'solvers', Piscina>();
 
   /** Has one thread ready for the first step. */
   warmUp(): void {
@@ -43,17 +45,21 @@ export class AgentExecutor {
           (error) => refusal.abort(error),
         );
     });
-    const task = { agent: agent.name, job, port: sender, mayReserve: reserve !== undefined };
+    const task: ThreadTask = { agent: agent.name, job, port: sender, mayReserve: reserve !== undefined };
     try {
-      return await this.threads(agent.isSolver ? 'solvers' : 'steps').run(task, {
+      return (await this.threads(agent.isSolver ? 'solvers' : 'steps').run(task, {
         signal: signal ? AbortSignal.any([signal, refusal.signal]) : refusal.signal,
         transferList: [sender] as never,
-      });
+      })) as JobOutcome;
     } catch (error) {
       throw refusal.signal.aborted ? refusal.signal.reason : error;
     } finally {
       receiver.close();
     }
+  }
+
+  redraw(redrawing: Redrawing, signal: AbortSignal): Promise<ArtifactRef<'provenance'>> {
+    return this.threads('steps').run(redrawing, { name: 'redraw', signal }) as Promise<ArtifactRef<'provenance'>>;
   }
 
   runOnMainThread(agent: BaseAgent, job: Job, hooks: Hooks): Promise<JobOutcome> {
@@ -64,10 +70,10 @@ export class AgentExecutor {
     await Promise.all([...this.pools.values()].map((pool) => pool.destroy()));
   }
 
-  private threads(kind: 'steps' | 'solvers'): Piscina<ThreadTask, JobOutcome> {
+  private threads(kind: 'steps' | 'solvers'): Piscina {
     const open = this.pools.get(kind);
     if (open) return open;
-    const pool = new Piscina<ThreadTask, JobOutcome>({
+    const pool = new Piscina({
       filename: packageFile('dist', 'agent-thread.mjs'),
       minThreads: kind === 'steps' ? 1 : 0,
       // The worker's budget is the solvers' limit.

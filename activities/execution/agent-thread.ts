@@ -1,10 +1,12 @@
-/** The entry of a pool thread, in which built-in agents compute. */
+/** The entry of a pool thread, in which built-in agents compute, and pictures are drawn again. */
 import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import type { MessagePort } from 'node:worker_threads';
 import { builtInAgents } from '../../src/agents/framework/built-in';
 import type { Job, JobOutcome, Needs } from '../../src/agents/framework/job';
 import type { Progress } from '../../src/plan/protocol/messages';
+
+export { redraw } from '../../src/agents/framework/pictures';
 
 export interface ThreadTask {
   agent: string;

@@ -4,16 +4,15 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { LLM_CALL, type BaseAgent } from '../../src/agents/framework/base-agent';
+import type { BaseAgent } from '../../src/agents/framework/base-agent';
+import { builtInBaseOf } from '../../src/agents/framework/built-in';
+import type { CodeHash, CodeHashes } from '../../src/plan/definition/catalogue';
 import { sha256 } from '../../src/store/artifacts/store';
 import { packageFile } from '../../src/store/locations';
-import { codeReachedBy } from './reached-code';
 
-export interface AgentCode {
-  hash: string;
-  /** False if a module could not be read. The hash then holds for this process alone. */
+export interface AgentCode extends CodeHash {
+  /** False if a module could not be read. The hashes then hold for this process alone. */
   isKnown: boolean;
-  usesLlm: boolean;
 }
 
 interface Bundle {
@@ -72,14 +71,8 @@ function bundleOnce(file: string): Bundle | null {
   return bundles.get(file)!;
 }
 
-/** `libraryHashes` stand for mtflow's own code, any of which the agent may call. */
-export function customCodeOf(
-  agent: BaseAgent,
-  pluginFiles: readonly string[],
-  libraryHashes: Record<string, string>,
-): AgentCode {
-  // A plug-in's own copy of the library may be older, and lack the method.
-  const files = new Set([...(agent.modules?.() ?? []), ...pluginFiles]);
+export function customCodeOf(agent: BaseAgent, pluginFiles: readonly string[], builtIn: CodeHashes): AgentCode {
+  const files = new Set([...agent.modules(), ...pluginFiles]);
   // A set's loop also visits what is added to it on the way.
   for (const file of files) {
     for (const required of bundleOnce(file)?.required ?? []) files.add(required);
@@ -88,12 +81,9 @@ export function customCodeOf(
   const readable = texts.filter((text) => text !== null);
   const isKnown = readable.length === texts.length;
 
-  const names = [agent.name, agent.constructor.name];
-  const asksThroughHelper = () =>
-    readable.some((text) => LLM_CALL.test(text) && LLM_CALL.test(codeReachedBy(names, text)));
-  return {
-    hash: sha256(JSON.stringify([agent.sourceCode(), readable, libraryHashes, isKnown || THIS_PROCESS])),
-    isKnown,
-    usesLlm: agent.usesLlm() || asksThroughHelper(),
-  };
+  const own = [agent.sourceCode(), readable, isKnown || THIS_PROCESS];
+  const baseName = builtInBaseOf(agent);
+  const base = baseName === undefined ? undefined : builtIn.agents[baseName];
+  const hashFor = (use: keyof CodeHash) => sha256(JSON.stringify([own, builtIn.library[use], base?.[use]]));
+  return { step: hashFor('step'), checkpoint: hashFor('checkpoint'), isKnown };
 }

@@ -1,14 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
-import {
-  builtInAgents,
-  configuredLlm,
-  hasBuiltInClass,
-  modelUse,
-  type ModelUse,
-} from '../../src/agents/framework/built-in';
+import { builtInAgents, hasBuiltInClass } from '../../src/agents/framework/built-in';
+import { modelUse, type ModelUse } from '../../src/llm/model-use';
+import { configuredLlm } from '../../src/llm/settings';
 import type { Profile } from '../../src/plan/assistant/profile';
-import type { BuiltCatalogue, Catalogue, CatalogueData } from '../../src/plan/definition/catalogue';
+import type { BuiltCatalogue, Catalogue, CatalogueData, CodeHashes } from '../../src/plan/definition/catalogue';
 import type { AgentDescription } from '../../src/plan/definition/description';
 import { namesOf, type Step } from '../../src/plan/definition/schema';
 import { PlanError } from '../../src/plan/plan-error';
@@ -31,10 +27,10 @@ export class Registry {
   readonly presets: Record<string, unknown>;
   /** The plug-ins, each with its error if it did not load or would take a name that is in use. */
   readonly plugins: LoadedPlugin[] = [];
+  readonly codeHashes: CodeHashes;
   private readonly profiles: Profile[];
   private readonly agents = new Map(builtInAgents);
   private readonly descriptions: Map<string, AgentDescription>;
-  private readonly codeHashes: Record<string, string>;
   private readonly customCode = new Map<BaseAgent, AgentCode>();
   /** By the name of their plan. */
   private readonly scripts = new Map<string, Script>();
@@ -113,18 +109,17 @@ export class Registry {
   /** A built-in agent's description was made by the build, which saves turning its schemas into JSON. */
   describe(agent: BaseAgent): AgentDescription {
     const prebuilt = this.isBuiltIn(agent) ? this.descriptions.get(agent.name) : undefined;
-    return prebuilt ?? { ...agent.describe(), usesLlm: this.codeOf(agent).usesLlm };
+    return prebuilt ?? agent.describe();
   }
 
   codeOf(agent: BaseAgent): AgentCode {
-    if (this.isBuiltIn(agent)) return { hash: this.codeHashes[agent.name]!, isKnown: true, usesLlm: agent.usesLlm() };
+    if (this.isBuiltIn(agent)) return { ...this.codeHashes.agents[agent.name]!, isKnown: true };
     return this.customCode.get(agent)!;
   }
 
   modelUseOf(planName: string, step: StepAndAgent & Pick<Step, 'llm'>, runLlm: Step['llm']): ModelUse {
     const agent = this.findAgent(planName, step);
-    const usesLlm = agent !== undefined && this.describe(agent).usesLlm;
-    return modelUse(step.llm, runLlm, { usesLlm, own: agent?.llmOption() });
+    return modelUse(step.llm, runLlm, { usesLlm: agent?.usesLlm ?? false, own: agent?.llmOption() });
   }
 
   /** Whether a plan needs something that only this process has: a custom agent, a closure, or `configureAgents`. */
@@ -141,7 +136,7 @@ export class Registry {
     const agents = steps.map((step) => this.findAgent(planName, step)).filter((agent) => agent !== undefined);
     const customAgents = agents.filter((agent) => !this.isBuiltIn(agent));
     const closures = Object.values(this.scripts.get(planName)?.closures ?? {});
-    return [...customAgents.map((agent) => this.codeOf(agent).hash), ...closures.map(String)];
+    return [...customAgents.map((agent) => this.codeOf(agent).step), ...closures.map(String)];
   }
 
   /** A script's own instance, where that differs from the agent of the same name here. */

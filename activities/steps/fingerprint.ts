@@ -1,13 +1,12 @@
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
-import type { ModelUse } from '../../src/agents/framework/built-in';
-import type { WorkIdentity } from '../../src/agents/framework/job';
 import { snapshotFiles } from '../../src/agents/framework/snapshot';
+import type { ModelUse } from '../../src/llm/model-use';
 import { assembleInput, type AgentDescription, type FileInput } from '../../src/plan/definition/description';
 import { withDefaults, withoutDescriptions } from '../../src/plan/definition/schema-content';
 import type { StepRequest } from '../../src/plan/protocol/messages';
 import { isArtifact } from '../../src/plan/results/artifact';
 import { canonicalJson } from '../../src/plan/resume/canonical';
-import type { Ingredients } from '../../src/plan/resume/reuse';
+import type { Ingredients, StepRecord } from '../../src/plan/resume/reuse';
 import { hydrate } from '../../src/store/artifacts/offload';
 import { sha256, type Store } from '../../src/store/artifacts/store';
 import type { InputFile } from '../../src/store/input/input-files';
@@ -23,7 +22,10 @@ export interface ResolvedStep {
   model: ModelUse;
   ingredients: Ingredients;
   fingerprint: string;
-  work: WorkIdentity;
+  /** What its checkpoints are kept under. */
+  workFingerprint: string;
+  /** The ingredient `askedModel`, should the agent ask the model without having declared `usesLlm`. */
+  modelIfAsked: string;
 }
 
 /** Half a SHA-256 is plenty to tell one value from its predecessor, and every ingredient is kept in history. */
@@ -70,14 +72,11 @@ function ingredientsOfInput(
   return ingredients;
 }
 
-/** `inFirstRelease` are the ingredients as version 0.1 would have had them. */
-function workIdentityOf(agent: BaseAgent, ingredients: Ingredients, inFirstRelease: Ingredients): WorkIdentity {
-  // A plug-in's own copy of the library may be older, and lack the property.
-  const ignored = agent.checkpointIgnores ?? [];
+/** A checkpoint holds no interpretation, so the model counts only where the agent itself asks it. */
+function workFingerprintOf(agent: BaseAgent, ingredients: Ingredients): string {
+  const ignored = [...agent.checkpointIgnores, ...(agent.usesLlm ? [] : ['model'])];
   const kept = Object.entries(ingredients).filter(([label]) => !ignored.includes(label));
-  const fingerprint = fingerprintOf(Object.fromEntries(kept));
-  if (!ignored.includes('agent')) return { fingerprint };
-  return { fingerprint, firstReleaseFingerprint: fingerprintOf(inFirstRelease) };
+  return fingerprintOf(Object.fromEntries(kept));
 }
 
 /** Finds a step's agent, input and files, and hashes all that its result depends on. */
@@ -90,23 +89,43 @@ export async function resolveAndFingerprint(request: MappedStep, env: Environmen
   const files = await snapshotFiles(description.fileInputs, input, { ...settings, roots, store });
   const model = registry.modelUseOf(settings.name, step, settings.llm);
 
-  const others: Ingredients = { ...(await agent.ingredients?.(input, store)) };
-  if (model.identity) others.model = hashOf(model.identity);
-  if (settings.png) others.png = 'yes';
   const code = registry.codeOf(agent);
-  if (!code.isKnown) others.unknownCode = code.hash;
-
   const schemas = [description.input, description.output].map(withoutDescriptions);
+  const agentWith = (codeHash: string) => hashOf([agent.name, agent.version, code.isKnown && codeHash, schemas]);
   const ingredients: Ingredients = {
-    agent: hashOf([agent.name, agent.version, code.isKnown && code.hash, schemas]),
+    agent: agentWith(code.step),
     ...ingredientsOfInput(withDefaults(input, description.input), files, description),
-    ...others,
+    ...(await agent.ingredients?.(input, store)),
   };
-  const inFirstRelease = {
-    agent: hashOf([agent.name, '1', '']),
-    ...ingredientsOfInput(input, files, description),
-    ...others,
+  if (model.identity) ingredients.model = hashOf([model.identity, registry.codeHashes.llm]);
+  if (!code.isKnown) ingredients.unknownCode = code.step;
+
+  return {
+    agent,
+    input,
+    files,
+    model,
+    ingredients,
+    fingerprint: fingerprintOf(ingredients),
+    workFingerprint: workFingerprintOf(agent, { ...ingredients, agent: agentWith(code.checkpoint) }),
+    modelIfAsked: hashOf([model.labelIfAsked, registry.codeHashes.llm]),
   };
-  const work = workIdentityOf(agent, ingredients, inFirstRelease);
-  return { agent, input, files, model, ingredients, fingerprint: fingerprintOf(ingredients), work };
+}
+
+/** The step of an agent that has turned out to ask the model, though it does not declare `usesLlm`. */
+export function withAskedModel(step: ResolvedStep): ResolvedStep {
+  const askedModel = step.modelIfAsked;
+  const ingredients = { ...step.ingredients, askedModel };
+  const workFingerprint = fingerprintOf({ work: step.workFingerprint, askedModel });
+  return { ...step, ingredients, fingerprint: fingerprintOf(ingredients), workFingerprint };
+}
+
+/** The step as it is to be compared with an earlier record of it. */
+export function comparableWith(record: StepRecord | undefined, step: ResolvedStep): ResolvedStep {
+  return record?.ingredients.askedModel ? withAskedModel(step) : step;
+}
+
+/** What a step's pictures depend on besides its figures' data. */
+export function drawingOf({ png }: StepRequest['settings'], { registry }: Environment): string {
+  return hashOf([registry.codeHashes.pictures, Boolean(png)]);
 }

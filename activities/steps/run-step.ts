@@ -2,6 +2,7 @@ import type { BaseAgent } from '../../src/agents/framework/base-agent';
 import type { Job, JobOutcome } from '../../src/agents/framework/job';
 import { FAILURE, type StepDone, type StepReply, type StepRequest } from '../../src/plan/protocol/messages';
 import type { AgentResult } from '../../src/plan/results/result';
+import type { Records } from '../../src/plan/resume/records';
 import { decide, isSharedWork, SHARED_STEP, type Decision, type StepRecord } from '../../src/plan/resume/reuse';
 import { priorRecords } from '../begin/earlier-runs';
 import type { Environment } from '../environment';
@@ -12,8 +13,19 @@ import { publishStep } from '../output/run-output';
 import { thisRun } from '../runs';
 import { unlessCutOff, withStartNoted } from './advance';
 import { applyApproval } from './approval';
-import { resolveAndFingerprint, type ResolvedStep } from './fingerprint';
-import { sharedRecordOf } from './shared';
+import { comparableWith, drawingOf, resolveAndFingerprint, withAskedModel, type ResolvedStep } from './fingerprint';
+
+/** Of a step that a sweep has run once for several variants. Undefined if the step is this run's own. */
+async function sharedRecordOf(
+  { settings, step }: StepRequest,
+  { store }: Environment,
+): Promise<StepRecord | undefined> {
+  for (const ref of settings.shared ?? []) {
+    const record = (await store.getJson<Records>(ref))[step.name];
+    if (record) return record;
+  }
+  return undefined;
+}
 
 function jobFor(request: StepRequest, resolved: ResolvedStep, prior: StepRecord | undefined, env: Environment): Job {
   const { settings, step, forced, answers } = request;
@@ -29,7 +41,7 @@ function jobFor(request: StepRequest, resolved: ResolvedStep, prior: StepRecord 
       workflowId: thisRun().workflowId,
       earlierWorkflowId: prior?.solvedIn,
       step: step.name,
-      ...resolved.work,
+      fingerprint: resolved.workFingerprint,
       budgetId,
       budgetUsd,
       reuseEarlier: settings.resume && !forced && step.reuse !== false,
@@ -52,6 +64,7 @@ async function runAgent(agent: BaseAgent, job: Job, env: Environment, hooks: Act
 /** One step: take its shared result, reuse its earlier one, or run its agent; then publish its files. */
 export async function runStep(request: StepRequest, env: Environment, hooks: ActivityHooks): Promise<StepReply> {
   const { settings, step } = request;
+  const drawing = drawingOf(settings, env);
 
   async function publish(
     { fingerprint, ingredients, solvedIn }: Pick<StepRecord, 'fingerprint' | 'ingredients' | 'solvedIn'>,
@@ -59,15 +72,26 @@ export async function runStep(request: StepRequest, env: Environment, hooks: Act
     decision: Decision,
   ): Promise<StepDone> {
     const finishedAt = new Date().toISOString();
-    const record: StepRecord = { step: step.name, fingerprint, ingredients, result, finishedAt, solvedIn };
+    const record: StepRecord = { step: step.name, fingerprint, ingredients, result, finishedAt, drawing, solvedIn };
     const finished = { record, reused: decision.action === 'reuse', reason: decision.reason };
     return { kind: 'done', record, decision, notices: await publishStep(settings, finished, env) };
   }
 
-  const shared = await sharedRecordOf(request, env.store);
-  if (shared?.result.status === 'failed') throw finalFailure(FAILURE.step, shared.result);
+  /** Its cost was booked when it ran. */
+  async function reuse(record: StepRecord, decision: Decision): Promise<StepDone> {
+    const result = { ...record.result, costEstimateUsd: 0 };
+    const { provenance } = result;
+    if (provenance && record.drawing !== drawing) {
+      const redrawing = { storeLocation: env.store.bucket.location, provenance, png: settings.png };
+      result.provenance = await env.redraw(redrawing, hooks.signal);
+    }
+    return publish(record, result, decision);
+  }
+
+  const shared = await sharedRecordOf(request, env);
+  if (shared?.result.status === 'failed') throw finalFailure(FAILURE.step, { ...shared.result, costEstimateUsd: 0 });
   const planned = await resolveAndFingerprint(request, env);
-  if (shared && isSharedWork(planned.ingredients, shared)) return publish(shared, shared.result, SHARED_STEP);
+  if (shared && isSharedWork(comparableWith(shared, planned).ingredients, shared)) return reuse(shared, SHARED_STEP);
 
   const prior = (await priorRecords(settings, env.store))[step.name];
   const decision = await decide({
@@ -75,19 +99,22 @@ export async function runStep(request: StepRequest, env: Environment, hooks: Act
     forced: request.forced,
     reusable: step.reuse !== false,
     prior,
-    ingredients: () => Promise.resolve(planned.ingredients),
+    drawing,
+    ingredients: () => Promise.resolve(comparableWith(prior, planned).ingredients),
     // What is reused is also renewed, so that gc leaves it alone.
     artifactsIntact: (result) => env.store.intact(result, true),
   });
-  if (decision.action === 'reuse') return publish(prior!, { ...prior!.result, costEstimateUsd: 0 }, decision);
+  if (decision.action === 'reuse') return reuse(prior!, decision);
 
   const approved = await applyApproval(request, planned, env);
   if ('kind' in approved) return approved;
-  const job = jobFor(request, approved, prior, env);
+  const job = jobFor(request, comparableWith(prior, approved), prior, env);
   const outcome = await unlessCutOff(job, env.store, () => runAgent(approved.agent, job, env, hooks));
   if ('kind' in outcome) return outcome;
   if ('asks' in outcome) return { kind: 'question', ...outcome.asks };
   if (outcome.result.status === 'failed') throw finalFailure(FAILURE.step, outcome.result);
-  const solvedIn = approved.agent.isSolver ? thisRun().workflowId : undefined;
-  return publish({ ...approved, solvedIn }, outcome.result, decision);
+  const { usesLlm, isSolver, checkpointIgnores } = approved.agent;
+  const done = outcome.askedModel && !usesLlm ? withAskedModel(approved) : approved;
+  const solvedIn = isSolver || checkpointIgnores.length > 0 ? thisRun().workflowId : undefined;
+  return publish({ ...done, solvedIn }, outcome.result, decision);
 }

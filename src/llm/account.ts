@@ -43,6 +43,8 @@ export class Account {
   /** Null once a model with no known price has answered. */
   costUsd: number | null = 0;
   readonly warnings: string[] = [];
+  /** With or without a key. */
+  wasAsked = false;
   private readonly timesAsked = new Map<string, number>();
 
   constructor(
@@ -57,6 +59,7 @@ export class Account {
 
   /** Null at once without a key; null with a warning when the service gives no whole answer. Other faults are thrown. */
   async query(query: Query): Promise<Reply | null> {
+    this.wasAsked = true;
     const { apiKey } = this.settings;
     if (!apiKey) return null;
     const noteName = this.nextNoteName(query);

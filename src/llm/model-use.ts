@@ -15,6 +15,8 @@ export interface ModelUse {
   label: string;
   /** For the fingerprint; undefined where no model is asked. */
   identity: string | undefined;
+  /** The label that the step would have if its agent asked. */
+  labelIfAsked: string;
 }
 
 const optionsIn = (value: LlmChoice): LlmOptions => (typeof value === 'object' ? value : {});
@@ -28,5 +30,11 @@ export function modelUse(step: LlmChoice, run: LlmChoice, agent: { usesLlm: bool
   const apiKey = asksModel ? settings.apiKey : null;
   const label = llmLabel({ ...settings, apiKey });
   const prompt = narrate ? NARRATIVE_PROMPT : '';
-  return { narrate, options, label, identity: apiKey ? `${label} ${prompt}` : undefined };
+  return {
+    narrate,
+    options,
+    label,
+    identity: apiKey ? `${label} ${prompt}` : undefined,
+    labelIfAsked: llmLabel(settings),
+  };
 }

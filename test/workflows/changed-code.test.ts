@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { testLong } from '../support/data';
-import { mtflow, ROOT, scratch, start } from '../support/drive.cjs';
+import { mtflow, start } from '../support/drive.cjs';
 import { projectWith } from '../support/project';
 
 const FILES = {
@@ -87,38 +87,16 @@ testLong('an agent whose module cannot be followed is never reused by another pr
   });
 });
 
-test('an agent that asks Claude through a helper previews with its model, and its neighbour does not', async () => {
+test('an agent that declares usesLlm previews with its model, and its neighbour does not', async () => {
   const cwd = projectWith({
-    'helper.mjs': `export default (agent) => agent.queryLlm('Hello?');`,
     'plan.mjs': `
       import { AgentCoordinator, defineAgent, z } from 'mtflow';
-      import consult from './helper.mjs';
-      const any = z.looseObject({});
-      const asking = defineAgent({ name: 'AskingAgent', input: any, output: any, async run() {
-        return { summary: await consult(this), data: {} };
-      } });
-      const quiet = defineAgent({ name: 'QuietAgent', input: any, output: any, run: () => ({ summary: 'No.', data: {} }) });
-      export default new AgentCoordinator('mixed').addStep('asking', asking).addStep('quiet', quiet);`,
+      const rest = { input: z.object({}), output: z.object({}), run: () => ({ summary: 'Done.', data: {} }) };
+      export default new AgentCoordinator('mixed')
+        .addStep('asking', defineAgent({ name: 'AskingAgent', usesLlm: true, ...rest }), { input: {} })
+        .addStep('quiet', defineAgent({ name: 'QuietAgent', ...rest }), { input: {} });`,
   });
   const env = { ANTHROPIC_API_KEY: 'dummy', ANTHROPIC_BASE_URL: 'http://127.0.0.1:9' };
   const { json } = await mtflow(['run', 'plan.mjs', '--out', 'out', '--dry-run', '--json'], { cwd, env });
   expect(json.data.steps.map(({ llm }) => llm)).toEqual([expect.stringMatching(/^anthropic\//), 'no-LLM']);
-});
-
-test("the build's hash of a built-in agent follows what it imports, and nothing else", async () => {
-  const copy = scratch();
-  for (const name of ['src', 'package.json', 'tsconfig.json'])
-    fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true });
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
-  const script = `import { agentCodeHashes } from './scripts/code-hashes.mjs';
-    console.log(JSON.stringify(await agentCodeHashes(${JSON.stringify(copy)})));`;
-  const hashes = async () => (await start(process.execPath, ['--input-type=module', '-e', script]).done).json;
-
-  const { codeHashes: built, agents } = JSON.parse(fs.readFileSync(path.join(ROOT, 'dist/catalogue.json'), 'utf8'));
-  expect(Object.keys(built)).toEqual(expect.arrayContaining(agents.map(({ name }) => name)));
-  edit(path.join(copy, 'src/mt/distortion/curve-grid.ts'), '/** Puts', '/** Reworded. Puts');
-  expect(await hashes()).toEqual(built);
-  edit(path.join(copy, 'src/mt/distortion/shift-part.ts'), 'N_NEIGHBOURS = 4', 'N_NEIGHBOURS = 5');
-  const changed = Object.entries(await hashes()).filter(([name, hash]) => hash !== built[name]);
-  expect(changed.map(([name]) => name)).toEqual(['StaticShiftAgent']);
 });

@@ -112,7 +112,6 @@ function saveTables(
 
 export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'PhaseAnalysisAgent';
-  override readonly version = '2';
   override readonly description = 'Finds dimensionality and strike from the phase tensor.';
   override readonly wiring = { step: 'phase', requires: { sites: 'survey' }, produces: { strike: 'strike' } };
   readonly input = input;

@@ -41,6 +41,7 @@ export class ContextInputAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ContextInputAgent';
   override readonly description = 'Turns a request in plain words into a checked config.';
   override readonly mostlyWaits = true;
+  override readonly usesLlm = true;
   readonly input = input;
   readonly output = output;
 

@@ -21,7 +21,6 @@ function checkWritten(written: ReturnType<typeof readMare2DEM>, lineData: LineDa
 
 export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'Mare2DEMAgent';
-  override readonly version = '2';
   override readonly description = 'Writes the data, polygon, resistivity, penalty and settings files for MARE2DEM.';
   override readonly wiring = {
     step: 'mare2dem',

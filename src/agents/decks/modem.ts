@@ -138,7 +138,6 @@ function readBack(files: Files, { array, cellM }: ArrayDesign): Grid {
 
 export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ModEMAgent';
-  override readonly version = '2';
   override readonly description =
     'Writes the data, model, covariance and control files for ModEM in 3-D, with topography and sea if asked.';
   override readonly fileInputs = { topography: 'grid' } as const;

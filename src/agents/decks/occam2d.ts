@@ -42,7 +42,6 @@ function checkWritten(written: ReturnType<typeof readOccamDeck>, { data }: LineD
 
 export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'Occam2DAgent';
-  override readonly version = '2';
   override readonly description = 'Writes the data, mesh, model and startup files for Occam2D.';
   override readonly wiring = {
     step: 'occam2d',

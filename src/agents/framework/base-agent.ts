@@ -34,9 +34,6 @@ export interface Readiness {
   sources: Record<string, string>;
 }
 
-/** What code that asks the model has in it. */
-export const LLM_CALL = /queryLlm|\bllm\??\.query/;
-
 /** The context of the call under way, for `queryLlm`. One agent may be in several calls at once. */
 const currentContext = new AsyncLocalStorage<AgentContext>();
 
@@ -56,12 +53,14 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
   abstract readonly output: Output;
   readonly name: string = this.constructor.name;
   readonly description: string = '';
-  /** The code is in the fingerprint already. Raise this when something else changes the results, such as a package. */
+  /** For a custom agent, whose code is in the fingerprint already. Raise this when something else changes the results, such as a package. */
   readonly version: string = '1';
   /** The inputs that name files. Their content is fingerprinted, checked against the worker's roots, and uploaded if need be. */
   readonly fileInputs: Record<string, FileInput> = {};
   /** Lets the assistant use the agent. */
   readonly wiring: Wiring | null = null;
+  /** It asks the model. The preview then shows which, and that is in the fingerprint from the start. */
+  readonly usesLlm: boolean = false;
   /** Built-in agents run in a thread unless they mostly wait. */
   readonly mostlyWaits: boolean = false;
   /** It keeps a core busy for long. Its steps share the worker's cores and memory with other solvers', and show their progress in the Web UI. */
@@ -99,11 +98,6 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
     return this.constructor.toString();
   }
 
-  /** Whether the agent asks the model, which the preview shows and the fingerprint takes in. A worker looks into its helpers too. */
-  usesLlm(): boolean {
-    return LLM_CALL.test(this.sourceCode());
-  }
-
   /** Throws, before step one, if the worker lacks something that the step will need. */
   checkReady?(step: Readiness): Promise<void>;
 
@@ -117,7 +111,7 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
       input: jsonSchemaOf(this.input),
       output: jsonSchemaOf(this.output),
       fileInputs: this.fileInputs,
-      usesLlm: this.usesLlm(),
+      usesLlm: this.usesLlm,
       wiring: this.wiring,
     };
     return this.#description;
@@ -153,14 +147,20 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
     const store = await Store.open(job.storeLocation);
     const llm = { ...job.llm, ...ownSettings(this.#llm) };
     const context = new AgentContext({ ...job, llm }, store, hooks);
+    let askedModel = false;
     const agent: RunnableAgent = {
       description: this.describe(),
       version: this.version,
       input: orAnything(this.input),
       output: orAnything(this.output),
-      run: (input) => this.run(input as z.output<Input>, context),
+      run: async (input) => {
+        const returned = await this.run(input as z.output<Input>, context);
+        askedModel = context.llm.wasAsked;
+        return returned;
+      },
     };
-    return currentContext.run(context, () => perform(agent, job, context));
+    const outcome = await currentContext.run(context, () => perform(agent, job, context));
+    return 'result' in outcome ? { ...outcome, askedModel } : outcome;
   }
 
   /**
@@ -193,7 +193,7 @@ export abstract class BaseAgent<Input extends z.ZodType = z.ZodType, Output exte
 }
 
 export interface AgentDefinition<Input extends z.ZodType, Output extends z.ZodType> extends Partial<
-  Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring' | 'isSolver'>
+  Pick<BaseAgent, 'description' | 'version' | 'fileInputs' | 'wiring' | 'usesLlm' | 'isSolver'>
 > {
   name: string;
   input: Input;

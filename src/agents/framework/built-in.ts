@@ -10,14 +10,13 @@ const listedAgents: BaseAgent[] = Object.values(catalogue).map((Agent) => new Ag
 const unlistedAgents: BaseAgent[] = [new BatchSummaryAgent(), new SweepSummaryAgent(), new AssistantJournalAgent()];
 
 /** A plug-in brings its own copy of the library, so a built-in class is known by a mark that every copy shares. */
-const BUILT_IN_CLASS = Symbol.for('mtflow.builtInClass');
-for (const agent of listedAgents) Object.defineProperty(agent.constructor, BUILT_IN_CLASS, { value: true });
+const BUILT_IN_NAME = Symbol.for('mtflow.builtInName');
+for (const agent of listedAgents) Object.defineProperty(agent.constructor, BUILT_IN_NAME, { value: agent.name });
 
 /** False for a subclass of a built-in agent. */
-export const hasBuiltInClass = (agent: BaseAgent): boolean => Object.hasOwn(agent.constructor, BUILT_IN_CLASS);
+export const hasBuiltInClass = (agent: BaseAgent): boolean => Object.hasOwn(agent.constructor, BUILT_IN_NAME);
+
+/** The name of the built-in agent whose class this agent has, or extends. */
+export const builtInBaseOf = (agent: BaseAgent) => Reflect.get(agent.constructor, BUILT_IN_NAME) as string | undefined;
 
 export const builtInAgents = new Map([...listedAgents, ...unlistedAgents].map((agent) => [agent.name, agent]));
-
-// The worker may not import src/llm, and learns of the model through the agents.
-export { modelUse, type ModelUse } from '../../llm/model-use';
-export { configuredLlm } from '../../llm/settings';

@@ -1,4 +1,4 @@
-import { drawFigure, type Figure, type SvgFigure } from '../../figures/figure';
+import type { Figure, SvgFigure } from '../../figures/figure';
 import { readTextFile, type SourceFile } from '../../formats/source-file';
 import { csvBytes } from '../../formats/tables/csv';
 import type { TextFile } from '../../formats/text/text';
@@ -11,8 +11,9 @@ import type { ArtifactRef } from '../../plan/results/artifact';
 import type { Cell, StepFile } from '../../plan/results/provenance';
 import { sha256, type Store } from '../../store/artifacts/store';
 import { readInputFile } from '../../store/input/input-files';
-import { fromJsonLine, loadSurvey, loadVersioned, storeSurvey, storeVersioned, toJsonLine } from './artifacts';
+import { loadSurvey, loadVersioned, storeSurvey, storeVersioned, toJsonLine } from './artifacts';
 import type { Hooks, Job, Needs } from './job';
+import { svgOf } from './pictures';
 import { runProgram, type ProgramOptions, type ProgramResult } from './programs/run-program';
 
 /** Thrown through the agent to stop it until a person has answered. The agent then runs again from its start. */
@@ -126,11 +127,9 @@ export class AgentContext {
       this.figurePaths.push(this.writeFile(fileName, figure.svg, about));
       return;
     }
-    // The file is drawn from the data as they will be read back, so that a later drawing cannot differ from it.
-    // Both wait as bytes, which for thousands of stations take far less memory than objects and strings.
+    // The data and the file wait as bytes, which for thousands of stations take far less memory than objects and strings.
     const line = toJsonLine(figure);
-    const svg = Buffer.from(drawFigure(fromJsonLine<Figure>(line)));
-    this.figurePaths.push(this.writeFile(fileName, svg, about));
+    this.figurePaths.push(this.writeFile(fileName, svgOf(line), about));
     this.pendingFigures.set(fileName, line);
   }
 
@@ -191,9 +190,8 @@ export class AgentContext {
     if (!run) return null;
     const savedUnder = (other: Partial<typeof run>) =>
       this.store.readNote<Checkpoint<T>>(checkpointName({ ...run, ...other }));
-    const { firstReleaseFingerprint, earlierWorkflowId } = run;
-    let own = await savedUnder({});
-    if (firstReleaseFingerprint) own ??= await savedUnder({ fingerprint: firstReleaseFingerprint });
+    const { earlierWorkflowId } = run;
+    const own = await savedUnder({});
     let checkpoint = own;
     if (earlierWorkflowId) checkpoint ??= await savedUnder({ workflowId: earlierWorkflowId });
     if (!checkpoint) return null;

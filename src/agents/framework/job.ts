@@ -3,14 +3,6 @@ import type { Progress, Question } from '../../plan/protocol/messages';
 import type { AgentResult } from '../../plan/results/result';
 import type { InputFile } from '../../store/input/input-files';
 
-/** What a checkpoint is kept under. */
-export interface WorkIdentity {
-  /** The step's fingerprint, less the agent's `checkpointIgnores`. */
-  fingerprint: string;
-  /** Finds the checkpoint of a run that version 0.1 left open, where that is still of use. */
-  firstReleaseFingerprint?: string;
-}
-
 /** One call of an agent, as plain data, so that it can be handed to a thread. */
 export interface Job {
   input: Record<string, unknown>;
@@ -21,9 +13,11 @@ export interface Job {
   narrate: boolean;
   llm: LlmOptions;
   /** Absent when the agent is called alone. */
-  run?: WorkIdentity & {
+  run?: {
+    /** What a checkpoint is kept under: the step's fingerprint, less what a checkpoint does not depend on. */
+    fingerprint: string;
     workflowId: string;
-    /** That of the step's earlier result, if it was a solver's. */
+    /** That of the step's earlier result, if that may have left a checkpoint. */
     earlierWorkflowId?: string;
     step: string;
     budgetId: string;
@@ -46,5 +40,5 @@ export interface Hooks {
   reserve?: (needs: Needs) => Promise<number>;
 }
 
-/** A result, or a question that a person must answer first. */
-export type JobOutcome = { result: AgentResult } | { asks: Question };
+/** A result, or a question that a person must answer first. `askedModel` does not count an interpretation. */
+export type JobOutcome = { result: AgentResult; askedModel?: boolean } | { asks: Question };

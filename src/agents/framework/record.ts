@@ -6,6 +6,7 @@ import type { Provenance, StepFile } from '../../plan/results/provenance';
 import { mapBounded } from '../../store/concurrency';
 import type { AgentContext } from './context';
 import type { Job } from './job';
+import { withPngs } from './pictures';
 import { storeFigures } from './stored-figures';
 
 /** A longer value is data rather than a setting. */
@@ -26,13 +27,6 @@ function inputFilesOf(job: Job): Provenance['inputs'] {
   return Object.entries(job.files).flatMap(([key, files]) => files.map(({ name, sha256 }) => ({ key, name, sha256 })));
 }
 
-async function addPngs(context: AgentContext): Promise<void> {
-  // The renderer is native code, which is loaded only for the runs that ask for it.
-  const { renderPng } = await import('./png');
-  const svgFiles = [...context.pendingFiles.values()].filter(({ name }) => name.endsWith('.svg'));
-  for (const { name, content } of svgFiles) context.writeFile(name.replace(/svg$/, 'png'), renderPng(content));
-}
-
 function storeFiles({ pendingFiles, store }: AgentContext): Promise<StepFile[]> {
   return mapBounded([...pendingFiles.values()], async (file) => {
     const content = await store.put(file.content, 'file');
@@ -46,7 +40,6 @@ export async function recordStep(
   job: Job,
   context: AgentContext,
 ): Promise<ArtifactRef<'provenance'>> {
-  if (job.png) await addPngs(context);
   const provenance: Provenance = {
     formatVersion: FORMAT_VERSION,
     agent: agent.description.name,
@@ -57,6 +50,7 @@ export async function recordStep(
     methods: context.methods,
     files: await storeFiles(context),
   };
+  if (job.png) provenance.files = await withPngs(context.store, provenance.files);
   if (context.pendingFigures.size > 0) provenance.figures = await storeFigures(context.store, context.pendingFigures);
   return context.store.putJson(provenance, 'provenance');
 }

@@ -10,7 +10,10 @@ export async function storeFigures(store: Store, lines: ReadonlyMap<string, Buff
   return { files: [...lines.keys()], content: await storeLines(store, 'figures', [...lines.values()]) };
 }
 
-async function linesByFile(store: Store, figures: StoredFigures | undefined): Promise<Map<string, Buffer>> {
+export async function figureLinesByFile(
+  store: Store,
+  figures: StoredFigures | undefined,
+): Promise<Map<string, Buffer>> {
   if (!figures) return new Map();
   const lines = await loadLines(store, figures.content);
   return new Map(figures.files.map((name, i) => [name, lines[i]!]));
@@ -22,7 +25,7 @@ export async function loadFigures(
   provenance: Provenance,
   files: readonly StepFile[],
 ): Promise<(Figure | SvgFigure)[]> {
-  const lines = await linesByFile(store, provenance.figures);
+  const lines = await figureLinesByFile(store, provenance.figures);
   return mapBounded(files, async ({ name, caption, content }) => {
     const line = lines.get(name);
     if (line) return fromJsonLine<Figure>(line);

@@ -67,7 +67,6 @@ function saveBoth(context: AgentContext, first: Inversion, second: Inversion): v
 
 export class InversionComparisonAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'InversionComparisonAgent';
-  override readonly version = '2';
   override readonly description = 'Compares two models of one survey.';
   override readonly fileInputs = { firstPath: 'folder', secondPath: 'folder' } as const;
   override readonly wiring = {

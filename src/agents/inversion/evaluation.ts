@@ -113,7 +113,6 @@ function doubtsAboutFit({ member }: Inversion, misfits: MisfitBreakdown, targetR
 
 export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'InversionEvaluationAgent';
-  override readonly version = '2';
   override readonly description =
     'Shows a model and how well it fits, outlines its bodies, and exports it as CSV and VTK.';
   override readonly fileInputs = { path: 'folder', ...OVERLAY_INPUTS } as const;

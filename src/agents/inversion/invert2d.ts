@@ -137,8 +137,6 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
     'input:deliverIteration',
     'input:testBodies',
     'input:threads',
-    'model',
-    'png',
   ];
   override readonly wiring = {
     step: 'invert',

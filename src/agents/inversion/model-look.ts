@@ -1,6 +1,6 @@
 /** The inputs that say how the pictures of a model look. */
 import * as z from 'zod';
-import { PALETTES, type ContinuousScale, type Palette } from '../../figures/drawing/colours';
+import { PALETTES, type ContinuousScale } from '../../figures/drawing/colours';
 import { scaleOfModel, type ModelOptions } from '../../figures/models/model-figure';
 import type { Inversion } from '../../mt/model/inversion';
 import { PlanError } from '../../plan/plan-error';
@@ -18,7 +18,7 @@ export const modelFigureFields = {
     .optional()
     .describe('The resistivities at the ends of the colour scale, in ohm·m. The default spans what the data see.'),
   palette: z
-    .enum(Object.keys(PALETTES) as Palette[])
+    .enum(PALETTES)
     .default('red-blue')
     .describe('From conductors to resistors. Colour-blind readers can use all but spectral and rainbow.'),
   maxDepthM: positive.optional().describe('How far below the lowest ground a section reaches.'),
@@ -48,6 +48,9 @@ export const modelFigureFields = {
     .optional()
     .describe('Lines to cut a 3-D or gridded model along. The default is along the survey and across it.'),
 };
+
+/** Their labels in a step's fingerprint. No inversion depends on them. */
+export const LOOK_INGREDIENTS = Object.keys(modelFigureFields).flatMap((key) => [`input:${key}`, `files:${key}`]);
 
 export type ModelLook = z.output<z.ZodObject<typeof modelFigureFields>>;
 

@@ -17,7 +17,7 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { saveFitCurves } from './fit-figures';
 import { GRIDDED_CAPTION, isVolume, saveModelFigures } from './model-figures';
-import { modelFigureFields, type ModelLook } from './model-look';
+import { LOOK_INGREDIENTS, modelFigureFields, type ModelLook } from './model-look';
 import { OVERLAY_INPUTS } from './model-overlays';
 import { occam1d } from './solvers/occam1d';
 import { solve } from './solvers/solve';
@@ -93,10 +93,10 @@ function responsesOf(curves: readonly StationCurve[], mode: string): string[] {
 
 export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'Occam1DAgent';
-  override readonly version = '3';
   override readonly description =
     'Inverts every station for a smooth layered earth, and stitches a section. It needs no solver.';
   override readonly fileInputs = OVERLAY_INPUTS;
+  override readonly checkpointIgnores = LOOK_INGREDIENTS;
   override readonly wiring = {
     step: 'occam1d',
     requires: { sites: 'survey' },
@@ -121,8 +121,6 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const topsM = layerTopsM(points, options.nLayers);
     const problem = { curves, topsM, mode, errorFloor };
     const { inversion, soundings, spacedBy } = await solve(occam1d, problem, { maxIterations, targetRms }, context);
-    // The work is quickly done again, and a checkpoint would keep its artifacts from being collected.
-    await context.saveCheckpoint(null);
 
     const models = modelRows(soundings, topsM);
     const poorlyFitted = models.filter(({ rms }) => !isAcceptableMisfit(rms, targetRms)).map(({ station }) => station);

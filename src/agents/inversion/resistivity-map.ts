@@ -42,7 +42,6 @@ function valueRows({ stations, levels }: DepthMaps): z.output<typeof valueRow>[]
 
 export class ResistivityMapAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ResistivityMapAgent';
-  override readonly version = '2';
   override readonly description = 'Maps the 1-D models at chosen depths, and cuts sections through them.';
   override readonly fileInputs = OVERLAY_INPUTS;
   override readonly wiring = {

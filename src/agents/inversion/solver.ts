@@ -40,7 +40,7 @@ export class SolverAgent extends BaseAgent<typeof input, typeof output> {
   override readonly mostlyWaits = true;
   override readonly isSolver = true;
   /** A checkpoint holds the program's own files, which none of these change. */
-  override readonly checkpointIgnores = ['agent', 'input:maxIterations', 'input:stallSeconds', 'model', 'png'];
+  override readonly checkpointIgnores = ['agent', 'input:maxIterations', 'input:stallSeconds'];
   override readonly wiring = { step: 'invert', requires: { deck: 'deck' }, produces: { inversion: 'inversion' } };
   readonly input = input;
   readonly output = output;

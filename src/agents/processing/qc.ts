@@ -194,7 +194,6 @@ function saveTables(context: AgentContext, stations: readonly ScoredStation[]) {
 
 export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'DataQCAgent';
-  override readonly version = '2';
   override readonly description = 'Flags bad values and stations, and masks them.';
   override readonly fileInputs = { masks: 'table' } as const;
   override readonly wiring = {

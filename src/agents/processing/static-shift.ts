@@ -154,7 +154,6 @@ function correctionInWords({ factors, description, onlyChanged }: FactorSource, 
 export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'StaticShiftAgent';
   override readonly description = 'Estimates and removes static shift, for each mode on its own.';
-  override readonly version = '2';
   override readonly fileInputs = { factors: 'table' } as const;
   override readonly wiring = {
     step: 'static_shift',

@@ -27,9 +27,29 @@ export const COLOURS = {
 
 export const GREY = '#d4d4d4';
 
-const SERIES_COLOURS = Object.values(COLOURS);
+export function seriesColour(series: number): string {
+  const colours = Object.values(COLOURS);
+  return colours[series % colours.length]!;
+}
 
-export const seriesColour = (series: number): string => SERIES_COLOURS[series % SERIES_COLOURS.length]!;
+/** A figure's data name their colours, so that a change of one here is a change of drawing alone. */
+function namedColours() {
+  return {
+    ...COLOURS,
+    grey: GREY,
+    darkGrey: '#777',
+    paleOrange: '#f6d9a8',
+    paleBlue: '#b8c4f0',
+    paleGreen: '#a6dcc6',
+    midGreen: '#5cc4a0',
+    darkGreen: '#00553e',
+  };
+}
+
+export type ColourName = keyof ReturnType<typeof namedColours>;
+
+/** A category's colour, which is a name or as in CSS. */
+export const paintOf = (colour: string): string => namedColours()[colour as ColourName] ?? colour;
 
 /** From a fraction of a scale's span to a colour. */
 type Ramp = (fraction: number) => string;
@@ -39,28 +59,32 @@ function reversed(ramp: Ramp): Ramp {
 }
 
 /** For resistivity, from conductors to resistors. Colour-blind readers can use all but `spectral` and `rainbow`. */
-export const PALETTES = {
-  'red-blue': interpolateRdYlBu,
-  'blue-red': reversed(interpolateRdYlBu),
-  viridis: reversed(interpolateViridis),
-  grey: reversed(interpolateGreys),
-  spectral: interpolateSpectral,
-  rainbow: reversed(interpolateTurbo),
-};
+export const PALETTES = ['red-blue', 'blue-red', 'viridis', 'grey', 'spectral', 'rainbow'] as const;
 
-export type Palette = keyof typeof PALETTES;
+export type Palette = (typeof PALETTES)[number];
 
-const RAMPS = {
-  resistivity: PALETTES['red-blue'],
-  // A high phase means a conductor below, so it is red too.
-  phase: PALETTES['blue-red'],
-  amount: interpolateCividis,
-  fault: interpolateYlOrBr,
-  signed: interpolatePuOr,
-};
+type ScaleKind = 'resistivity' | 'phase' | 'amount' | 'fault' | 'signed';
+
+function rampOf(name: Palette | ScaleKind): Ramp {
+  const ramps: Record<typeof name, Ramp> = {
+    'red-blue': interpolateRdYlBu,
+    'blue-red': reversed(interpolateRdYlBu),
+    viridis: reversed(interpolateViridis),
+    grey: reversed(interpolateGreys),
+    spectral: interpolateSpectral,
+    rainbow: reversed(interpolateTurbo),
+    resistivity: interpolateRdYlBu,
+    // A high phase means a conductor below, so it is red too.
+    phase: reversed(interpolateRdYlBu),
+    amount: interpolateCividis,
+    fault: interpolateYlOrBr,
+    signed: interpolatePuOr,
+  };
+  return ramps[name];
+}
 
 export interface ContinuousScale {
-  kind: keyof typeof RAMPS;
+  kind: ScaleKind;
   span: Span;
   title: string;
   /** Its values and span are log10, as those of a resistivity scale always are. */
@@ -107,13 +131,16 @@ export const LEVELS = 40;
 
 /** A scale's colours, from the low end. */
 export function levelColours({ kind, palette }: ContinuousScale): string[] {
-  const ramp = palette ? PALETTES[palette] : RAMPS[kind];
+  const ramp = rampOf(palette ?? kind);
   return range(LEVELS).map((level) => ramp((level + 0.5) / LEVELS));
 }
 
 /** From a value to its colour. Values beyond the span take the colour at its end. */
 export function colouring(scale: ColourScale): (value: number) => string {
-  if (scale.kind === 'categories') return (index) => scale.categories[index]!.colour;
+  if (scale.kind === 'categories') {
+    const paints = scale.categories.map(({ colour }) => paintOf(colour));
+    return (index) => paints[index]!;
+  }
   const colours = levelColours(scale);
   const [low, high] = scale.span;
   return (value) => {

@@ -3,6 +3,7 @@ import { logTicks, numberTick, roundNumbers, type Tick } from './axes';
 import {
   levelColours,
   LEVELS,
+  paintOf,
   seriesColour,
   type CategoryScale,
   type ColourScale,
@@ -41,7 +42,10 @@ function colourBar(scale: ContinuousScale, left: number, top: number, height: nu
 
 function swatches({ categories }: CategoryScale, left: number, top: number): string {
   const rows = categories.map((category, row) => ({ ...category, y: top + ROW_HEIGHT * row }));
-  const squares = rows.map(({ colour, y }) => ({ colour, path: box(left, y, left + SWATCH_SIZE, y + SWATCH_SIZE) }));
+  const squares = rows.map(({ colour, y }) => ({
+    colour: paintOf(colour),
+    path: box(left, y, left + SWATCH_SIZE, y + SWATCH_SIZE),
+  }));
   const names = rows.map(({ name, y }) => label(name, left + SWATCH_SIZE + 5, y + 10, KEY_TEXT));
   return filledShapes(squares, { stroke: INK, 'stroke-width': 0.5 }) + names.join('');
 }

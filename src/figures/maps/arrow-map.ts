@@ -86,7 +86,7 @@ export function arrowMap(stations: readonly StationArrows[], area: SurveyArea, c
 /** The scale is set by a long arrow, not the longest, so that a wild one does not shrink the rest. */
 const LONG_ARROW = { quantile: 0.95, min: 0.05, max: 1, pixelsAlone: 52, pixelsShared: 28 };
 
-const COLOUR_OF: Record<Part, string> = { real: INK, imaginary: COLOURS.vermilion };
+const colourOf = (part: Part): string => (part === 'real' ? INK : COLOURS.vermilion);
 const SURE = { 'stroke-width': 1.2 };
 const DOUBTFUL = { 'stroke-width': 1, 'stroke-dasharray': '2 2', 'stroke-opacity': 0.45 };
 
@@ -115,7 +115,7 @@ function drawPart(panel: Panel, points: readonly Point[], pairs: Pairs, part: Pa
     if (isDoubtful) doubtful += segment(...from, ...towards(from, cutShort, azimuthDeg));
     else sure += arrowPath(...from, length * scale.pixelsPerUnit, azimuthDeg);
   }
-  return stroke(doubtful, COLOUR_OF[part], DOUBTFUL) + stroke(sure, COLOUR_OF[part], SURE);
+  return stroke(doubtful, colourOf(part), DOUBTFUL) + stroke(sure, colourOf(part), SURE);
 }
 
 function drawArrows(panel: Panel, points: readonly Point[], pairs: Pairs, scale: Scale): string {
@@ -130,7 +130,7 @@ function arrowKey(convention: ArrowConvention, { longLength, pixelsPerUnit }: Sc
   const pixels = keyLength * pixelsPerUnit;
   return (left, top) => {
     const y = top + 12;
-    const arrow = (part: Part) => (x: number) => stroke(arrowPath(x, y, pixels, 90), COLOUR_OF[part], SURE);
+    const arrow = (part: Part) => (x: number) => stroke(arrowPath(x, y, pixels, 90), colourOf(part), SURE);
     const entries = [
       { text: `real, of length ${keyLength}`, draw: arrow('real') },
       { text: `imaginary, of length ${keyLength}`, draw: arrow('imaginary') },

@@ -1,7 +1,7 @@
 import { dimensionalityOf, type DimensionalityLimits } from '../../mt/tensor/dimensionality';
 import type { PhaseTensor } from '../../mt/tensor/phase-tensor';
 import type { StationTensors } from '../../mt/tensor/survey-tensors';
-import { COLOURS, GREY, type CategoryScale } from '../drawing/colours';
+import type { CategoryScale } from '../drawing/colours';
 import { pseudosection, type Pseudosection } from './pseudosection';
 
 const CATEGORY_OF = { '1D': 0, '2D': 1, '3D': 2, undetermined: 3 };
@@ -9,10 +9,10 @@ const CATEGORY_OF = { '1D': 0, '2D': 1, '3D': 2, undetermined: 3 };
 export const DIMENSIONALITY_SCALE: CategoryScale = {
   kind: 'categories',
   categories: [
-    { name: '1-D (layered)', colour: GREY },
-    { name: '2-D', colour: COLOURS.blue },
-    { name: '3-D', colour: COLOURS.vermilion },
-    { name: 'too noisy to tell', colour: COLOURS.yellow },
+    { name: '1-D (layered)', colour: 'grey' },
+    { name: '2-D', colour: 'blue' },
+    { name: '3-D', colour: 'vermilion' },
+    { name: 'too noisy to tell', colour: 'yellow' },
   ],
 };
 

@@ -1,26 +1,26 @@
 import type { Flag, FlagReason } from '../../mt/quality/flag';
 import type { ScoredStation } from '../../mt/quality/survey-check';
 import { measuredAt } from '../../mt/survey/station';
-import { amountScale, COLOURS, GREY, type CategoryScale } from '../drawing/colours';
+import { amountScale, type CategoryScale, type ColourName } from '../drawing/colours';
 import { FLAG_NAMES } from '../names';
 import { pseudosection, type Column, type Pseudosection } from './pseudosection';
 
 /** Where a frequency has several flags, the last in this list shows. A flag that is not listed shows as good. */
-const SHOWN_FLAGS: { reason: FlagReason; colour: string }[] = [
-  { reason: 'rho_phase_inconsistent', colour: COLOURS.yellow },
-  { reason: 'anomalous_phase', colour: '#f6d9a8' },
-  { reason: 'off_curve', colour: '#b8c4f0' },
-  { reason: 'suspect_near_field', colour: '#a6dcc6' },
-  { reason: 'reversed_polarity', colour: COLOURS.purple },
-  { reason: 'phase_out_of_quadrant', colour: COLOURS.orange },
-  { reason: 'high_error', colour: COLOURS.skyBlue },
-  { reason: 'outlier', colour: COLOURS.vermilion },
-  { reason: 'dead_band', colour: COLOURS.blue },
-  { reason: 'cultural_near_field', colour: '#00553e' },
-  { reason: 'transition_zone', colour: '#5cc4a0' },
-  { reason: 'near_field', colour: COLOURS.green },
-  { reason: 'junk_station', colour: COLOURS.black },
-  { reason: 'user_mask', colour: '#777' },
+const SHOWN_FLAGS: { reason: FlagReason; colour: ColourName }[] = [
+  { reason: 'rho_phase_inconsistent', colour: 'yellow' },
+  { reason: 'anomalous_phase', colour: 'paleOrange' },
+  { reason: 'off_curve', colour: 'paleBlue' },
+  { reason: 'suspect_near_field', colour: 'paleGreen' },
+  { reason: 'reversed_polarity', colour: 'purple' },
+  { reason: 'phase_out_of_quadrant', colour: 'orange' },
+  { reason: 'high_error', colour: 'skyBlue' },
+  { reason: 'outlier', colour: 'vermilion' },
+  { reason: 'dead_band', colour: 'blue' },
+  { reason: 'cultural_near_field', colour: 'darkGreen' },
+  { reason: 'transition_zone', colour: 'midGreen' },
+  { reason: 'near_field', colour: 'green' },
+  { reason: 'junk_station', colour: 'black' },
+  { reason: 'user_mask', colour: 'darkGrey' },
 ];
 
 const GOOD = 0;
@@ -28,7 +28,7 @@ const GOOD = 0;
 const FLAG_SCALE: CategoryScale = {
   kind: 'categories',
   categories: [
-    { name: 'good', colour: GREY },
+    { name: 'good', colour: 'grey' },
     ...SHOWN_FLAGS.map(({ reason, colour }) => ({ name: FLAG_NAMES[reason], colour })),
   ],
 };

@@ -11,7 +11,7 @@ import type { SectionFrame } from './frame';
 import { heightAt } from './ground';
 import type { ModelSection } from './section-figure';
 
-const UNIT_COLOURS = [
+const unitColours = () => [
   COLOURS.green,
   COLOURS.purple,
   '#999',
@@ -36,8 +36,11 @@ function unitsOf(overlays: PlacedOverlays): string[] {
 /** The key to the rock units; it has no category if the holes have none. */
 export function unitScale(overlays: PlacedOverlays): CategoryScale {
   const units = unitsOf(overlays);
-  const named = units.slice(0, UNIT_COLOURS.length);
-  const categories = named.map((unit, i) => ({ name: shortened(unit, MAX_NAME_CHARACTERS), colour: UNIT_COLOURS[i]! }));
+  const named = units.slice(0, unitColours().length);
+  const categories = named.map((unit, i) => ({
+    name: shortened(unit, MAX_NAME_CHARACTERS),
+    colour: unitColours()[i]!,
+  }));
   return { kind: 'categories', categories: units.length > named.length ? [...categories, OTHER] : categories };
 }
 
@@ -112,7 +115,7 @@ function drawBorehole(frame: SectionFrame, figure: ModelSection, hole: PlacedBor
   const name = holeName(hole, figure.style.distancesM);
   return [
     stroke(segment(...at(0), endX, endY), INK, { 'stroke-width': 1.5 }),
-    strip(0, ({ unit }) => (unit === null ? undefined : UNIT_COLOURS[units.indexOf(unit)])),
+    strip(0, ({ unit }) => (unit === null ? undefined : unitColours()[units.indexOf(unit)])),
     hasLog ? strip(STRIP_WIDTH + 1, logColour) : '',
     nameAt(frame, name, endX - textWidth(name, SMALL_TEXT) / 2, endY + 15),
   ].join('');

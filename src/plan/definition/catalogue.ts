@@ -11,9 +11,26 @@ export interface CatalogueData {
   profiles: Profile[];
 }
 
-/** dist/catalogue.json. `codeHashes` has a hash of each built-in agent with all that it imports, by its name. */
+/** Of some code with all that it reaches, but for what draws pictures or talks to the model. */
+export interface CodeHash {
+  step: string;
+  /** Also without what builds figures and reports. */
+  checkpoint: string;
+}
+
+/** What scripts/code-hashes.mjs finds when mtflow is built. */
+export interface CodeHashes {
+  /** By the name of the built-in agent. */
+  agents: Record<string, CodeHash>;
+  /** Of all those that write no report. A custom agent may call any of their code. */
+  library: CodeHash;
+  pictures: string;
+  llm: string;
+}
+
+/** dist/catalogue.json. */
 export interface BuiltCatalogue extends CatalogueData {
-  codeHashes: Record<string, string>;
+  codeHashes: CodeHashes;
 }
 
 /** What a plan may name. */

@@ -8,6 +8,8 @@ export interface StepFile {
   content: ArtifactRef<'file'>;
   /** It lies in the output folder itself, beside the step's folder. */
   atTop?: boolean;
+  /** It is the PNG that `--png` made of an SVG file. */
+  isFromSvg?: boolean;
   caption?: string;
   /** For a figure of one station. */
   station?: string;

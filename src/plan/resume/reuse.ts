@@ -3,7 +3,7 @@ import type { AgentResult } from '../results/result';
 /**
  * What a step's result depends on, each as a hash: `agent` (name, version, code and schemas), one `input:KEY` for each
  * input with defaults applied, one `files:KEY` for the content of each input that names files, `model` (and prompt),
- * `png`, and whatever the agent adds, such as `solver`. Descriptions, paths and file times are not among them.
+ * and whatever the agent adds, such as `solver`. Descriptions, paths and file times are not among them.
  */
 export type Ingredients = Record<string, string>;
 
@@ -15,7 +15,9 @@ export interface StepRecord {
   ingredients: Ingredients;
   result: AgentResult;
   finishedAt: string;
-  /** For a solver: the workflow id that its iterations are stored under. A folder that is moved gets another id. */
+  /** A hash of the code that drew its pictures, and of their formats. With another, a resume draws them again. */
+  drawing?: string;
+  /** The workflow id that its checkpoint is stored under, if that is of use to a rerun. A folder that is moved gets another id. */
   solvedIn?: string;
 }
 
@@ -31,6 +33,8 @@ export interface Evidence {
   forced: boolean;
   reusable: boolean;
   prior: StepRecord | undefined;
+  /** As `StepRecord.drawing` would be now. */
+  drawing: string;
   /** Asked for only when needed. */
   ingredients(): Promise<Ingredients>;
   artifactsIntact(result: AgentResult): Promise<boolean>;
@@ -42,8 +46,10 @@ const CHANGES: Record<string, string> = {
   agent: "the agent's version or code changed",
   unknownCode: "the agent's module could not be read, so its code may have changed",
   model: 'the model or prompt changed',
-  png: 'the figure formats changed',
+  askedModel: 'the model changed',
 };
+
+const REDRAWN = 'its result stands, and any figures are drawn again';
 
 function describeChange(label: string): string {
   const [kind, key] = label.split(':');
@@ -73,7 +79,8 @@ export async function decide(evidence: Evidence): Promise<Decision> {
   if (changes.length > 0) return runBecause(changes.slice(0, MAX_LISTED_CHANGES).map(describeChange).join(', and '));
   if (evidence.forced) return repeatBecause('it is forced');
   if (!(await evidence.artifactsIntact(prior.result))) return repeatBecause('its stored artifacts are lost or corrupt');
-  return { action: 'reuse', reason: 'nothing that it depends on has changed', changed: false };
+  const reason = prior.drawing === evidence.drawing ? 'nothing that it depends on has changed' : REDRAWN;
+  return { action: 'reuse', reason, changed: false };
 }
 
 export const SHARED_STEP: Decision = { action: 'reuse', reason: 'it is shared with other variants', changed: false };

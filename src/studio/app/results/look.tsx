@@ -21,7 +21,7 @@ export const useLook = create<Look>(() => ({ span: null, palette: 'red-blue', ma
 
 const setLook = useLook.setState;
 
-const PALETTE_OPTIONS = (Object.keys(PALETTES) as Palette[]).map((name) => ({ value: name, label: name }));
+const PALETTE_OPTIONS = PALETTES.map((name) => ({ value: name, label: name }));
 
 /** `span` is the one in view. */
 export function LookControls({ span }: { span: Span }) {
