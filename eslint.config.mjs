@@ -18,15 +18,20 @@ const MAY_IMPORT = {
   'src/report': ['src/mt', 'src/plan', 'src/figures'],
   'src/agents': [...PURE, 'src/store', 'src/llm'],
   workflows: ['src/plan', 'type:activities'],
-  activities: ['src/agents', 'src/store', 'src/plan'],
-  worker: ['activities'],
-  'src/host': ['worker'],
-  'src/client': ['src/plan', 'src/store', 'src/host'],
+  'src/trust': ['src/plan', 'src/store'],
+  'activities/registry': ['src/agents', 'src/llm', 'src/store', 'src/plan'],
+  activities: ['activities/registry', 'src/agents', 'src/llm', 'src/trust', 'src/store', 'src/plan'],
+  worker: ['activities', 'src/trust', 'src/plan'],
+  'src/host': ['worker', 'src/trust', 'src/store', 'src/plan'],
+  'src/client': ['src/host', 'worker', 'activities/registry', 'src/trust', 'src/store', 'src/plan'],
   'src/studio/shared': PURE,
-  'src/studio/server': ['src/studio/shared', 'src/client', ...PURE],
+  'src/studio/server': ['src/studio/shared', 'src/client', 'src/store', ...PURE],
   'src/studio/app': ['src/studio/shared', ...PURE, 'type:src/studio/server', 'type:src/client'],
-  'src/cli': ['src/client', 'src/studio/server', ...PURE, 'src/llm'],
+  'src/cli': ['src/client', 'src/studio/server', ...PURE, 'src/store', 'src/llm'],
 };
+
+/** A thread's entry exports what its pool calls. */
+const ENTRY_POINTS = ['activities/execution/agent-thread.ts'].map((file) => path.join(import.meta.dirname, file));
 
 const WITHOUT_NODE = [...PURE, 'workflows', 'src/studio/shared', 'src/studio/app'];
 
@@ -49,10 +54,13 @@ const folderOf = (file) =>
 const arrows = {
   create(context) {
     const from = folderOf(context.filename);
-    function check(node) {
+    const folderNamedBy = (source) =>
+      source.startsWith('.') ? folderOf(path.resolve(path.dirname(context.filename), source)) : undefined;
+
+    function checkImport(node) {
       const source = node.source?.value;
       if (!from || typeof source !== 'string') return;
-      const to = source.startsWith('.') ? folderOf(path.resolve(path.dirname(context.filename), source)) : undefined;
+      const to = folderNamedBy(source);
       const allowed =
         !to ||
         to === from ||
@@ -61,11 +69,30 @@ const arrows = {
       const misplaced = ONLY_IN.some(([pattern, folders]) => pattern.test(source) && !folders.includes(from));
       if (!allowed || misplaced) context.report({ node, message: `${from} may not import ${to ?? source}.` });
     }
+
+    /** The modules whose names an export passes on, at once or after importing them. */
+    function sourcesOf(node) {
+      if (node.source) return [node.source.value];
+      const { set: variables } = context.sourceCode.getScope(node);
+      const declarations = node.specifiers.map(({ local }) => variables.get(local.name)?.defs[0]?.parent);
+      return declarations.flatMap((declaration) => declaration?.source?.value ?? []);
+    }
+
+    /** A re-export would hand a folder to those that may not import it. */
+    function checkExport(node) {
+      checkImport(node);
+      if (!from || ENTRY_POINTS.includes(context.filename)) return;
+      const others = sourcesOf(node)
+        .map(folderNamedBy)
+        .filter((to) => to && to !== from);
+      for (const to of others) context.report({ node, message: `${from} may not re-export ${to}.` });
+    }
+
     return {
-      ImportDeclaration: check,
-      ImportExpression: check,
-      ExportNamedDeclaration: check,
-      ExportAllDeclaration: check,
+      ImportDeclaration: checkImport,
+      ImportExpression: checkImport,
+      ExportNamedDeclaration: checkExport,
+      ExportAllDeclaration: checkExport,
     };
   },
 };

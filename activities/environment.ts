@@ -4,9 +4,9 @@ import type { Redrawing } from '../src/agents/framework/pictures';
 import type { ArtifactRef } from '../src/plan/results/artifact';
 import type { Store } from '../src/store/artifacts/store';
 import type { Roots } from '../src/store/input/roots';
+import type { Owner } from '../src/trust/owner';
 import type { HeartbeatListener } from './execution/heartbeats';
 import type { Registry } from './registry/registry';
-import type { Owner } from './trust/owner';
 
 /** What a worker gives its activities. */
 export interface Environment {

@@ -1,8 +1,7 @@
 import type { Situation } from '../src/agents/assistant/choose';
 import { FAILURE, type RunEnding, type RunSettings, type StepRequest } from '../src/plan/protocol/messages';
 import type { StepRecord } from '../src/plan/resume/reuse';
-import { beginAssist } from './assistant/begin-assist';
-import { chooseAction } from './assistant/choose-action';
+import { beginAssist, chooseAction } from './assistant';
 import { begin } from './begin/begin';
 import { beginBatch } from './begin/begin-batch';
 import { beginSweep } from './begin/begin-sweep';

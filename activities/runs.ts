@@ -4,8 +4,8 @@ import type { RunResults, StepProgress } from '../src/plan/protocol/messages';
 import type { RunPointer } from '../src/plan/protocol/requests';
 import { nullIfNotFound } from '../src/plan/protocol/server-errors';
 import { readHistory, type RunHistory } from '../src/plan/resume/history';
-import { trustedEvents } from './trust/history';
-import type { Owner } from './trust/owner';
+import type { Owner } from '../src/trust/owner';
+import { trustedEvents } from '../src/trust/runs';
 
 const handleOf = ({ workflowId, runId }: RunPointer) => getClient().workflow.getHandle(workflowId, runId);
 

@@ -1,20 +1,17 @@
 import type { BaseAgent } from '../src/agents/framework/base-agent';
 import { processBudget } from '../src/agents/framework/budget/budget';
+import { countCores } from '../src/agents/framework/budget/machine';
 import type { Hooks, Job, JobOutcome } from '../src/agents/framework/job';
 import { Store } from '../src/store/artifacts/store';
 import { Roots } from '../src/store/input/roots';
 import { packageFile, storeLocation } from '../src/store/locations';
+import type { Owner } from '../src/trust/owner';
 import type { Environment } from './environment';
 import { AgentExecutor } from './execution/agent-executor';
 import { BackupHeartbeats, type ServerAddress } from './execution/backup-heartbeats';
 import { createActivities } from './index';
 import type { Script } from './registry/plugins';
 import { openRegistry } from './registry/registry';
-import type { Owner } from './trust/owner';
-
-export { countCores } from '../src/agents/framework/budget/machine';
-export { TASK_QUEUE } from '../src/plan/definition/limits';
-export { solverQueueOf } from '../src/plan/protocol/naming';
 
 export interface ActivityOptions {
   /** Folders and S3 prefixes that plans may read and write. */
@@ -63,5 +60,5 @@ export async function openActivities(
   async function close(): Promise<void> {
     await Promise.all([executor.close(), backupHeartbeats?.close()]);
   }
-  return { activities, registry, close };
+  return { activities, registry, maxSolvers: options.maxSolvers ?? countCores(), close };
 }

@@ -11,6 +11,7 @@ import { parse } from 'yaml';
 import { codeHashes } from './code-hashes.mjs';
 import { copyFonts } from './fonts.mjs';
 import { compileAssembly } from './kernels.mjs';
+import { writeLicences } from './licences.mjs';
 import { copyProj } from './proj.mjs';
 import { slimProtos } from './slim-protos.mjs';
 
@@ -18,7 +19,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
 const read = (file) => readFileSync(file, 'utf8');
 
-// Pure JavaScript is bundled, because Node loads one file much faster than hundreds. These find files or native code of their own.
+// Pure JavaScript is bundled, because Node loads one file much faster than hundreds, and is then a devDependency.
+// These find files or native code of their own.
 const external = [
   '@temporalio/worker',
   '@temporalio/activity',
@@ -43,6 +45,13 @@ const common = {
   outdir: 'dist',
 };
 
+const bundledSources = [];
+
+async function bundle(options) {
+  const { metafile } = await build({ ...options, metafile: true });
+  bundledSources.push(...Object.keys(metafile.inputs));
+}
+
 const program = {
   ...common,
   external,
@@ -55,7 +64,7 @@ const program = {
 };
 
 const programs = () =>
-  build({
+  bundle({
     ...program,
     plugins: [slimProtos],
     entryPoints: {
@@ -71,7 +80,7 @@ const programs = () =>
 
 /** Temporal's worker loads its client from the package, so a bundled one would be a second, and slow the start. */
 const embeddedWorker = () =>
-  build({
+  bundle({
     ...program,
     external: [...external, '@temporalio/client'],
     entryPoints: { 'embedded-worker': 'src/host/supervisor/embedded-worker.ts' },
@@ -93,7 +102,7 @@ async function library() {
     contract: 'src/plan/protocol/contract.ts',
     serverless: 'worker/serverless.ts',
   };
-  await build({
+  await bundle({
     ...common,
     entryPoints: { ...entryPoints, 'tiff-libraries': 'src/formats/gis/tiff-libraries.ts' },
     plugins: [tiffLibrariesApart],
@@ -217,3 +226,4 @@ await Promise.all([
   copyProj('dist/proj'),
   compileAssembly('src/kernels/assembly/index.ts', 'dist/kernels.wasm'),
 ]);
+writeLicences('dist/LICENSES.md', bundledSources);

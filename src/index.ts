@@ -27,7 +27,7 @@ export {
   type RunOptions,
   type SweepOptions,
 } from './client/api/run-plan';
-export type { Plugin } from './host';
+export type { Plugin } from '../activities/registry/plugins';
 
 export { configureAgents, type LlmOptions } from './llm/settings';
 export type { Price } from './llm/prices';
@@ -38,7 +38,7 @@ export { rotateTo } from './mt/tensor/rotation';
 export type { Station, Survey } from './mt/survey/station';
 
 export type { ArtifactRef } from './plan/results/artifact';
-export type { Profile } from './plan/assistant/profile';
+export type { AssistantProfile } from './plan/assistant/profile';
 export type { Envelope, Receipt } from './plan/protocol/contract';
 export type { Answer, Approval, RunStatus, Waiting } from './plan/protocol/messages';
 export { PlanError } from './plan/plan-error';

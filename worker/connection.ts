@@ -1,5 +1,5 @@
 import type { ConnectionOptions } from '@temporalio/client';
-import type { Owner } from '../activities/trust/owner';
+import type { Owner } from '../src/trust/owner';
 
 /** Where a Temporal server is, and how to be let in. */
 export interface Target {

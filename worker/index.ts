@@ -1,16 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   NativeConnection,
   Worker,
   type NativeConnectionOptions,
   type WorkerOptions as SdkOptions,
 } from '@temporalio/worker';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { countCores, openActivities, solverQueueOf, WORKFLOW_BUNDLE, type ActivityOptions } from '../activities/setup';
+import { openActivities, WORKFLOW_BUNDLE, type ActivityOptions } from '../activities/setup';
+import { solverQueueOf } from '../src/plan/protocol/naming';
 import type { Target } from './connection';
 import { installRuntime, type Telemetry } from './runtime';
 import { createGuardedWorker } from './trust/guarded-worker';
-
-export { TASK_QUEUE } from '../activities/setup';
 
 export interface WorkerOptions extends ActivityOptions, Telemetry {
   target: Target;
@@ -111,7 +110,7 @@ async function runTogether(workers: readonly Worker[]): Promise<void> {
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
   installRuntime(options);
   const { target, taskQueue, roots, isPrivate = false } = options;
-  const { activities, registry, close } = await openActivities(options, target);
+  const { activities, registry, maxSolvers, close } = await openActivities(options, target);
   let connection: NativeConnection;
   try {
     connection = await connect(target, options.connectTimeoutMs ?? 0);
@@ -142,7 +141,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   const solverWorker = await create({
     ...shared,
     taskQueue: solverQueueOf(taskQueue),
-    maxConcurrentActivityTaskExecutions: options.maxSolvers ?? countCores(),
+    maxConcurrentActivityTaskExecutions: maxSolvers,
   });
 
   const workers = [worker, solverWorker];

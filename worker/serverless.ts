@@ -1,4 +1,4 @@
-import { TASK_QUEUE } from '../activities/setup';
+import { TASK_QUEUE } from '../src/plan/definition/limits';
 import { configuredTarget } from './connection';
 import { runUntilIdle, startWorker, type WorkerOptions } from './index';
 

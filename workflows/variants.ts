@@ -2,8 +2,7 @@
 import type { Sweep } from '../src/plan/protocol/messages';
 import { noteOn, type ChildResult } from '../src/plan/results/child-result';
 import { AgentResult } from '../src/plan/results/result';
-import { requestFor } from '../src/plan/sweep/children';
-import type { SweepRun } from '../src/plan/sweep/layout';
+import { requestFor, type SweepRun } from '../src/plan/sweep/layout';
 import { runChild, showEnd } from './run/children';
 import type { Execution } from './run/execution';
 import { runConcurrently } from './run/schedule';

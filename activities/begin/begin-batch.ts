@@ -3,8 +3,7 @@ import { PlanError } from '../../src/plan/plan-error';
 import type { Batch } from '../../src/plan/protocol/messages';
 import { asChildRequest, batchRequestSchema, parseRequest, type RunRequest } from '../../src/plan/protocol/requests';
 import type { Environment } from '../environment';
-import { planOf } from './begin';
-import { checkRoomForChildren } from './children';
+import { planOf, checkRoomForChildren } from './begin';
 import { openRun } from './open-run';
 import { checkReady } from './readiness';
 

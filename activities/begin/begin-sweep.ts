@@ -11,17 +11,15 @@ import {
   type RunRequest,
 } from '../../src/plan/protocol/requests';
 import { previewOf, type PreviewStep } from '../../src/plan/results/preview';
-import { requestFor } from '../../src/plan/sweep/children';
 import { ENSEMBLE_STEP, REPORT_STEP } from '../../src/plan/sweep/ensemble';
-import { layOutSweep, type SweepLayout } from '../../src/plan/sweep/layout';
+import { requestFor, layOutSweep, type SweepLayout } from '../../src/plan/sweep/layout';
 import { sweepPreviewOf, type Predictions } from '../../src/plan/sweep/preview';
 import { mapBounded } from '../../src/store/concurrency';
 import type { Environment } from '../environment';
 import { stepOfProduct } from '../output/acceptance';
 import { checkPlanRules } from '../registry/input-rules';
 import { latestRunOf, thisRun } from '../runs';
-import { begin } from './begin';
-import { checkRoomForChildren } from './children';
+import { begin, checkRoomForChildren } from './begin';
 import { openRun } from './open-run';
 import { checkReady } from './readiness';
 

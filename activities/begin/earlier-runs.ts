@@ -6,9 +6,9 @@ import { latestRecords, type Records } from '../../src/plan/resume/records';
 import type { StepRecord } from '../../src/plan/resume/reuse';
 import type { Store } from '../../src/store/artifacts/store';
 import { CheckpointFolder } from '../../src/store/output/run-folder';
+import type { Owner } from '../../src/trust/owner';
 import type { Environment } from '../environment';
 import { historyOf, precedingRun } from '../runs';
-import type { Owner } from '../trust/owner';
 
 /** How many runs back to look for a step that the latest ones never reached. */
 const MAX_RUNS_BACK = 20;

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
-import { parseProfile, type Profile } from '../../src/plan/assistant/profile';
+import { parseProfile, type AssistantProfile } from '../../src/plan/assistant/profile';
 import { parsePlan, type PlanInput } from '../../src/plan/definition/schema';
 import { hintOf, messageOf, PlanError } from '../../src/plan/plan-error';
 import { isRecord } from '../../src/plan/results/artifact';
@@ -20,7 +20,7 @@ export interface Script {
 export interface Plugin {
   agents?: (BaseAgent | (new () => BaseAgent))[];
   presets?: Record<string, PlanInput>;
-  assistants?: Profile[];
+  assistants?: AssistantProfile[];
 }
 
 export interface LoadedPlugin {
@@ -29,7 +29,7 @@ export interface LoadedPlugin {
   files: string[];
   agents: BaseAgent[];
   presets: Record<string, unknown>;
-  profiles: Profile[];
+  profiles: AssistantProfile[];
   scripts: Script[];
   /** Why it adds nothing, if it failed to load. */
   error?: string;

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
 import { builtInAgents, hasBuiltInClass } from '../../src/agents/framework/built-in';
+import { outsidePrograms } from '../../src/agents/inversion/solvers/list';
 import { modelUse, type ModelUse } from '../../src/llm/model-use';
 import { configuredLlm } from '../../src/llm/settings';
-import type { Profile } from '../../src/plan/assistant/profile';
+import type { AssistantProfile } from '../../src/plan/assistant/profile';
 import type { BuiltCatalogue, Catalogue, CatalogueData, CodeHashes } from '../../src/plan/definition/catalogue';
 import type { AgentDescription } from '../../src/plan/definition/description';
 import { namesOf, type Step } from '../../src/plan/definition/schema';
@@ -27,8 +28,10 @@ export class Registry {
   readonly presets: Record<string, unknown>;
   /** The plug-ins, each with its error if it did not load or would take a name that is in use. */
   readonly plugins: LoadedPlugin[] = [];
+  /** The outside solvers that it can run. */
+  readonly programs = outsidePrograms();
   readonly codeHashes: CodeHashes;
-  private readonly profiles: Profile[];
+  private readonly profiles: AssistantProfile[];
   private readonly agents = new Map(builtInAgents);
   private readonly descriptions: Map<string, AgentDescription>;
   private readonly customCode = new Map<BaseAgent, AgentCode>();
@@ -77,7 +80,7 @@ export class Registry {
     );
   }
 
-  profileNamed(name: string): Profile {
+  profileNamed(name: string): AssistantProfile {
     const profile = this.profiles.find((candidate) => candidate.name === name);
     if (profile) return profile;
     throw new PlanError(`There is no assistant '${name}'.`, didYouMean(name, namesOf(this.profiles)));

@@ -1,8 +1,13 @@
 import type { BaseAgent } from '../../src/agents/framework/base-agent';
 import { snapshotFiles } from '../../src/agents/framework/snapshot';
 import type { ModelUse } from '../../src/llm/model-use';
-import { assembleInput, type AgentDescription, type FileInput } from '../../src/plan/definition/description';
-import { withDefaults, withoutDescriptions } from '../../src/plan/definition/schema-content';
+import {
+  assembleInput,
+  withDefaults,
+  withoutDescriptions,
+  type AgentDescription,
+  type FileInput,
+} from '../../src/plan/definition/description';
 import type { StepRequest } from '../../src/plan/protocol/messages';
 import { isArtifact } from '../../src/plan/results/artifact';
 import { canonicalJson } from '../../src/plan/resume/canonical';

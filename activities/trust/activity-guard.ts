@@ -3,12 +3,12 @@ import { activityInfo, getClient } from '@temporalio/activity';
 import { defaultPayloadConverter } from '@temporalio/common';
 import type { ActivityExecuteInput, ActivityInboundCallsInterceptor } from '@temporalio/worker';
 import { FAILURE } from '../../src/plan/protocol/messages';
+import type { Owner } from '../../src/trust/owner';
+import { claims, nonceInHeaders } from '../../src/trust/proofs';
+import { predatesProofs } from '../../src/trust/runs';
 import { finalFailure } from '../failures';
-import type { Owner } from './owner';
-import { claims, nonceInHeaders } from './proofs';
 import { UNPROVEN_WORK } from './refusals';
 import { provenFailure, provenResult, proveReplyTo } from './replies';
-import { predatesProofs } from './starts';
 
 /** In the reply to a request that had no proof. No request has it. */
 const NO_NONCE = 'none';

@@ -1,7 +1,7 @@
 /** What a request or a reply without the owner's proof is told. */
 import { FAILURE } from '../../src/plan/protocol/messages';
 import { AgentResult, errorWithHint } from '../../src/plan/results/result';
-import { jsonPayload } from './proofs';
+import { jsonPayload } from '../../src/trust/proofs';
 
 export const UNPROVEN_WORK = AgentResult.failed("The request has no proof that it is from this worker's owner.", {
   hint:

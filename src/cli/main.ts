@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
-import { keepThreadPoolAwake } from '../client/thread-pool';
 import { hintOf, messageOf } from '../plan/plan-error';
 import { AgentResult } from '../plan/results/result';
+import { keepThreadPoolAwake } from '../store/thread-pool';
 import { EXIT } from './exit';
 import { printError, printJson } from './output/terminal';
 import { createProgram } from './program';

@@ -1,7 +1,7 @@
 /** Every command and flag. A command's code loads only when it runs, so that help and the light commands stay quick. */
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { readBuiltIns } from '../client/built-ins';
+import { readBuiltIns } from '../client/installation';
 import { TASK_QUEUE } from '../plan/definition/limits';
 
 /** Takes a command's arguments, its flags and the command itself, and gives the exit code. */

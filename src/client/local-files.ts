@@ -4,8 +4,6 @@ import { findFiles } from '../store/input/find-files';
 import { readLocation } from '../store/input/input-files';
 import { usersOwnRoots } from '../store/input/roots';
 
-export { isInside, resolveLinks } from '../store/paths';
-
 export const absoluteLocation = (given: string): string => usersOwnRoots().absolute(given);
 
 /** The same of a path that counts from `baseDir`, where that is known. */

@@ -24,9 +24,6 @@ export interface Running {
   makesDatabase?: true;
 }
 
-/** On disk the supervisor is `keeper`, which an earlier release that shares the home reads and writes too. */
-type RunningFile = Omit<Running, 'supervisor'> & { keeper?: ProcessId };
-
 const LOCK_NAME = /^lock\.(\d+)$/;
 
 export const hostFolder = (home: string): string => path.join(home, 'host');
@@ -79,11 +76,6 @@ export function takeLock(home: string, lock: Lock): boolean {
   return Math.max(...numbers) === ours;
 }
 
-export function readRunning(home: string): Running {
-  const { keeper, ...rest } = readJson<RunningFile>(runningFile(home)) ?? {};
-  return { supervisor: keeper, ...rest };
-}
+export const readRunning = (home: string): Running => readJson<Running>(runningFile(home)) ?? {};
 
-export function writeRunning(home: string, { supervisor, ...rest }: Running): void {
-  writeJson(runningFile(home), { keeper: supervisor, ...rest } satisfies RunningFile);
-}
+export const writeRunning = (home: string, running: Running): void => writeJson(runningFile(home), running);

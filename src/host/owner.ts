@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Owner, RootList } from '../../worker/trust';
+import type { Owner, RootList } from '../trust/owner';
 import { blameFullDisk } from './full-disk';
 import { HostError } from './host-error';
 import { hostFolder, readJson, writeJson } from './lock';

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { matchesFirstRelease, START_UNKNOWN, startOf } from './start-times';
+import { startOf } from './start-times';
 
 /** A process id alone may be given out again, after a reboot above all; with its start time it names one process. */
 export interface ProcessId {
@@ -13,10 +13,7 @@ const EXIT_CHECK_MS = 5;
 export const identify = (pid: number): ProcessId => ({ pid, started: startOf(pid) });
 
 export function isAlive({ pid, started }: ProcessId): boolean {
-  if (started === null) return false;
-  const found = startOf(pid);
-  if (found === null) return false;
-  return found === started || matchesFirstRelease(pid, started);
+  return started !== null && startOf(pid) === started;
 }
 
 export const isRunning = (child: ChildProcess | undefined): boolean =>
@@ -26,9 +23,9 @@ export async function untilGone(id: ProcessId): Promise<void> {
   while (isAlive(id)) await sleep(EXIT_CHECK_MS);
 }
 
-/** Kills a process that a dead supervisor left behind. One whose start is not known could be any, and is left alone. */
+/** Kills a process that a dead supervisor left behind. */
 export async function killLeftover(id: ProcessId | undefined): Promise<void> {
-  if (!id || id.started === START_UNKNOWN || !isAlive(id)) return;
+  if (!id || !isAlive(id)) return;
   try {
     process.kill(id.pid, 'SIGKILL');
   } catch {

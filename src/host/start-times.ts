@@ -10,9 +10,6 @@ const STAT_FIELD = { state: 0, nThreads: 17, startTime: 19 };
 /** `ps` prints a time in the zone and language of whoever asks. */
 const FIXED_TIME_FORMAT = { TZ: 'UTC0', LC_ALL: 'C' };
 
-/** What version 0.1 recorded on Windows in place of a time. */
-export const START_UNKNOWN = 'running';
-
 function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -50,26 +47,17 @@ function startOnLinux(pid: number): string | null {
   }
 }
 
-const startFromPs = (pid: number, env?: NodeJS.ProcessEnv): string | null =>
-  outputOf('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], env);
-
-function propertyOnWindows(pid: number, property: string): string | null {
+function startOnWindows(pid: number): string | null {
   const system = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32');
   const powershell = path.join(system, 'WindowsPowerShell', 'v1.0', 'powershell.exe');
-  return outputOf(powershell, ['-NoProfile', '-NonInteractive', '-Command', `(Get-Process -Id ${pid}).${property}`]);
+  const command = `(Get-Process -Id ${pid}).StartTime.ToFileTimeUtc()`;
+  return outputOf(powershell, ['-NoProfile', '-NonInteractive', '-Command', command]);
 }
 
 /** Null if there is no such process. */
 export function startOf(pid: number): string | null {
   if (process.platform === 'linux') return startOnLinux(pid);
   if (!exists(pid)) return null;
-  if (process.platform === 'win32') return propertyOnWindows(pid, 'StartTime.ToFileTimeUtc()');
-  return startFromPs(pid, FIXED_TIME_FORMAT);
-}
-
-/** Whether `started` is what version 0.1, which may still be running after an upgrade, recorded for this process. */
-export function matchesFirstRelease(pid: number, started: string): boolean {
-  if (process.platform === 'linux') return false;
-  if (process.platform !== 'win32') return startFromPs(pid) === started;
-  return started === START_UNKNOWN && propertyOnWindows(pid, 'ProcessName') === 'node';
+  if (process.platform === 'win32') return startOnWindows(pid);
+  return outputOf('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], FIXED_TIME_FORMAT);
 }

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Booking, hasLimit, type Budget } from './budget';
-import { askClaude, ServiceError, type Query, type Reply } from './claude';
+import { askClaude, ServiceError, tokenLimit, type Query, type Reply } from './claude';
 import { costUsd, priceOf, type Usage } from './prices';
 import type { LlmSettings } from './settings';
-import { tokenLimit } from './token-limit';
 
 /** A reply as it is kept, so that a retry does not pay for it again. */
 interface PaidReply {

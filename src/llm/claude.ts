@@ -1,7 +1,6 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from './prices';
-import { tokenLimit } from './token-limit';
 
 export interface Tool {
   name: string;
@@ -124,4 +123,19 @@ export async function askClaude(
       await sleep(waitMs, undefined, { signal });
     }
   }
+}
+
+/** How many tokens a call may produce. Thinking counts towards `max_tokens`, and is billed as output. */
+
+const DEFAULT_REPLY_TOKENS = 1024;
+
+/** Several times what our short questions need. Only what is used is paid for. */
+const THINKING_TOKENS = 8000;
+
+/** These think only when asked to. Every later model does by default, and some cannot be told not to. */
+const THINKS_ONLY_ON_REQUEST = /claude-(3|(opus|sonnet|haiku)-4)\b/;
+
+/** The `max_tokens` that leaves `replyTokens` for the reply itself. */
+export function tokenLimit(model: string, replyTokens = DEFAULT_REPLY_TOKENS): number {
+  return THINKS_ONLY_ON_REQUEST.test(model) ? replyTokens : replyTokens + THINKING_TOKENS;
 }

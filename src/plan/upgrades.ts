@@ -1,5 +1,6 @@
 /** What earlier releases stored, brought to today's form as it is read. No other code knows the older forms. */
 import { checkFormatVersion } from './definition/limits';
+import type { ErrorCode } from './plan-error';
 
 /** Of the values that steps pass on. Version 1 had every model as a level grid in JSON. */
 export const VALUE_VERSION = 2;
@@ -33,4 +34,14 @@ export function upgradeValue<T>(kind: string, { formatVersion, value }: StoredVa
   if (kind !== 'inversion') return value as T;
   const { values, ...mesh } = firstGrid(first);
   return { ...first, model: { kind: firstKind(first), mesh, log10Rho: values } } as T;
+}
+
+/** Version 0.1 gave a failure no code, and a skipped step is known by its words. */
+export function upgradeErrorCode({ error, errorCode }: { error: string | null; errorCode?: ErrorCode }) {
+  return errorCode ?? (error?.startsWith('Skipped:') ? 'skipped' : undefined);
+}
+
+/** Of workflow_state.json. Version 0.1 did not list its plan's steps, and those that it has records of stand in. */
+export function upgradeStepNames({ stepNames, steps }: { stepNames?: readonly string[]; steps: object }) {
+  return stepNames ?? Object.keys(steps);
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -22,13 +22,6 @@ describeIf(fs.existsSync('/bin/ps'))('on macOS (needs ps)', () => {
     Object.assign(process.env, { TZ: 'EST5', LC_ALL: 'de_DE.UTF-8' });
     expect(takeLock(home, lockOf(identify(process.pid), 'second'))).toBe(false);
     expect(isAlive({ pid: process.pid, started: 'Mon Jan  1 00:00:00 2001' })).toBe(false);
-  });
-
-  test('a supervisor of version 0.1, which recorded local time, is still found', () => {
-    process.env.TZ = 'JST-9';
-    const local = execFileSync('ps', ['-o', 'lstart=', '-p', `${process.pid}`], { env: process.env, encoding: 'utf8' });
-    expect(local.trim()).not.toBe(identify(process.pid).started);
-    expect(isAlive({ pid: process.pid, started: local.trim() })).toBe(true);
   });
 });
 
@@ -60,10 +53,6 @@ describeOnLinux('on Windows', () => {
       expect(await once(other, 'exit')).toEqual([null, 'SIGTERM']);
     },
   );
-
-  test('a supervisor of version 0.1, which recorded no time, is still found', () => {
-    expect(isAlive({ pid: process.pid, started: 'running' })).toBe(true);
-  });
 
   test('a server that a dead supervisor left is killed', async () => {
     const server = spawn('sleep', ['60']);

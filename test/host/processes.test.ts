@@ -33,13 +33,12 @@ test('a home has one supervisor, and the next can take it as soon as that has di
   expect(fs.statSync(path.join(home, 'host/lock.2')).mode & 0o777).toBe(0o600);
 });
 
-test('running.json keeps the keys that the first release reads, and an emptied one says nothing', () => {
+test('a running.json that a power cut has emptied says nothing', () => {
   const home = scratch();
   const file = path.join(home, 'host/running.json');
   const running = { supervisor: { pid: 1, started: 'x' }, port: 7 };
   fs.mkdirSync(path.dirname(file));
   writeRunning(home, running);
-  expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toEqual({ keeper: running.supervisor, port: 7 });
   expect(readRunning(home)).toEqual(running);
   fs.writeFileSync(file, '');
   expect(readRunning(home)).toEqual({});

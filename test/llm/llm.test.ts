@@ -5,7 +5,7 @@ import { failure, KEY, message, withClaude } from '../support/claude';
 import { synthetic, testLong } from '../support/data';
 import { filesIn, mtflow, scratch } from '../support/drive.cjs';
 import { historyOf } from '../support/temporal';
-import { coordinator, forward, toy } from '../support/toys';
+import { coordinator, forward, ranIn, toy } from '../support/toys';
 
 const narrated = (llm = {}) => new ForwardModelAgent({ resistivities: [10], llm: { apiKey: KEY, ...llm } }).execute({});
 
@@ -147,6 +147,27 @@ test('a reply is not bought again when its step is retried, and is counted once'
     expect((await coordinator().addStep('a', agent).execute()).costEstimateUsd).toBe(0.0045);
     expect(attempts).toBe(2);
     expect(requests.length).toBe(1);
+  }));
+
+test('an agent that asks without declaring usesLlm runs again for another model, and its quiet neighbour does not', () =>
+  withClaude([message('Words.')], async () => {
+    const asking = toy(async function () {
+      return { summary: (await this.queryLlm('Hello')) ?? 'No key.', data: {} };
+    });
+    const plan = coordinator()
+      .addStep('asking', asking)
+      .addStep(
+        'quiet',
+        toy(() => ({ summary: 'Done.', data: {} }), 'QuietAgent'),
+      );
+    const resume = async () => ranIn(await plan.execute({}, { resume: true }));
+    await resume();
+    expect(await resume()).toEqual([]);
+    configureAgents({ apiKey: KEY });
+    expect(await resume()).toEqual(['asking']);
+    expect(await resume()).toEqual([]);
+    configureAgents({ apiKey: KEY, model: 'another' });
+    expect(await resume()).toEqual(['asking']);
   }));
 
 test('a budget holds for the whole run, however its steps overlap', () =>

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describeIf, describeLong, folderWith, onPath, readJson, synthetic, testLong } from '../support/data';
@@ -110,17 +111,14 @@ describeLong('from a git URL', () => {
   });
 });
 
-test('every dependency is imported by the source', () => {
-  const source = execFileSync(
-    'git',
-    ['grep', '-hE', "(from |import\\()'[^.]|createRequire\\(", '--', 'src', 'workflows', 'activities', 'worker'],
-    { cwd: ROOT },
-  ).toString();
-  expect(
-    Object.keys(readJson(ROOT, 'package.json').dependencies).filter(
-      (name) => !new RegExp(`['\`]${name}['/]`).test(source),
-    ),
-  ).toEqual([]);
+test('the dependencies are the packages that the built code loads', () => {
+  const bundles = fs.readdirSync(path.join(ROOT, 'dist')).filter((name) => /\.m?js$/.test(name));
+  const code = bundles.map((name) => fs.readFileSync(path.join(ROOT, 'dist', name), 'utf8')).join();
+  const imports = code.matchAll(/(?:\bfrom|\bimport\(?|require\(|[uU]rl\)\()"((?:@[\w-]+\/)?[a-z][\w-]*)["/]/g);
+  const loaded = new Set([...imports].map(([, name]) => name).filter((name) => !isBuiltin(name)));
+  // The bundled fdir tries for it, and does without.
+  loaded.delete('picomatch');
+  expect([...loaded].sort()).toEqual(Object.keys(readJson(ROOT, 'package.json').dependencies));
 });
 
 describeIf(onPath('docker-compose'))('docker-compose.yml (needs docker-compose)', () => {

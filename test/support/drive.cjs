@@ -73,8 +73,8 @@ function isAlive(pid) {
 /** The process ids of a home's supervisor, server and worker, as the supervisor recorded them. */
 function hostOf(home) {
   const file = path.join(home, 'host/running.json');
-  const { keeper, server, worker, port } = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
-  return { supervisor: keeper?.pid, server: server?.pid, worker: worker?.pid, address: `127.0.0.1:${port}` };
+  const { supervisor, server, worker, port } = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
+  return { supervisor: supervisor?.pid, server: server?.pid, worker: worker?.pid, address: `127.0.0.1:${port}` };
 }
 
 /** Mulberry32: uniform numbers in [0, 1) from a seed. */

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { trustedEvents } from '../../activities/trust/history';
-import { jsonPayload, sealed } from '../../activities/trust/proofs';
 import { Delivery } from '../../src/client/delivery/deliver';
 import { AgentResult } from '../../src/plan/results/result';
+import { jsonPayload, sealed } from '../../src/trust/proofs';
+import { trustedEvents } from '../../src/trust/runs';
 import { proveAnswer, queryChallenger } from '../../worker/trust/queries';
 import { scratch } from '../support/drive.cjs';
 

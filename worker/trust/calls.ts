@@ -1,7 +1,7 @@
 import type { WorkflowInfo } from '@temporalio/workflow';
-import type { Owner } from '../../activities/trust/owner';
-import { claims, nonceOfReply, withProof } from '../../activities/trust/proofs';
 import { unprovenReplyFailure } from '../../activities/trust/refusals';
+import type { Owner } from '../../src/trust/owner';
+import { claims, nonceOfReply, withProof } from '../../src/trust/proofs';
 import type { Command, Failure, Job } from './sdk-types';
 
 type Kind = 'activity' | 'child';

@@ -1,10 +1,13 @@
+import { randomUUID } from 'node:crypto';
+import { getClient } from '@temporalio/activity';
+import { defaultPayloadConverter, type WorkflowClientInterceptor } from '@temporalio/client';
 import { Worker, type WorkerOptions } from '@temporalio/worker';
 import type { WorkflowCreator } from '@temporalio/worker/lib/workflow/interface';
 import { activityGuard } from '../../activities/trust/activity-guard';
-import { isOpenToAll, type Owner, type RootList } from '../../activities/trust/owner';
+import { isOpenToAll, type Owner, type RootList } from '../../src/trust/owner';
+import { claims, withProof } from '../../src/trust/proofs';
 import { queryChallenger } from './queries';
 import { RunGuard } from './run-guard';
-import { signalProver } from './signals';
 
 export interface Guarding {
   owner: Owner;
@@ -37,4 +40,17 @@ export function createGuardedWorker(options: WorkerOptions, { owner, roots, isPr
     client: { workflow: [queryChallenger(owner), signalProver(owner)] },
   };
   return GuardedWorker.create({ ...options, interceptors });
+}
+
+/** Proves the signals that an activity sends to its run. */
+function signalProver(owner: Owner): WorkflowClientInterceptor {
+  return {
+    async signal(input, next) {
+      const { workflowId, runId } = input.workflowExecution;
+      const { raw } = await getClient().workflow.getHandle(workflowId, runId).describe();
+      const args = input.args.map((arg) => defaultPayloadConverter.toPayload(arg));
+      const claim = claims.signal({ firstRunId: raw.workflowExecutionInfo!.firstRunId!, name: input.signalName, args });
+      return next({ ...input, headers: withProof(owner, claim, randomUUID(), input.headers) });
+    },
+  };
 }

@@ -1,5 +1,5 @@
-import { isOpenToAll, type Owner, type RootList } from '../../activities/trust/owner';
-import { claims, nonceInHeaders, textOf } from '../../activities/trust/proofs';
+import { isOpenToAll, type Owner, type RootList } from '../../src/trust/owner';
+import { claims, nonceInHeaders, textOf } from '../../src/trust/proofs';
 import type { Job } from './sdk-types';
 
 type Signal = NonNullable<Job['signalWorkflow']>;

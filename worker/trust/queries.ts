@@ -1,8 +1,8 @@
 /** An activity asks its run for the results so far, and any worker could answer. So it asks for a proof as well. */
-import type { WorkflowClientInterceptor } from '@temporalio/client';
 import { randomUUID } from 'node:crypto';
-import type { Owner } from '../../activities/trust/owner';
-import { claims, jsonPayload, prove, provenNonce, textOf } from '../../activities/trust/proofs';
+import type { WorkflowClientInterceptor } from '@temporalio/client';
+import type { Owner } from '../../src/trust/owner';
+import { claims, jsonPayload, prove, provenNonce, textOf } from '../../src/trust/proofs';
 import type { Command, Job } from './sdk-types';
 
 /** The header that holds the nonce for the answer's proof. */

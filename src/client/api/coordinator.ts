@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type * as z from 'zod';
-import type { Script } from '../../host';
+import type { Script } from '../../../activities/registry/plugins';
 import { parsePlan, type PlanInput, type Step } from '../../plan/definition/schema';
 import { hasHint, PlanError } from '../../plan/plan-error';
 import type { Preview } from '../../plan/results/preview';

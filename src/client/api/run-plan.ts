@@ -1,12 +1,13 @@
 /** The library's ways to run things. Each follows the run's events, and gives its result. */
 /* eslint-disable @typescript-eslint/unbound-method -- see CallerOptions */
-import { loadRegistry, type Script } from '../../host';
+import type { Script } from '../../../activities/registry/plugins';
 import type { PlanInput } from '../../plan/definition/schema';
 import type { Answer, Approval, RunStatus, Waiting } from '../../plan/protocol/messages';
 import type { RunPointer } from '../../plan/protocol/requests';
 import type { Preview } from '../../plan/results/preview';
 import type { RunResult } from '../../plan/results/result';
 import type { SweepPreview } from '../../plan/sweep/preview';
+import { loadRegistry } from '../installation';
 import { launchRun } from '../launch/launch';
 import type { LaunchRequest } from '../launch/request';
 import { prepareAssist, type AssistSpec } from '../prepare/assist';

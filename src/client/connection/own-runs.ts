@@ -1,6 +1,6 @@
 /** Anyone can start a run on the embedded server, under any id and with any memo. */
-import { eventTimeMs, isOwnersRun } from '../../host';
 import type { RunPointer } from '../../plan/protocol/requests';
+import { eventTimeMs, isOwnersRun } from '../../trust/runs';
 import type { RunDescription, ServerConnection } from './server-connection';
 
 type Memo = NonNullable<RunDescription['memo']>;

@@ -1,12 +1,14 @@
 /** A client of the embedded server proves that its starts, signals and updates are the owner's. */
+import { randomUUID } from 'node:crypto';
 import {
   Client,
   defaultPayloadConverter,
   type ClientOptions,
   type WorkflowClientInterceptor,
 } from '@temporalio/client';
-import { randomUUID } from 'node:crypto';
-import { claims, spendStart, withProof, type Owner } from '../../host';
+import type { Owner } from '../../trust/owner';
+import { claims, withProof } from '../../trust/proofs';
+import { spendStart } from '../../trust/runs';
 
 const payloadsOf = (args: readonly unknown[]) => args.map((arg) => defaultPayloadConverter.toPayload(arg));
 

@@ -1,26 +1,18 @@
-import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temporalio/client';
-
 import { setMaxListeners } from 'node:events';
-import {
-  blameFullDisk,
-  configuredTarget,
-  Lease,
-  loadWorker,
-  SERVER_START_TIMEOUT_MS,
-  trustedEvents,
-  withOwnerIfEmbedded,
-  type LeaseOptions,
-  type RunningWorker,
-  type Target,
-  type WorkerOptions,
-} from '../../host';
+import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temporalio/client';
+import type { RunningWorker, WorkerOptions } from '../../../worker';
+import { configuredTarget, type Target } from '../../../worker/connection';
+import { blameFullDisk } from '../../host/full-disk';
+import { Lease, type LeaseOptions } from '../../host/lease';
+import { SERVER_START_TIMEOUT_MS, withOwnerIfEmbedded } from '../../host/server';
 import { hasHint, PlanError } from '../../plan/plan-error';
 import type { RunPointer } from '../../plan/protocol/requests';
 import { isOutage, nullIfNotFound } from '../../plan/protocol/server-errors';
 import { readHistory, type PayloadConverter, type RunHistory } from '../../plan/resume/history';
 import { mtflowCache, mtflowHome, packageFile, storeLocation } from '../../store/locations';
 import { codeOf, StoreError } from '../../store/store-error';
-import { readBuiltIns } from '../built-ins';
+import { trustedEvents } from '../../trust/runs';
+import { readBuiltIns } from '../installation';
 
 /** What Temporal says of a run. */
 export type RunDescription = WorkflowExecutionDescription;
@@ -145,7 +137,7 @@ export class ServerConnection {
 
   /** Starts a worker in this process, which stops when the connection closes. */
   async startWorker(options: Omit<WorkerOptions, 'target'>): Promise<RunningWorker> {
-    const { startWorker } = await loadWorker();
+    const { startWorker } = await import('../../../worker');
     const connectTimeoutMs = this.lease ? SERVER_START_TIMEOUT_MS : 0;
     const worker = await startWorker({ ...options, target: this.target, connectTimeoutMs });
     this.workers.push(worker);

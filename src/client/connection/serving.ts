@@ -1,13 +1,10 @@
 /** Staying up for others: `mtflow up`, `mtflow down` and `mtflow worker`. */
 import { once } from 'node:events';
-import {
-  configuredTarget,
-  loadWorker,
-  StoppedError,
-  stopServices,
-  whileOpenToAll,
-  type WorkerOptions,
-} from '../../host';
+import type { WorkerOptions } from '../../../worker';
+import { configuredTarget } from '../../../worker/connection';
+import { StoppedError } from '../../host/host-error';
+import { whileOpenToAll } from '../../host/owner';
+import { stopServices } from '../../host/supervisor-link';
 import { PlanError } from '../../plan/plan-error';
 import { mtflowHome } from '../../store/locations';
 import { withServer, type ConnectionOptions, type ServerConnection } from './server-connection';
@@ -68,7 +65,7 @@ export function serve(
   onReady: (address: string, pluginErrors: string[]) => void,
 ): Promise<void> {
   return withServer({}, async (server) => {
-    const { runUntilIdle } = await loadWorker();
+    const { runUntilIdle } = await import('../../../worker');
     const worker = await server.startWorker(options);
     onReady(server.target.connection.address!, worker.pluginErrors);
     // A fault in stopping is reported by `runUntilIdle`.

@@ -1,4 +1,4 @@
-import type { Script } from '../../host';
+import type { Script } from '../../../activities/registry/plugins';
 import type { RunRequest } from '../../plan/protocol/requests';
 import type { WorkflowType } from '../../plan/protocol/workflow-types';
 import { canonicalJson } from '../../plan/resume/canonical';

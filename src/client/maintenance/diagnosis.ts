@@ -1,12 +1,14 @@
 /** Checks what a run needs, and says how to fix each thing that is wrong. */
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { configuredTarget, findTemporal, loadOutsidePrograms } from '../../host';
+import { configuredTarget } from '../../../worker/connection';
+import { findTemporal } from '../../host/binary';
 import { TASK_QUEUE } from '../../plan/definition/limits';
 import { hintOf, messageOf } from '../../plan/plan-error';
 import { Store } from '../../store/artifacts/store';
 import { mtflowCache, mtflowHome } from '../../store/locations';
 import { withServer } from '../connection/server-connection';
+import { loadRegistry } from '../installation';
 
 export interface Finding {
   check: string;
@@ -92,7 +94,8 @@ export async function diagnose(): Promise<Finding[]> {
     Server: checkServer,
     Store: checkStore,
   };
-  for (const program of await loadOutsidePrograms()) checks[program.title] = () => checkProgram(program);
+  const { programs } = await loadRegistry();
+  for (const program of programs) checks[program.title] = () => checkProgram(program);
   const findings: Finding[] = [];
   for (const [name, check] of Object.entries(checks)) findings.push({ check: name, ...(await resultOf(check)) });
   return findings;

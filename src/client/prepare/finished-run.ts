@@ -20,8 +20,7 @@ export async function recordsInFolder(folder: string): Promise<StepRecord[] | nu
     return null;
   }
   const records: StepRecord[] = [];
-  const names = state.stepNames ?? Object.keys(state.steps);
-  for (const record of names.flatMap((name) => state.steps[name] ?? [])) {
+  for (const record of state.stepNames.flatMap((name) => state.steps[name] ?? [])) {
     const fingerprint = fingerprintInStepFile(await checkpoints.read(stepFileName(record.step)));
     if (fingerprint === record.fingerprint) records.push(record);
     // A later run has begun to replace the results. An empty fingerprint is only its failure.

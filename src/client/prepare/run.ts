@@ -1,5 +1,7 @@
 /** Turns what a caller asks for into a `LaunchRequest`, checking whatever can be checked without a server. */
-import { configuredTarget, liveLock, type Script } from '../../host';
+import type { Script } from '../../../activities/registry/plugins';
+import { configuredTarget } from '../../../worker/connection';
+import { liveLock } from '../../host/lock';
 import { catalogueOf, resolvePlan, type Catalogue } from '../../plan/definition/catalogue';
 import { checkedPlan, type CheckOptions } from '../../plan/definition/check';
 import type { Plan, PlanInput, Step } from '../../plan/definition/schema';
@@ -8,8 +10,7 @@ import { PlanError } from '../../plan/plan-error';
 import type { RunRequest } from '../../plan/protocol/requests';
 import { previewOf, type Preview } from '../../plan/results/preview';
 import { mtflowHome } from '../../store/locations';
-import { readBuiltIns } from '../built-ins';
-import { customRegistry, type Notify } from '../installation';
+import { readBuiltIns, customRegistry, type Notify } from '../installation';
 import type { LaunchRequest } from '../launch/request';
 import { filesNamedBy } from '../launch/staging';
 import { destinationOf, type DestinationOptions } from './destination';

@@ -1,11 +1,12 @@
 /** The embedded worker's process, which the supervisor starts. */
-import { startWorker, TASK_QUEUE } from '../../../worker';
+import { startWorker } from '../../../worker';
 import { hasPendingWork, keepHistoriesFor } from '../../../worker/namespace';
+import { TASK_QUEUE } from '../../plan/definition/limits';
+import { keepThreadPoolAwake } from '../../store/thread-pool';
 import { readRunning } from '../lock';
 import { isAlive, killLeftover } from '../processes';
 import type { WorkerArgument } from '../protocol';
 import { embeddedTarget, SERVER_START_TIMEOUT_MS } from '../server';
-import { keepThreadPoolAwake } from '../thread-pool';
 
 /** Long enough for a field season and its report. */
 const RETENTION_DAYS = 400;

@@ -26,7 +26,7 @@ function baseEnvironment(): NodeJS.ProcessEnv {
 
 /** What a release with no proofs has left in the database is taken on trust, so that its open runs can finish. */
 function noteEndOfUnguardedUse(home: string, earlier: Running): void {
-  const wasUnguarded = earlier.supervisor !== undefined && !earlier.guarded;
+  const wasUnguarded = earlier.port !== undefined && !earlier.guarded;
   const isNoted = readGuardedSince(home) !== undefined;
   // A guarded home that has lost the date must not come to trust all that strangers have sent it since.
   const hasLostDate = earlier.guarded && !isNoted;

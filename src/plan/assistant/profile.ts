@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parseOrExplain } from '../definition/validation';
 
 /** An allowlist of tools, and what they are to make. A plug-in's assistant is one of these. */
-export interface Profile {
+export interface AssistantProfile {
   name: string;
   description: string;
   examples: string[];
@@ -27,7 +27,7 @@ const profileSchema = z.strictObject({
   skills: z.array(z.string()).optional(),
 });
 
-export function parseProfile(value: unknown): Profile {
+export function parseProfile(value: unknown): AssistantProfile {
   return parseOrExplain(profileSchema, value, {
     name: 'An assistant',
     hint: 'An assistant has a name, examples, inputRoles, tools and a finalProduct.',

@@ -2,14 +2,14 @@
 import type { Question, Run } from '../protocol/messages';
 import type { AssistRequest } from '../protocol/requests';
 import type { Status } from '../results/result';
-import type { Profile } from './profile';
+import type { AssistantProfile } from './profile';
 import { RESULTS, type Products, type Tool } from './tools';
 
 /** A request that has been checked. */
 export interface Assignment {
   run: Run;
   request: string;
-  profile: Profile;
+  profile: AssistantProfile;
   tools: Tool[];
   maxToolCalls: number;
   maxRecoveries: number;
@@ -62,7 +62,7 @@ function hasSucceeded(tool: Tool, turns: readonly Turn[]): boolean {
 }
 
 /** The products still to make. One on the way that was passed over is not made up for once a later one exists. */
-function productsAhead({ route = [], finalProduct }: Profile, products: Products): string[] {
+function productsAhead({ route = [], finalProduct }: AssistantProfile, products: Products): string[] {
   const upToFinal = route.includes(finalProduct) ? route.slice(0, route.indexOf(finalProduct) + 1) : route;
   const lastReached = upToFinal.findLastIndex((product) => product in products);
   return [...route.slice(lastReached + 1), finalProduct];

@@ -1,4 +1,4 @@
-import type { Profile } from '../assistant/profile';
+import type { AssistantProfile } from '../assistant/profile';
 import { PlanError } from '../plan-error';
 import { didYouMean } from '../suggestions';
 import type { AgentDescription } from './description';
@@ -8,7 +8,7 @@ import { parsePlan, type Plan, type Step } from './schema';
 export interface CatalogueData {
   agents: AgentDescription[];
   presets: Record<string, unknown>;
-  profiles: Profile[];
+  profiles: AssistantProfile[];
 }
 
 /** Of some code with all that it reaches, but for what draws pictures or talks to the model. */

@@ -1,4 +1,4 @@
-import { isArtifact } from '../results/artifact';
+import { isArtifact, isRecord } from '../results/artifact';
 import type { Step } from './schema';
 
 export interface JsonSchema {
@@ -127,4 +127,21 @@ export function withItemsApart(value: unknown, schema: JsonSchema): unknown {
   const list = asListIfNeeded(value, schema);
   const isAllText = Array.isArray(list) && list.every((item) => typeof item === 'string');
   return isAllText && schema.items?.type === 'number' ? withNumbersRestored(list) : list;
+}
+
+/** The input as the agent will see it: with the schema's defaults, at any depth of objects. */
+export function withDefaults(input: Record<string, unknown>, schema: JsonSchema): Record<string, unknown> {
+  const whole = { ...input };
+  for (const [key, field] of Object.entries(schema.properties ?? {})) {
+    const value = whole[key] === undefined ? field.default : whole[key];
+    if (value === undefined) continue;
+    whole[key] = isRecord(value) && !isArtifact(value) ? withDefaults(value, field) : value;
+  }
+  return whole;
+}
+
+/** As JSON. A field that is itself called `description` has an object for its value, and stays. */
+export function withoutDescriptions(schema: JsonSchema): string {
+  const isProse = (key: string, value: unknown) => key === 'description' && typeof value === 'string';
+  return JSON.stringify(schema, (key, value: unknown) => (isProse(key, value) ? undefined : value));
 }

@@ -1,4 +1,5 @@
 import { errorCodeOf, hintOf, messageOf, type ErrorCode } from '../plan-error';
+import { upgradeErrorCode } from '../upgrades';
 import type { ArtifactRef } from './artifact';
 
 export type Status = 'success' | 'needs_review' | 'failed';
@@ -56,11 +57,8 @@ export function failureFrom(error: unknown): AgentResult<never> {
 }
 
 /** Whether a step did not run because one that it needs failed. */
-export function isSkipped({ status, error, errorCode }: Pick<AgentResult, 'status' | 'error' | 'errorCode'>): boolean {
-  if (status !== 'failed') return false;
-  if (errorCode) return errorCode === 'skipped';
-  // Records made by version 0.1.0 have no code.
-  return error?.startsWith('Skipped:') ?? false;
+export function isSkipped(result: Pick<AgentResult, 'status' | 'error' | 'errorCode'>): boolean {
+  return result.status === 'failed' && upgradeErrorCode(result) === 'skipped';
 }
 
 const STATUS_WORDS = {

@@ -3,6 +3,7 @@ import { checkFormatVersion, FORMAT_VERSION } from '../definition/limits';
 import { PlanError } from '../plan-error';
 import type { RunPointer } from '../protocol/requests';
 import type { AgentResult } from '../results/result';
+import { upgradeStepNames } from '../upgrades';
 import type { StepRecord } from './reuse';
 
 export const STATE_FILE = 'workflow_state.json';
@@ -24,8 +25,8 @@ export interface FinishedStep {
 export interface RunState extends RunPointer {
   /** It keeps those of earlier runs too. */
   steps: Records;
-  /** Of the last run's plan, in order. Version 0.1.0 did not record them. */
-  stepNames?: readonly string[];
+  /** Of the last run's plan, in order. */
+  stepNames: readonly string[];
   /** A later run that failed with nothing new to show, and so left this one's results in place. */
   failedRerun?: RunPointer & { steps: readonly StepRecord[] };
 }
@@ -113,7 +114,7 @@ export function parseStateFile(text: string, location: string): RunState {
   checkFormatVersion(state?.formatVersion, location);
   const { workflowId, runId, stepNames, steps, failedRerun } = state ?? {};
   if (!workflowId || !runId || !steps || !Object.values(steps).every(isWhole)) throw damaged;
-  return { workflowId, runId, stepNames, steps, failedRerun };
+  return { workflowId, runId, stepNames: upgradeStepNames({ stepNames, steps }), steps, failedRerun };
 }
 
 /** For each step, the record that was made last. */

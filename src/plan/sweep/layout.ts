@@ -4,6 +4,7 @@ import { checkedPlan, checkValues, type CheckOptions } from '../definition/check
 import { settingsOfStep, splitStepKey } from '../definition/configure';
 import { namesOf, type Plan } from '../definition/schema';
 import { PlanError } from '../plan-error';
+import type { RunRequest } from '../protocol/requests';
 import { axesOf, checkGridSize, configOf, combinationsOf, type Axis } from './axes';
 import { ENSEMBLE_STEP, ensemblesOf, memberAxis, memberModelStep, reportOn, type EnsembleReport } from './ensemble';
 import { groupName, variantName, type Values } from './names';
@@ -176,4 +177,15 @@ export function layOutSweep(
     return { ...ensemble, modelStep, report: reportOn(ensemble.name, plans[firstMember]!, modelStep, catalogue) };
   });
   return { layout: { ...layout, ensembles, ensembleOptions: ensembleOptionsIn(given.config, catalogue) }, plans };
+}
+
+/** What one run of a sweep is started with. `child` is what they all have in common. */
+export function requestFor(run: SweepRun | SharedRun, child: RunRequest): RunRequest {
+  const request = {
+    ...child,
+    config: { ...child.config, ...run.config, outputDir: `${String(child.config?.outputDir)}/${run.name}` },
+    force: child.force?.filter((step) => run.steps.includes(step)),
+  };
+  // Only a variant has all that the plan produces.
+  return 'only' in run ? { ...request, only: run.only, acceptance: [] } : request;
 }

@@ -1,5 +1,4 @@
-import { readBuiltIns } from '../../../client/built-ins';
-import { customRegistry } from '../../../client/installation';
+import { readBuiltIns, customRegistry } from '../../../client/installation';
 import type { CatalogueData } from '../../../plan/definition/catalogue';
 import type { AgentDescription } from '../../../plan/definition/description';
 import { namesOf, type PlanInput } from '../../../plan/definition/schema';

@@ -1,6 +1,6 @@
 /** A completion script made from the commands themselves. Where no word fits, the shell offers files. */
 import type { Command } from 'commander';
-import { readBuiltIns } from '../../../client/built-ins';
+import { readBuiltIns } from '../../../client/installation';
 import { namesOf } from '../../../plan/definition/schema';
 import { EXIT } from '../../exit';
 import { print } from '../../output/terminal';

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { packageFile, readBuiltIns } from '../../../client/built-ins';
+import { readBuiltIns } from '../../../client/installation';
 import { resolvePlan } from '../../../plan/definition/catalogue';
 import { PlanError } from '../../../plan/plan-error';
+import { packageFile } from '../../../store/locations';
 import { EXIT } from '../../exit';
 import { print } from '../../output/terminal';
 

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { readBuiltIns } from '../../../client/built-ins';
+import { readBuiltIns } from '../../../client/installation';
 import { prepareAssist } from '../../../client/prepare/assist';
 import { prepareBatch } from '../../../client/prepare/batch';
 import { prepareRun } from '../../../client/prepare/run';

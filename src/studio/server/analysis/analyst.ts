@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
-import { packageFile } from '../../../client/built-ins';
 import { namesOf, type Survey } from '../../../mt/survey/station';
+import { packageFile } from '../../../store/locations';
 import type { Snapshot } from '../project/snapshot';
 import type * as thread from './thread';
 

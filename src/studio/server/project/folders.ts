@@ -2,10 +2,11 @@
 import { open, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { absoluteLocation, isInside, resolveLinks } from '../../../client/local-files';
+import { absoluteLocation } from '../../../client/local-files';
 import { isModemData, isModemOutput } from '../../../formats/stations/modem/reader';
 import { naturalOrder } from '../../../formats/stations/station-names';
 import { PlanError } from '../../../plan/plan-error';
+import { isInside, resolveLinks } from '../../../store/paths';
 
 const FIELD_FILE = /\.(edi|xml|j|zmm|zss|zrr|avg)$/i;
 

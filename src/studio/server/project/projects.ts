@@ -1,9 +1,9 @@
 /** The surveys that are open, and which folder holds the edits of each. */
-import { HTTPException } from 'hono/http-exception';
 import path from 'node:path';
-import { resolveLinks } from '../../../client/local-files';
+import { HTTPException } from 'hono/http-exception';
 import { PlanError } from '../../../plan/plan-error';
 import { surveyNames } from '../../../plan/protocol/naming';
+import { resolveLinks } from '../../../store/paths';
 import { folderOf, localPath } from './folders';
 import { keyOf } from './key';
 import { PLAN_FILE, surveyInPlanFile } from './plan-file';

@@ -1,5 +1,5 @@
 /** What a plan's first steps will be given, so that the page shows the data as they will see them. */
-import { readBuiltIns } from '../../../client/built-ins';
+import { readBuiltIns } from '../../../client/installation';
 import type { SurveyOptions } from '../../../formats/stations/station-files';
 import type { SHIFT_METHODS, ShiftOptions } from '../../../mt/distortion/static-shift';
 import { MASKED_BY_DEFAULT, type CheckOptions } from '../../../mt/quality/check';

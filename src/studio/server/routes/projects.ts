@@ -1,7 +1,7 @@
 /** Surveys, their edits, and starting runs of them. */
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { readBuiltIns } from '../../../client/built-ins';
+import { readBuiltIns } from '../../../client/installation';
 import { resolvePlan } from '../../../plan/definition/catalogue';
 import { subfoldersOf } from '../project/folders';
 import { commandFor, assistantRequest, planRequest } from '../runs/requests';

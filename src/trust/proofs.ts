@@ -3,7 +3,7 @@
  * Open runs hold proofs, so the claims stay as they are.
  */
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { Payload } from '../../src/plan/resume/history';
+import type { Payload } from '../plan/resume/history';
 import type { Owner } from './owner';
 
 /** The name of a request's header, and of a reply's metadata key. */

@@ -1,18 +1,21 @@
-/** Checks a request for the assistant. Paths come from the user's own words and config, and never from the model. */
+/** The assistant's request and its choices. Paths come from the user's own words and config, and never from the model. */
 import type * as z from 'zod';
-import type { Profile } from '../../src/plan/assistant/profile';
-import { readRequest } from '../../src/plan/assistant/request';
-import { presetConfigOf, surveysOf, type RequestConfig } from '../../src/plan/assistant/request-config';
-import { MAX_PARTS, routeAhead, type Assignment } from '../../src/plan/assistant/rules';
-import { toolOf, type Tool } from '../../src/plan/assistant/tools';
-import type { Plan } from '../../src/plan/definition/schema';
-import { PlanError } from '../../src/plan/plan-error';
-import type { RunSettings } from '../../src/plan/protocol/messages';
-import { surveyNames } from '../../src/plan/protocol/naming';
-import { asChildRequest, assistRequestSchema, parseRequest } from '../../src/plan/protocol/requests';
-import { openRun } from '../begin/open-run';
-import { checkInputsExist, checkInputsLieElsewhere } from '../begin/readiness';
-import type { Environment } from '../environment';
+import { choose, type Situation } from '../src/agents/assistant/choose';
+import { modelUse } from '../src/llm/model-use';
+import type { AssistantProfile } from '../src/plan/assistant/profile';
+import { readRequest } from '../src/plan/assistant/request';
+import { presetConfigOf, surveysOf, type RequestConfig } from '../src/plan/assistant/request-config';
+import { MAX_PARTS, routeAhead, type Assignment, type AssistantDecision } from '../src/plan/assistant/rules';
+import { toolOf, type Tool } from '../src/plan/assistant/tools';
+import type { Plan } from '../src/plan/definition/schema';
+import { PlanError } from '../src/plan/plan-error';
+import type { RunSettings } from '../src/plan/protocol/messages';
+import { surveyNames } from '../src/plan/protocol/naming';
+import { asChildRequest, assistRequestSchema, parseRequest } from '../src/plan/protocol/requests';
+import { openRun } from './begin/open-run';
+import { checkInputsExist, checkInputsLieElsewhere } from './begin/readiness';
+import type { Environment } from './environment';
+import { thisRun } from './runs';
 
 type Request = z.output<typeof assistRequestSchema>;
 type Config = Record<string, unknown>;
@@ -20,7 +23,7 @@ type Config = Record<string, unknown>;
 const stepNamesOf = (tools: readonly Tool[]): string[] => tools.map(({ step }) => step);
 
 /** What the words say, under what the caller set. */
-function configOf(request: Request, understood: RequestConfig, profile: Profile): Config {
+function configOf(request: Request, understood: RequestConfig, profile: AssistantProfile): Config {
   const fromWords = presetConfigOf(understood, request.request);
   if (understood.outputDir) fromWords.outputDir = understood.outputDir;
   const config = { ...fromWords, ...request.config };
@@ -34,7 +37,7 @@ function configOf(request: Request, understood: RequestConfig, profile: Profile)
   return config;
 }
 
-function wholeRoute(profile: Profile, tools: Tool[]): Tool[] {
+function wholeRoute(profile: AssistantProfile, tools: Tool[]): Tool[] {
   const route = routeAhead({ profile, tools }, {});
   if (route) return route;
   throw new PlanError(
@@ -89,4 +92,21 @@ export async function beginAssist(given: unknown, env: Environment): Promise<Ass
   );
   const { maxToolCalls, maxRecoveries } = request;
   return { run, request: request.request, profile, tools, maxToolCalls, maxRecoveries, parts };
+}
+
+export function chooseAction(
+  settings: RunSettings,
+  situation: Situation,
+  { registry, store }: Environment,
+  signal: AbortSignal,
+): Promise<AssistantDecision> {
+  const { options } = modelUse(undefined, settings.llm, { usesLlm: false });
+  const budget = {
+    notes: store,
+    budgetId: settings.budgetId,
+    budgetUsd: settings.budgetUsd,
+    scope: `${thisRun().workflowId} assistant`,
+    reuseEarlier: settings.resume,
+  };
+  return choose(situation, (name) => registry.describe(registry.agentNamed(name)), { options, budget, signal });
 }

@@ -1,4 +1,4 @@
-import { isInside } from '../../src/store/paths';
+import { isInside } from '../store/paths';
 
 /** Folders and S3 prefixes that plans may read and write. */
 export type RootList = readonly string[] | 'anywhere';

@@ -1,1 +1,0 @@
-export { keepThreadPoolAwake } from '../host/thread-pool';
