@@ -8,9 +8,10 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build as buildPage } from 'vite';
 import { parse } from 'yaml';
-import { agentCodeHashes } from './code-hashes.mjs';
+import { codeHashes } from './code-hashes.mjs';
 import { copyFonts } from './fonts.mjs';
 import { compileAssembly } from './kernels.mjs';
+import { writeLicences } from './licences.mjs';
 import { copyProj } from './proj.mjs';
 import { slimProtos } from './slim-protos.mjs';
 
@@ -18,7 +19,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
 const read = (file) => readFileSync(file, 'utf8');
 
-// Pure JavaScript is bundled, because Node loads one file much faster than hundreds. These find files or native code of their own.
+// Pure JavaScript is bundled, because Node loads one file much faster than hundreds, and is then a devDependency.
+// These find files or native code of their own.
 const external = [
   '@temporalio/worker',
   '@temporalio/activity',
@@ -43,6 +45,13 @@ const common = {
   outdir: 'dist',
 };
 
+const bundledSources = [];
+
+async function bundle(options) {
+  const { metafile } = await build({ ...options, metafile: true });
+  bundledSources.push(...Object.keys(metafile.inputs));
+}
+
 const program = {
   ...common,
   external,
@@ -55,7 +64,7 @@ const program = {
 };
 
 const programs = () =>
-  build({
+  bundle({
     ...program,
     plugins: [slimProtos],
     entryPoints: {
@@ -66,14 +75,12 @@ const programs = () =>
       'section-thread': 'src/agents/inversion/section/section-thread.ts',
       'studio-thread': 'src/studio/server/analysis/thread.ts',
       watchdog: 'src/agents/framework/programs/watchdog.ts',
-      // A worker of version 0.1 that is running during an upgrade starts its solvers under this name.
-      tether: 'src/agents/framework/programs/watchdog.ts',
     },
   });
 
 /** Temporal's worker loads its client from the package, so a bundled one would be a second, and slow the start. */
 const embeddedWorker = () =>
-  build({
+  bundle({
     ...program,
     external: [...external, '@temporalio/client'],
     entryPoints: { 'embedded-worker': 'src/host/supervisor/embedded-worker.ts' },
@@ -95,7 +102,7 @@ async function library() {
     contract: 'src/plan/protocol/contract.ts',
     serverless: 'worker/serverless.ts',
   };
-  await build({
+  await bundle({
     ...common,
     entryPoints: { ...entryPoints, 'tiff-libraries': 'src/formats/gis/tiff-libraries.ts' },
     plugins: [tiffLibrariesApart],
@@ -148,7 +155,7 @@ async function catalogue() {
     presets,
     profiles,
     programVariables: await programVariables(),
-    codeHashes: await agentCodeHashes(),
+    codeHashes: await codeHashes(),
   };
   writeFileSync('dist/catalogue.json', JSON.stringify(builtIns));
 
@@ -219,3 +226,4 @@ await Promise.all([
   copyProj('dist/proj'),
   compileAssembly('src/kernels/assembly/index.ts', 'dist/kernels.wasm'),
 ]);
+writeLicences('dist/LICENSES.md', bundledSources);

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Booking, hasLimit, type Budget } from './budget';
-import { askClaude, ServiceError, type Query, type Reply } from './claude';
+import { askClaude, ServiceError, tokenLimit, type Query, type Reply } from './claude';
 import { costUsd, priceOf, type Usage } from './prices';
 import type { LlmSettings } from './settings';
-import { tokenLimit } from './token-limit';
 
 /** A reply as it is kept, so that a retry does not pay for it again. */
 interface PaidReply {
@@ -43,6 +42,8 @@ export class Account {
   /** Null once a model with no known price has answered. */
   costUsd: number | null = 0;
   readonly warnings: string[] = [];
+  /** With or without a key. */
+  wasAsked = false;
   private readonly timesAsked = new Map<string, number>();
 
   constructor(
@@ -57,6 +58,7 @@ export class Account {
 
   /** Null at once without a key; null with a warning when the service gives no whole answer. Other faults are thrown. */
   async query(query: Query): Promise<Reply | null> {
+    this.wasAsked = true;
     const { apiKey } = this.settings;
     if (!apiKey) return null;
     const noteName = this.nextNoteName(query);

@@ -2,6 +2,7 @@
 import { checkFormatVersion } from './definition/limits';
 import type { Provenance } from './results/provenance';
 import type { AgentResult } from './results/result';
+import type { ErrorCode } from './plan-error';
 
 /** Of the values that steps pass on. Version 1 had every model as a level grid in JSON. */
 export const VALUE_VERSION = 2;
@@ -92,4 +93,14 @@ export function upgradeProvenance(provenance: Provenance, result: AgentResult): 
   if ('findings' in provenance) return provenance;
   const findings = result.warnings.map((text) => ({ code: 'plain', weight: 'note', values: {}, text }));
   return { ...provenance, findings, references: [], inReport: firstInReport(provenance.agent, result) };
+}
+
+/** Version 0.1 gave a failure no code, and a skipped step is known by its words. */
+export function upgradeErrorCode({ error, errorCode }: { error: string | null; errorCode?: ErrorCode }) {
+  return errorCode ?? (error?.startsWith('Skipped:') ? 'skipped' : undefined);
+}
+
+/** Of workflow_state.json. Version 0.1 did not list its plan's steps, and those that it has records of stand in. */
+export function upgradeStepNames({ stepNames, steps }: { stepNames?: readonly string[]; steps: object }) {
+  return stepNames ?? Object.keys(steps);
 }

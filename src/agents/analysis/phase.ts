@@ -126,7 +126,6 @@ function saveTables(
 
 export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'PhaseAnalysisAgent';
-  override readonly version = '2';
   override readonly description = 'Finds dimensionality and strike from the phase tensor.';
   override readonly wiring = { step: 'phase', requires: { sites: 'survey' }, produces: { strike: 'strike' } };
   override readonly inReport: ReportOf<typeof output> = { topic: 'strike', title: 'Phase tensors', tells: ['strike'] };

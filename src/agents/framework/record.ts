@@ -9,6 +9,7 @@ import type { ReportedProvenance } from '../../report/run/reported-step';
 import { mapBounded } from '../../store/concurrency';
 import type { AgentContext } from './context';
 import type { Job } from './job';
+import { withPngs } from './pictures';
 import { storeFigures } from './stored-figures';
 
 /** A longer value is data rather than a setting. */
@@ -29,13 +30,6 @@ function inputFilesOf(job: Job): Provenance['inputs'] {
   return Object.entries(job.files).flatMap(([key, files]) => files.map(({ name, sha256 }) => ({ key, name, sha256 })));
 }
 
-async function addPngs(context: AgentContext): Promise<void> {
-  // The renderer is native code, which is loaded only for the runs that ask for it.
-  const { renderPng } = await import('./png');
-  const svgFiles = [...context.pendingFiles.values()].filter(({ name }) => name.endsWith('.svg'));
-  for (const { name, content } of svgFiles) context.writeFile(name.replace(/svg$/, 'png'), renderPng(content));
-}
-
 function storeFiles({ pendingFiles, store }: AgentContext): Promise<StepFile[]> {
   return mapBounded([...pendingFiles.values()], async (file) => {
     const content = await store.put(file.content, 'file');
@@ -49,7 +43,6 @@ export async function recordStep(
   job: Job,
   context: AgentContext,
 ): Promise<ArtifactRef<'provenance'>> {
-  if (job.png) await addPngs(context);
   const provenance: ReportedProvenance = {
     formatVersion: FORMAT_VERSION,
     agent: agent.description.name,
@@ -63,6 +56,7 @@ export async function recordStep(
     inReport: agent.inReport,
     files: await storeFiles(context),
   };
+  if (job.png) provenance.files = await withPngs(context.store, provenance.files);
   if (context.pendingFigures.size > 0) provenance.figures = await storeFigures(context.store, context.pendingFigures);
   return context.store.putJson(provenance, 'provenance');
 }
