@@ -4,7 +4,6 @@ import { setFlagsFromString } from 'node:v8';
 import type { MessagePort } from 'node:worker_threads';
 import { builtInAgents } from '../../src/agents/framework/built-in';
 import type { Job, JobOutcome, Needs } from '../../src/agents/framework/job';
-import { redraw } from '../../src/agents/framework/pictures';
 import type { Progress } from '../../src/plan/protocol/messages';
 
 export { redraw } from '../../src/agents/framework/pictures';

@@ -101,7 +101,7 @@ test('suspect values need review until the user masks or keeps them', async () =
   const sites = await saveSurvey(lineOf([response], audioBand(10), { noise: 0.01 }));
   const undecided = await new DataQCAgent().execute({ sites });
   expect(undecided.status).toBe('needs_review');
-  const [, mask] = /--set qc.mask=(\S+)\./.exec(undecided.warnings.at(-1));
+  const [, mask] = /--set qc.mask=(\S+)\./.exec(undecided.warnings[0]);
   const masks = fileWith('m.csv', 'station,frequency_max,action\n*,30,keep\n');
   for (const decision of [{ mask }, { masks }]) {
     expect((await new DataQCAgent().execute({ sites, ...decision })).status).toBe('success');
