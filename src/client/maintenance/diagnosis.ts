@@ -10,7 +10,7 @@ import { mtflowCache, mtflowHome } from '../../store/locations';
 import { withServer } from '../connection/server-connection';
 import { loadRegistry } from '../installation';
 
-export interface Finding {
+export interface Diagnosis {
   check: string;
   /** `note` is for what is absent but not needed. */
   level: 'ok' | 'note' | 'problem';
@@ -18,7 +18,7 @@ export interface Finding {
   fix?: string;
 }
 
-type CheckResult = Omit<Finding, 'check'>;
+type CheckResult = Omit<Diagnosis, 'check'>;
 type Check = () => CheckResult | Promise<CheckResult>;
 
 /** As `engines` in package.json, which the dependencies set. */
@@ -87,7 +87,7 @@ async function resultOf(check: Check): Promise<CheckResult> {
   }
 }
 
-export async function diagnose(): Promise<Finding[]> {
+export async function diagnose(): Promise<Diagnosis[]> {
   const checks: Record<string, Check> = {
     Node: checkNode,
     'Temporal binary': checkBinary,
@@ -96,7 +96,7 @@ export async function diagnose(): Promise<Finding[]> {
   };
   const { programs } = await loadRegistry();
   for (const program of programs) checks[program.title] = () => checkProgram(program);
-  const findings: Finding[] = [];
+  const findings: Diagnosis[] = [];
   for (const [name, check] of Object.entries(checks)) findings.push({ check: name, ...(await resultOf(check)) });
   return findings;
 }
