@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { synthetic } from '../support/data';
+import { synthetic, testLong } from '../support/data';
 import { filesIn, mtflow, scratch } from '../support/drive.cjs';
 import { ranIn } from '../support/toys';
 
@@ -35,12 +35,12 @@ test('--png on a resume draws every figure and runs only the report, as its prev
   expect(pngs()).toEqual([]);
 });
 
-test("a report's options run the report alone", async () => {
+testLong("a report's options run the report alone", async () => {
   expect(ranIn(await resume('--set', 'report.title=Another'))).toEqual(['report']);
   expect(read('report/report.md')).toContain('Another');
 });
 
-test("a figure's look inverts nothing again, and an error floor does", async () => {
+testLong("a figure's look inverts nothing again, and an error floor does", async () => {
   const before = { times: checkpointTimes(), section: read('occam1d/section.svg'), models: read('occam1d/models.csv') };
   await resume('--set', 'occam1d.range=[2,500]', '--set', 'occam1d.maxDepthM=800');
   expect(checkpointTimes()).toEqual(before.times);

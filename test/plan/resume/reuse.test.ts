@@ -65,7 +65,7 @@ test('of several records of a step the last made counts, in whatever order they 
 });
 
 describe('workflow_state.json', () => {
-  const state = { workflowId: 'w', runId: 'r', steps: { a: recordOf('a') } };
+  const state = { workflowId: 'w', runId: 'r', stepNames: ['a'], steps: { a: recordOf('a') } };
 
   test('reads back', () => {
     expect(parseStateFile(stateFileText('p', AgentResult.success('Done.', {}), state), 'f')).toEqual(state);
