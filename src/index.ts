@@ -32,6 +32,7 @@ export type { Plugin } from '../activities/registry/plugins';
 export { configureAgents, type LlmOptions } from './llm/settings';
 export type { Price } from './llm/prices';
 
+export { doubt, note, type Finding } from './mt/finding';
 export { apparentResistivity, skinDepthM, soundingCurve } from './mt/tensor/impedance';
 export { phaseTensors } from './mt/tensor/phase-tensor';
 export { rotateTo } from './mt/tensor/rotation';
