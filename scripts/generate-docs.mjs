@@ -13,7 +13,7 @@ async function load(source) {
     outfile,
     bundle: true,
     platform: 'node',
-    external: ['./commands/*'],
+    external: ['./commands/*', '*/registry/registry'],
     define: { 'import.meta.url': JSON.stringify(import.meta.url) },
     logLevel: 'error',
   });

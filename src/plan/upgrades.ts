@@ -1,8 +1,7 @@
 /** What earlier releases stored, brought to today's form as it is read. No other code knows the older forms. */
 import { checkFormatVersion } from './definition/limits';
-import type { Provenance } from './results/provenance';
-import type { AgentResult } from './results/result';
 import type { ErrorCode } from './plan-error';
+import type { Provenance } from './results/provenance';
 
 /** Of the values that steps pass on. Version 1 had every model as a level grid in JSON. */
 export const VALUE_VERSION = 2;
@@ -82,17 +81,17 @@ const LATER_FACTS: Record<string, string> = {
   quality: 'nMasked',
 };
 
-function firstInReport(agent: string, { data }: AgentResult) {
+function firstInReport(agent: string, data: object) {
   if (!Object.hasOwn(FIRST_AGENTS, agent)) return null;
   const [topic, title, ...facts] = FIRST_AGENTS[agent]!;
   return { topic, title, tells: facts.filter((name) => !(name in LATER_FACTS) || LATER_FACTS[name]! in data) };
 }
 
 /** A step's record, with the warnings of its result as findings if it has none. */
-export function upgradeProvenance(provenance: Provenance, result: AgentResult): unknown {
+export function upgradeProvenance(provenance: Provenance, result: { data: object; warnings: string[] }): unknown {
   if ('findings' in provenance) return provenance;
   const findings = result.warnings.map((text) => ({ code: 'plain', weight: 'note', values: {}, text }));
-  return { ...provenance, findings, references: [], inReport: firstInReport(provenance.agent, result) };
+  return { ...provenance, findings, references: [], inReport: firstInReport(provenance.agent, result.data) };
 }
 
 /** Version 0.1 gave a failure no code, and a skipped step is known by its words. */

@@ -1,8 +1,15 @@
-import { scaleLinear, type ScaleLinear } from 'd3-scale';
+import { scaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
 import type { Point, Segment } from '../figure-data';
 import { ticksOf, type Axis, type Tick } from './axes';
 import { box, element, INK, label, px, segment, SMALL_TEXT, stroke, type Attributes } from './svg';
+
+/** From an axis's units to pixels. The package's own type would be needed by whoever uses mtflow's types. */
+interface Scale {
+  (value: number): number;
+  invert(pixel: number): number;
+  domain(): number[];
+}
 
 /** In pixels. */
 export interface Area {
@@ -31,8 +38,8 @@ const tickLength = ({ text }: Tick): number => (text ? 5 : 2.5);
 /** A rectangle of a figure with two axes. Its methods take positions in the axes' units, and give markup. */
 export class Panel {
   /** From an axis's units to pixels. */
-  readonly x: ScaleLinear<number, number>;
-  readonly y: ScaleLinear<number, number>;
+  readonly x: Scale;
+  readonly y: Scale;
   readonly right: number;
   readonly bottom: number;
 
