@@ -1,8 +1,18 @@
 /** Holds a table's headings to what its reader wants: their units, and any that would be passed over. */
 import { FormatError } from '../format-error';
-import { quoteShort } from '../text/messages';
+import { listed, quoteShort } from '../text/messages';
 import type { Columns, Header } from './header';
-import { isUnitOf, namesColumn, parseHeading, resemblesColumn, statedUnit, type StatedUnit } from './headings';
+import {
+  isRemark,
+  isUnitOf,
+  namesColumn,
+  parseHeading,
+  resemblesColumn,
+  statedUnit,
+  unitInCell,
+  type StatedUnit,
+} from './headings';
+import type { Measure } from './measures';
 
 /** A place in the table that has a wanted column. */
 export interface FoundColumn {
@@ -11,6 +21,8 @@ export interface FoundColumn {
   /** Throws if the unit is not known, so that only a column that is used must have a known one. */
   unit(): StatedUnit;
 }
+
+const UNIT_COLUMN_HINT = 'Give one unit, in brackets in that heading.';
 
 const isEmpty = (cell = ''): boolean => cell === '' || cell === '-';
 
@@ -60,6 +72,36 @@ export function findColumns<K extends string>(
     );
   }
   return found;
+}
+
+/** Whether all the cells are units of a measure, and one of them is not the unit in which its column would be read. */
+function holdsOtherUnit(cells: readonly string[], measure: Measure, { unit }: StatedUnit): boolean {
+  const isUnit = (cell: string) => unitInCell(cell, measure) !== undefined;
+  const differs = (cell: string) => unitInCell(cell, measure)!.factor !== (unit?.factor ?? 1);
+  return cells.every(isUnit) && cells.some(differs);
+}
+
+/** Refuses a table with a column of units or hemispheres that would change its numbers, and is not read. */
+export function checkNoUnitPassedOver<K extends string>(
+  file: string,
+  { headings, positions, line }: Header<K>,
+  columns: Columns<K>,
+  rows: readonly (readonly string[])[],
+): void {
+  const taken = new Set(positions.values());
+  const parsed = headings.map(parseHeading);
+  const unread = [...parsed.keys()].filter((position) => !taken.has(position) && !isRemark(parsed[position]!));
+  for (const position of unread) {
+    const cells = [...new Set(rows.map((row) => row[position] ?? ''))].filter((cell) => !isEmpty(cell));
+    for (const [key, measured] of positions) {
+      const { measure } = columns[key];
+      const stated = statedUnit(parsed[measured]!, columns[key]);
+      if (!measure || !stated || !holdsOtherUnit(cells, measure, stated)) continue;
+      const problem = `column ${position + 1} (${listed(cells)}) seems to say how ${quoteShort(headings[measured]!)} is counted, and would be ignored.`;
+      const hint = `${measure.unitColumnHint ?? UNIT_COLUMN_HINT} If it is only a remark, call it note.`;
+      throw new FormatError(file, line, problem, hint);
+    }
+  }
 }
 
 /** Refuses a table that lacks a column, and has values under a heading that seems to mean it. */

@@ -5,7 +5,7 @@ import { stationFinder } from '../stations/station-names';
 import { parseCoordinate, type Axis } from '../text/angles';
 import { listed, quoteShort } from '../text/messages';
 import { escapeFormula } from './formulas';
-import type { Column } from './headings';
+import { normalHeading, type Column } from './headings';
 import { ELEVATION, FREQUENCY, LATITUDE, LONGITUDE, PERIOD } from './measures';
 import type { Row, Table } from './table';
 
@@ -32,10 +32,14 @@ export const COORDINATE_COLUMNS = {
   },
   latitudeSide: { name: /^(?:ns|hemi|hemisphere|lat(?:itude)?(?:ns|hem[a-z]*|dir[a-z]*|ref))$/ },
   longitudeSide: { name: /^(?:ew|lon(?:g|gitude)?(?:ew|hem[a-z]*|dir[a-z]*|ref))$/ },
+  datum: { name: /^(?:(?:horizontal|horiz|map|geodetic|gps)?datum|crs|srs|projection|coord(?:inate)?system)$/ },
 } satisfies Record<string, Column>;
 type CoordinateColumn = keyof typeof COORDINATE_COLUMNS;
 
-export const LIKE_ELEVATION = { pattern: /elev|altitud|height|^(?:alt(?!er)|rl|collar(?:rl|z))/, callIt: 'elevation' };
+export const LIKE_ELEVATION = {
+  pattern: /elev|altitud|height|waterdepth|bathym|^(?:alt(?!er)|rl|collar(?:rl|z))/,
+  callIt: 'elevation',
+};
 
 export const STATION_ELEVATION: Column = {
   name: /^(?:elev|elevation|alt|altitude|height|rl|h|z)$/,
@@ -67,6 +71,35 @@ function statedSign(table: Table<CoordinateColumn>, row: Row<CoordinateColumn>, 
   throw new FormatError(file, row.line, problem, 'Write N or S for a latitude, and E or W for a longitude.');
 }
 
+/** Common datums from before satellites. Each is tens or hundreds of metres from WGS84. */
+const OLD_DATUM =
+  /(?<![a-z])(?:(?:nad|agd|ed|sad|psad|nzgd|arc|sk)[ _-]?(?:19)?(?:27|42|49|50|56|60|66|69|84)(?!\d)|osgb|dhdn|pulkovo|tokyo|beijing|xian)/i;
+
+/** Refuses a place whose heading, or whose row, names such a datum. */
+export function checkDatum<K extends string>(
+  table: Table<K | 'datum'>,
+  row: Row<K | 'datum'>,
+  column: K,
+  file: string,
+): void {
+  const [datum] = OLD_DATUM.exec(`${table.heading(column)} ${row.text('datum')}`) ?? [];
+  if (!datum) return;
+  const problem = `this place is on the datum ${datum.toUpperCase()}, and read as WGS84 it could be hundreds of metres off.`;
+  throw new FormatError(file, row.line, problem, 'Convert the table to WGS84, for example in QGIS or with ogr2ogr.');
+}
+
+const MINUTES_HEADING = /^(?:lat|latitude|lon|long|longitude)?(?:m|mm|mins?|minutes?)\d?$/;
+
+/** Whole degrees beside a column of minutes are only a part of the angle. */
+function checkNoMinutes(row: Row<CoordinateColumn>, file: string): void {
+  const minutes = row
+    .otherCells()
+    .find(({ heading, text }) => text !== '' && MINUTES_HEADING.test(normalHeading(heading)));
+  if (!minutes) return;
+  const problem = `the minutes in column ${quoteShort(minutes.heading)} would be ignored.`;
+  throw new FormatError(file, row.line, problem, 'Give each angle in one cell, as in 30:12:30 or 30.20833.');
+}
+
 /** In degrees north or east. */
 export function coordinateOf(
   table: Table<CoordinateColumn>,
@@ -77,6 +110,8 @@ export function coordinateOf(
   const text = row.text(axis);
   const degrees = parseCoordinate(text, axis, file, row.line);
   if (degrees === null) return null;
+  checkDatum(table, row, axis, file);
+  if (Number.isInteger(degrees)) checkNoMinutes(row, file);
   const place = `${quoteShort(text)} in column ${quoteShort(table.heading(axis))}`;
   if (table.heading(axis).includes('dms') && /^[-+]?\d+[.,]\d+$/.test(text)) {
     const hint = 'Part degrees, minutes and seconds with colons, or give decimal degrees and say so in the heading.';

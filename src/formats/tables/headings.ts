@@ -29,7 +29,7 @@ const LOGARITHM = /^(?:log\d*|lg|ln)$/;
 
 /** A word, or a symbol that belongs to a unit. */
 const WORD = /[a-z0-9]+|[°º\ufffd%ωµμ]/g;
-const BRACKETED_WORD = /[a-z0-9]+|[^\s\p{P}\p{Sm}^²]|%/gu;
+const BRACKETED_WORD = /[a-z0-9]+|[^\s\p{P}\p{Sm}^²]|[%'′]/gu;
 
 /** Lower-case letters and digits, without the unit in brackets. A component in brackets, as in `rho(xy)`, is kept. */
 export function normalHeading(heading: string): string {
@@ -77,8 +77,8 @@ function wordsAfterName({ words }: Heading, name: RegExp, measure: Measure): str
     if (!name.test(whole.slice(0, length))) continue;
     const rest = whole.slice(length);
     const unit = unitIn([rest], measure);
-    const isRemark = unit === null && /^[a-z]{2}/.test(rest);
-    if (isRemark || (unit && !unit.standsAlone)) return [rest];
+    const changesNothing = unit === null && /^[a-z]{2}/.test(rest);
+    if (changesNothing || (unit && !unit.standsAlone)) return [rest];
   }
   return null;
 }
@@ -99,6 +99,12 @@ export function isUnitOf(cell: string, { measure }: Column): boolean {
   return measure !== undefined && saysSomething && unitIn(words, measure) !== undefined;
 }
 
+/** The unit that a cell gives, if it holds nothing else. */
+export function unitInCell(cell: string, measure: Measure): Unit | undefined {
+  const [words = []] = parseHeading(`_ (${cell})`).bracketed;
+  return unitIn(words, measure) ?? undefined;
+}
+
 /** The unit of a heading that names the column. Null if it is not known, or if the heading gives two that differ. */
 export function statedUnit(heading: Heading, { name, measure }: Column): StatedUnit | null {
   if (!measure) return {};
@@ -115,10 +121,12 @@ export function converted(written: number, { unit, logBase }: StatedUnit): numbe
   return linear * (unit?.factor ?? 1);
 }
 
-/** Headings of remarks, and of things that are only about a quantity. */
-const BESIDE_THE_POINT =
-  /note|comment|remark|descr|source|method|datum|err|accur|uncert|sigma|std|quality|antenna|instrument/;
+/** Headings of things that are only about a quantity. */
+const BESIDE_THE_POINT = /source|method|datum|err|accur|uncert|sigma|std|quality|antenna|instrument/;
 
-export function resemblesColumn({ normal }: Heading, { resembles }: Column): boolean {
-  return resembles !== undefined && resembles.pattern.test(normal) && !BESIDE_THE_POINT.test(normal);
+export const isRemark = ({ normal }: Heading): boolean => /note|comment|remark|descr/.test(normal);
+
+export function resemblesColumn(heading: Heading, { resembles }: Column): boolean {
+  if (isRemark(heading) || BESIDE_THE_POINT.test(heading.normal)) return false;
+  return resembles?.pattern.test(heading.normal) ?? false;
 }

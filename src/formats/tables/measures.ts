@@ -21,6 +21,8 @@ export interface Measure {
   logarithms?: Readonly<Record<string, number | undefined>>;
   /** Says which units to use. */
   hint: string;
+  /** For a measure whose unit may have a column of its own: says how to give that. */
+  unitColumnHint?: string;
 }
 
 const METRES_PER_SURVEY_FOOT = 1200 / 3937;
@@ -33,7 +35,7 @@ function lengthUnits(suffix = ''): Unit[] {
     unit('km|kilomet(?:er|re)s?', 1000),
     unit('cm|centimet(?:er|re)s?', 0.01),
     unit('mm|millimet(?:er|re)s?', 0.001),
-    unit('ft|feet|foot', METRES_PER_FOOT),
+    unit("ft|feet|foot|['′]", METRES_PER_FOOT),
     unit('usft|ftus|ussurvey(?:ft|feet|foot)', METRES_PER_SURVEY_FOOT),
   ];
 }
@@ -56,14 +58,14 @@ export const DEPTH: Measure = {
   hint: 'Give it below the ground, in m, km, cm, mm or ft.',
 };
 
-const COORDINATE_REMARKS = /^(?:deg|degrees?|[°º\ufffd]|dec|decimal|dd|dms|wgs|84|wgs84|gps|gda\d*|etrs\d*|nad83)$/;
+const COORDINATE_REMARKS = /^(?:deg|degrees?|[°º\ufffd'′]|dec|decimal|dd|dms|wgs|84|wgs84|gps|gda\d*|etrs\d*|nad83)$/;
 
 function coordinate(positive: RegExp, negative: RegExp, hint: string): Measure {
   const units = [
     { pattern: positive, factor: 1, standsAlone: true },
     { pattern: negative, factor: -1, standsAlone: true },
   ];
-  return { units, remarks: COORDINATE_REMARKS, hint };
+  return { units, remarks: COORDINATE_REMARKS, hint, unitColumnHint: 'Call the columns of hemispheres N/S and E/W.' };
 }
 
 export const LATITUDE = coordinate(

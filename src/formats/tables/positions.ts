@@ -1,12 +1,14 @@
 import { DataError } from '../../mt/data-error';
 import type { MapPoint } from '../../mt/geometry/map-points';
 import { fromUtm, parseUtmZone, type UtmZone } from '../../mt/geometry/utm';
+import { isPresent } from '../../mt/numerics/arrays';
+import { maximum } from '../../mt/numerics/statistics';
 import type { Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { checkPositionRows } from '../limits';
 import { listed } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
+import { checkDatum, COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
 import { LENGTH } from './measures';
 import { readTable, type Row, type Table } from './table';
 
@@ -65,13 +67,19 @@ function zoneOfRow(row: Row<Column>, file: string): UtmZone {
   }
 }
 
-function placeFromMetres(row: Row<Column>, file: string, utmZone: string | number | undefined): Place {
+function placeFromMetres(
+  table: Table<Column>,
+  row: Row<Column>,
+  file: string,
+  utmZone: string | number | undefined,
+): Place {
   const eastM = row.number('easting');
   const northM = row.number('northing');
   if (eastM === null || northM === null) return NOWHERE;
   const hasZone = (utmZone ?? row.text('zone')) !== '';
   if (!hasZone) return { ...NOWHERE, grid: { eastingM: eastM, northingM: northM } };
   checkUtm({ eastM, northM }, file, row.line);
+  checkDatum(table, row, 'easting', file);
   const zone = utmZone === undefined ? zoneOfRow(row, file) : parseUtmZone(utmZone);
   return fromUtm({ eastM, northM }, zone);
 }
@@ -103,6 +111,26 @@ function readEachRow(
   return { positions, warnings: [`${first.message} That row is not used.${otherLines} ${first.hint}`] };
 }
 
+/** A grid on which all the stations are within this of each other is not in metres. */
+const MIN_GRID_EXTENT_M = 5;
+
+/** A GIS calls longitude and latitude X and Y. */
+function checkNotDegrees(positions: readonly Position[], file: string): void {
+  const grids = positions.map(({ grid }) => grid).filter(isPresent);
+  const [first] = grids;
+  if (!first) return;
+  const couldBeDegrees = grids.every(
+    ({ eastingM, northingM }) => Math.abs(eastingM) <= 360 && Math.abs(northingM) <= 90,
+  );
+  const extentM = maximum(
+    grids.map(({ eastingM, northingM }) => Math.hypot(eastingM - first.eastingM, northingM - first.northingM)),
+  );
+  if (!couldBeDegrees || extentM === 0 || extentM >= MIN_GRID_EXTENT_M) return;
+  const problem = `read as metres, its positions all lie within ${MIN_GRID_EXTENT_M} m.`;
+  const hint = 'If they are degrees, call the columns longitude and latitude; if kilometres, add (km) to the headings.';
+  throw new FormatError(file, null, problem, hint);
+}
+
 /** Station positions from a table. Degrees are used where it has them; UTM without a zone stays a grid position. */
 export function readPositions(
   source: TextFile,
@@ -129,10 +157,11 @@ export function readPositions(
   const inDegrees = table.has('latitude') && table.has('longitude');
   const { positions, warnings } = readEachRow(table.rows, (row) => {
     const elevation = row.number('elevation');
-    const place = inDegrees ? placeFromDegrees(table, row, file) : placeFromMetres(row, file, utmZone);
+    const place = inDegrees ? placeFromDegrees(table, row, file) : placeFromMetres(table, row, file, utmZone);
     return { elevation, ...place };
   });
 
+  checkNotDegrees(positions, file);
   const first = table.rows[0];
   if (first && looksSwapped(first)) {
     if (!inDegrees)

@@ -3,7 +3,14 @@ import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { agreedMark, isAmbiguous, parseCell, provenMark, type DecimalMark, type KnownMarks } from './cell-numbers';
-import { checkNothingPassedOver, findColumns, isRowOfUnits, withUnits, type FoundColumn } from './column-units';
+import {
+  checkNothingPassedOver,
+  checkNoUnitPassedOver,
+  findColumns,
+  isRowOfUnits,
+  withUnits,
+  type FoundColumn,
+} from './column-units';
 import { findHeader, type Columns, type Header, type HeaderTest } from './header';
 import { converted, normalHeading, type StatedUnit } from './headings';
 
@@ -189,12 +196,9 @@ export function readTable<K extends string>(
   }
   for (const record of records) checkCellCount(source.name, record, header);
 
-  checkNothingPassedOver(
-    source.name,
-    header,
-    columns,
-    records.map(({ cells }) => cells),
-  );
+  const cellsOfRows = records.map(({ cells }) => cells);
+  checkNothingPassedOver(source.name, header, columns, cellsOfRows);
+  checkNoUnitPassedOver(source.name, header, columns, cellsOfRows);
 
   const found = findColumns(source.name, header, columns);
   const marksOf = decimalMarks(records, header);

@@ -44,6 +44,10 @@ test.each([
 test.each([
   ['Elevation (m a.s.l.)', '250'],
   ['elev_masl', '250'],
+  ['elevation,units', '250,m'],
+  ['elevation (km),units', '0.25,km'],
+  ['elevation,note', '250,ft'],
+  ['elevation,datum,line', '250,NAD83,N'],
   ['elevation', 'km\nA,1,2,0.25'],
   ['elev_m,z_ft', '250,820'],
   ['elevation,elevation_error,antenna height', '250,3,2'],
@@ -82,6 +86,26 @@ test.each([
 ])('a sounding under %s is 30 + 40i ± 2 at 10 Hz', async (headings, cells) => {
   const { frequencies, values, errors } = await readText(`${headings}\n${cells}\n`, 'a.csv');
   expectClose([frequencies, values.xy, errors.xy], [[10], [[30, 40]], [2]], 1e-5);
+});
+
+test("a foot may be written ', and is then no metre", () => {
+  expectClose(positionIn("station,lat,lon,Elev (')\nA,1,2,1000").elevation, 304.8);
+});
+
+test.each([
+  ['lat,Hem,lon,Hem', '30.2,S,139.7,W', /column 3 \(S\) seems to say how 'lat' is counted/],
+  ['lat,,lon,', '30.2,N,139.7,West', /column 5 \(West\) seems to say how 'lon' is counted/],
+  ['lat,lon,elev,Units', '1,2,1000,ft', /column 5 \(ft\) seems to say how 'elev' is counted/],
+  ['lat,lon,elev (ft),elev unit', '1,2,1000,m', /column 5 \(m\)/],
+  ['Lat deg,Lat min,Lon deg,Lon min', '-30,12.5,139,42.1', /minutes in column 'Lat min' would be ignored/],
+  ['lat,min,sec,lon,min,sec', '-30,12,30,139,42,10', /minutes in column 'min'/],
+  ['lat,lon,Datum', '30.2,-110,NAD 1927', /on the datum NAD 1927/],
+  ['easting,northing,zone,datum', '377000,6657000,54J,AGD66', /on the datum AGD66/],
+  ['Easting (NAD27),Northing (NAD27),zone', '377000,3657000,12N', /on the datum NAD27/],
+  ['X,Y', '139.73,-30.21\nB,139.76,-30.22', /read as metres, its positions all lie within 5 m/],
+  ['lat,lon,Water depth (m)', '1,2,1000', /'Water depth \(m\)' is not known/],
+])('positions under %s, with %j, are refused and not misread', (headings, cells, words) => {
+  expect(() => positionIn(`station,${headings}\nA,${cells}`)).toThrow(words);
 });
 
 const UNKNOWN_UNIT = /line 1: the unit of the column .* is not known/;
