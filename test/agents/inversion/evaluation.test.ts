@@ -82,6 +82,42 @@ describe('runs of the real solvers, made elsewhere', () => {
     expect(textsOf(bare)['model.csv']).toBe(textsOf(whole)['model.csv']);
   });
 
+  describe("among a ModEM run's files", () => {
+    const files = textsIn('modem');
+    const dataName = Object.keys(files).find((name) => /\.dat$/.test(name) && !name.includes('NLCG'));
+    const data = files[dataName];
+    const template = data.replace(/( (?:Z[XY]{2}|T[XY]) ).*/g, (_, label) => `${label}0 0 1`);
+
+    test.each([
+      ['a copy of the data', data],
+      ['a template', template],
+      ['a part of the data', data.replace(/^.* Z(XX|YY) .*\n/gm, '')],
+      [
+        'a file of resistivities',
+        '> Off_Diagonal_Rho_Phase\n> exp(+i\\omega t)\n> []\n> 0\n> 0 0\n> 1 1\n1 A 0 0 0 0 0 RHOXY 50 5\n',
+      ],
+      ['a response whose errors have three digits in the exponent', template.replaceAll('0 0 1\n', '1 1 2.0E+015\n')],
+    ])('%s is no rival to the data', async (_, text) => {
+      expectClose((await evaluated({ path: folderWith({ ...files, 'A.dat': text }) })).rms, 5.953, 2e-3);
+    });
+
+    test('data in which a huge error turns one row off are still the observed ones', async () => {
+      const masked = data.replace(/( ZXX +\S+ +\S+ +)\S+/, (_, start) => `${start}1.0E+13`);
+      expectClose((await evaluated({ path: folderWith({ ...files, [dataName]: masked }) })).rms, 5.953, 2e-2);
+    });
+
+    test('a covariance file that masks no sea does not hide that the model seems to have one', async () => {
+      const modelName = Object.keys(files).findLast((name) => /NLCG_\d+\.rho$/.test(name));
+      const wet = files[modelName].replace(/-?\d\.\d+E[+-]\d+/, String(Math.log(0.3)));
+      const counts = wet.split('\n')[1].trim().split(/\s+/).slice(0, 3);
+      const smoothing = '0.3 '.repeat(Number(counts[2]));
+      const covariance = `${'|\n'.repeat(16)}${counts.join(' ')}\n${smoothing}\n${smoothing}\n0.3\n1\n0\n`;
+      const folder = folderWith({ 'a.rho': wet, 'a.cov': covariance });
+      const { warnings } = await new InversionEvaluationAgent().execute({ path: folder });
+      expect(warnings.join()).toMatch(/a.rho seems to have a sea.*mask 9 in a.cov/);
+    });
+  });
+
   describe('a lone ModEM model', () => {
     const last = Object.entries(textsIn('modem')).findLast(([name]) => /NLCG_\d+\.rho$/.test(name))[1];
 

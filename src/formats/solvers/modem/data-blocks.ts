@@ -76,6 +76,11 @@ export interface DataBlock {
   rows: DataRow[] | null;
 }
 
+/** ModEM writes 1e13 or more for "no error", and people give as much to a datum that it should ignore. */
+const NO_ERROR = 1e10;
+
+export const hasError = ({ error }: DataRow): boolean => Math.abs(error) < NO_ERROR;
+
 function readHeader(reader: LineReader, file: string): Omit<DataBlock, 'rows'> {
   function headerLine(): string {
     const line = reader.line('the end of a header');

@@ -3,6 +3,8 @@ import { withDepthsFromData, type ObservedRow } from '../../../mt/interpretation
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import type { Model } from '../../../mt/model/model';
+import { groupBy } from '../../../mt/numerics/arrays';
+import { abs2 } from '../../../mt/numerics/complex';
 import type { Component } from '../../../mt/survey/station';
 import type { TensorDatum } from '../../../mt/volume/array-data';
 import { FormatError } from '../../format-error';
@@ -10,6 +12,7 @@ import { listed } from '../../text/messages';
 import type { TextFile } from '../../text/text';
 import { fileFrom, type Files, type RunChoice } from '../files';
 import { hasSameAir, isCovarianceOf, mayHaveSea, readMasks, withoutAirAndSea } from './covariance';
+import { hasError, readDataBlocks } from './data-blocks';
 import { modemPlacement } from './placement';
 import { isModemModel, readModemData, readModemModel, readModemStations } from './reader';
 
@@ -81,13 +84,22 @@ export function modemLogUpTo(log: string, iteration: number): { log: string; dam
   return { log: log.slice(0, closing.index + closing[0].length), damping: Number(closing[1]) };
 }
 
-function isObservedData(name: string, text: string): boolean {
+function isDataFile({ name, text }: TextFile): boolean {
   const hasDataName = /\.dat(a)?$/i.test(name) && !/_(NLCG|LBFGS|DCG)_/.test(name);
-  if (!hasDataName) return false;
-  const hasDataBlock = /^\s*>\s*\w+_/m.test(text);
-  // A forward response has 1e13 or 2e15 for its errors.
-  const isResponse = /E\+1[35]/i.test(text);
-  return hasDataBlock && !isResponse;
+  return hasDataName && /^\s*>\s*\w+_/m.test(text);
+}
+
+/** A forward response has no errors, and the template from which one is computed has no values. */
+function isObserved(file: TextFile): boolean {
+  const rows = readDataBlocks(file).flatMap((block) => block.rows ?? []);
+  return rows.some((row) => hasError(row) && abs2(row.value) > 0);
+}
+
+/** The files that may hold a run's observed data. Copies count once. */
+function observedFiles(files: Files): TextFile[] {
+  const all = Object.keys(files).map((name) => fileFrom(files, name));
+  const copies = groupBy(all.filter(isDataFile), ({ text }) => text);
+  return [...copies.values()].map(([first]) => first!).filter(isObserved);
 }
 
 const DATA_HINT = 'Name the one that the run was made with: --data to mtflow show, or dataFile.';
@@ -99,13 +111,14 @@ export function readGround(files: Files, modelName: string, { note }: RunChoice 
   const model = readModemModel(fileFrom(files, modelName));
   const all = Object.keys(files).filter((name) => /\.cov$/i.test(name));
   const names = all.filter((name) => isCovarianceOf(fileFrom(files, name), model.mesh));
-  if (names.length === 0 && mayHaveSea(model)) {
-    note?.(`${modelName} seems to have a sea, which is shown as conductive ground. Put its .cov file beside it.`);
-  }
   const masks = names.map((name) => readMasks(fileFrom(files, name), model.mesh));
   const fitting = masks.filter((mask) => hasSameAir(model, mask));
   const grounds = (fitting.length > 0 ? fitting : masks).map((mask) => withoutAirAndSea(model, mask));
   const [ground = model, ...others] = grounds;
+  if (ground.seaLevelZM === undefined && mayHaveSea(ground)) {
+    const fix = names.length === 0 ? 'Put its .cov file beside it.' : `Give its cells the mask 9 in ${listed(names)}.`;
+    note?.(`${modelName} seems to have a sea, which is shown as conductive ground. ${fix}`);
+  }
 
   const isSame = (other: Model) => other.log10Rho.every((value, i) => Object.is(value, ground.log10Rho[i]));
   if (others.every(isSame)) return ground;
@@ -152,7 +165,13 @@ function dataOfResponse(
   { note }: RunChoice,
 ): TextFile | undefined {
   const predictionOf = predictor(response);
-  const answered = candidates.filter((file) => readModemData(file).data.every(predictionOf));
+  const countAnswered = (file: TextFile) => {
+    const { data } = readModemStations(file);
+    return data.every(predictionOf) ? data.length : 0;
+  };
+  const counts = candidates.map(countAnswered);
+  // A response also answers any part of its data, such as their off-diagonal elements.
+  const answered = candidates.filter((_, i) => counts[i]! > 0 && counts[i] === Math.max(...counts));
   if (answered.length > 1) {
     throw new FormatError(response.name, null, `it may be the response to any of ${namesIn(answered)}.`, DATA_HINT);
   }
@@ -188,16 +207,13 @@ export function readModemRun(files: Files, choice: RunChoice = {}): Inversion | 
   const responses = outputs.map(({ stem }) => fileFrom(files, `${stem}.dat`));
   const response = responses.at(-1);
 
-  const names = choice.dataFile
-    ? [choice.dataFile]
-    : Object.keys(files).filter((name) => isObservedData(name, files[name]!));
-  const candidates = names.map((name) => fileFrom(files, name));
+  const candidates = choice.dataFile ? [fileFrom(files, choice.dataFile)] : observedFiles(files);
   const fitted = response && dataOfResponse(candidates, response, choice);
   const dataFile = fitted ?? response ?? dataOnMesh(candidates, model, choice);
   const bare = { solver: 'modem', model, stations: [], fit: [], history: [] };
   if (!dataFile) return bare;
 
-  const observed = readModemStations(dataFile);
+  const observed = fitted ? readModemData(fitted) : readModemStations(dataFile);
   const meshPlacement = modemPlacement(dataFile.text, observed, {
     topZM: model.mesh.zEdgesM[0]!,
     seaZM: model.seaLevelZM ?? null,

@@ -3,7 +3,14 @@ import { groupBy } from '../../../mt/numerics/arrays';
 import { curvesOf, type Station } from '../../../mt/survey/station';
 import { damagedFile, FormatError } from '../../format-error';
 import { checkSurveySize } from '../../limits';
-import { countsOf, inFieldUnits, readDataBlocks, type DataBlock, type DataRow } from '../../solvers/modem/data-blocks';
+import {
+  countsOf,
+  hasError,
+  inFieldUnits,
+  readDataBlocks,
+  type DataBlock,
+  type DataRow,
+} from '../../solvers/modem/data-blocks';
 import type { TextFile } from '../../text/text';
 import { orthogonalised, type SensorAzimuths } from '../sensor-axes';
 import { unfoldYxPhase, withStatedSign } from '../sign-convention';
@@ -17,9 +24,6 @@ const BLOCK_START = /^[ \t]*>[ \t]*[a-z]+_\w+\s+>.*(exp|omega|[+-] ?i)/im;
 const ITERATION_FILE = /_(NLCG|LBFGS|DCG)_\d+\.\w+$/;
 const RESIDUAL_FILE = /\.res$/i;
 
-/** ModEM writes 1e13 or more for "no error", and people give as much to a datum that it should ignore. */
-const NO_ERROR = 1e10;
-
 /** The natural logarithm of a million ohm·m. */
 const MAX_LN_RESISTIVITY = 14;
 
@@ -30,8 +34,6 @@ interface Entry {
 }
 
 export const isModemData = (text: string): boolean => BLOCK_START.test(text);
-
-const hasError = ({ error }: DataRow): boolean => Math.abs(error) < NO_ERROR;
 
 /** ModEM tells stations apart by their place too, so one code may serve several. */
 const stationKey = ({ row: { station } }: Entry): string =>
