@@ -2,11 +2,13 @@ import { DataError } from '../../mt/data-error';
 import { note, listed, type Finding } from '../../mt/finding';
 import type { MapPoint } from '../../mt/geometry/map-points';
 import { fromUtm, parseUtmZone, type UtmZone } from '../../mt/geometry/utm';
+import { isPresent } from '../../mt/numerics/arrays';
+import { maximum } from '../../mt/numerics/statistics';
 import type { Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { checkPositionRows } from '../limits';
 import type { TextFile } from '../text/text';
-import { COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
+import { checkDatum, COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
 import { LENGTH } from './measures';
 import { readTable, type Row, type Table } from './table';
 
@@ -65,14 +67,41 @@ function zoneOfRow(row: Row<Column>, file: string): UtmZone {
   }
 }
 
-function placeFromMetres(row: Row<Column>, file: string, utmZone: string | number | undefined): Place {
+/** Of the latitude band S, from 32 to 40° north. In the south they lie from 50 to 58°, which is nearly all sea. */
+const BAND_S_NORTHINGS_M = [3_540_000, 4_440_000] as const;
+
+/** A GPS in California writes 11S for the band, and a surveyor in Chile 19S for the south. */
+function checkNotBandS(zoneText: string, northM: number, file: string, line: number): void {
+  const [, number] = /^(\d+)\s*s$/i.exec(zoneText.trim()) ?? [];
+  if (!number || northM < BAND_S_NORTHINGS_M[0] || northM > BAND_S_NORTHINGS_M[1]) return;
+  const problem = `at this northing, ${number}S could be the south, or the latitude band S in the north.`;
+  const hint = `Write ${number}N for the north, or EPSG:327${number.padStart(2, '0')} for the south.`;
+  throw new FormatError(file, line, problem, hint);
+}
+
+function checkEpsgOfHeading(heading: string, zone: UtmZone, file: string, line: number): void {
+  const [code] = /epsg\W*\d+/i.exec(heading) ?? [];
+  if (!code || utmName(parseUtmZone(code.replace(/\D/g, ''))) === utmName(zone)) return;
+  const problem = `the column ${quoteShort(heading)} is not in ${utmName(zone)}, as its zone says.`;
+  throw new FormatError(file, line, problem, 'Correct the heading or the zone.');
+}
+
+function placeFromMetres(
+  table: Table<Column>,
+  row: Row<Column>,
+  file: string,
+  utmZone: string | number | undefined,
+): Place {
   const eastM = row.number('easting');
   const northM = row.number('northing');
   if (eastM === null || northM === null) return NOWHERE;
   const hasZone = (utmZone ?? row.text('zone')) !== '';
   if (!hasZone) return { ...NOWHERE, grid: { eastingM: eastM, northingM: northM } };
   checkUtm({ eastM, northM }, file, row.line);
+  checkDatum(table, row, 'easting', file);
   const zone = utmZone === undefined ? zoneOfRow(row, file) : parseUtmZone(utmZone);
+  checkNotBandS(String(utmZone ?? row.text('zone')), northM, file, row.line);
+  checkEpsgOfHeading(table.heading('easting'), zone, file, row.line);
   return fromUtm({ eastM, northM }, zone);
 }
 
@@ -104,6 +133,26 @@ function readEachRow(
   return { positions, findings: [note('rows_not_used', '{problem} That row is not used.{otherLines}', particulars)] };
 }
 
+/** A grid on which all the stations are within this of each other is not in metres. */
+const MIN_GRID_EXTENT_M = 5;
+
+/** A GIS calls longitude and latitude X and Y. */
+function checkNotDegrees(positions: readonly Position[], file: string): void {
+  const grids = positions.map(({ grid }) => grid).filter(isPresent);
+  const [first] = grids;
+  if (!first) return;
+  const couldBeDegrees = grids.every(
+    ({ eastingM, northingM }) => Math.abs(eastingM) <= 360 && Math.abs(northingM) <= 90,
+  );
+  const extentM = maximum(
+    grids.map(({ eastingM, northingM }) => Math.hypot(eastingM - first.eastingM, northingM - first.northingM)),
+  );
+  if (!couldBeDegrees || extentM === 0 || extentM >= MIN_GRID_EXTENT_M) return;
+  const problem = `read as metres, its positions all lie within ${MIN_GRID_EXTENT_M} m.`;
+  const hint = 'If they are degrees, call the columns longitude and latitude; if kilometres, add (km) to the headings.';
+  throw new FormatError(file, null, problem, hint);
+}
+
 /** Station positions from a table. Degrees are used where it has them; UTM without a zone stays a grid position. */
 export function readPositions(
   source: TextFile,
@@ -130,10 +179,11 @@ export function readPositions(
   const inDegrees = table.has('latitude') && table.has('longitude');
   const { positions, findings } = readEachRow(table.rows, (row) => {
     const elevation = row.number('elevation');
-    const place = inDegrees ? placeFromDegrees(table, row, file) : placeFromMetres(row, file, utmZone);
+    const place = inDegrees ? placeFromDegrees(table, row, file) : placeFromMetres(table, row, file, utmZone);
     return { elevation, ...place };
   });
 
+  checkNotDegrees(positions, file);
   const first = table.rows[0];
   if (first && looksSwapped(first)) {
     if (!inDegrees)
