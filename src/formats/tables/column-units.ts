@@ -1,6 +1,7 @@
 /** Holds a table's headings to what its reader wants: their units, and any that would be passed over. */
+import { listed } from '../../mt/finding';
 import { FormatError } from '../format-error';
-import { listed, quoteShort } from '../text/messages';
+import { quoteShort } from '../text/messages';
 import type { Columns, Header } from './header';
 import {
   isRemark,

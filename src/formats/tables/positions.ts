@@ -1,12 +1,13 @@
 import { DataError } from '../../mt/data-error';
 import { note, listed, type Finding } from '../../mt/finding';
 import type { MapPoint } from '../../mt/geometry/map-points';
-import { fromUtm, parseUtmZone, type UtmZone } from '../../mt/geometry/utm';
+import { utmName, fromUtm, parseUtmZone, type UtmZone } from '../../mt/geometry/utm';
 import { isPresent } from '../../mt/numerics/arrays';
 import { maximum } from '../../mt/numerics/statistics';
 import type { Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { checkPositionRows } from '../limits';
+import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { checkDatum, COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
 import { LENGTH } from './measures';
