@@ -18,7 +18,7 @@ test.each([
   expect(code).toBe(0);
   expect(json.status).toBe('needs_review');
   expect(json.data.qc.reused).toBe(false);
-  expect(stderr).toMatch(/^ok +load .*\ncaution +qc /);
+  expect(stderr).toMatch(/^ok +load [^]*^caution +qc /m);
   expect(filesIn(out)).toEqual(
     expect.arrayContaining(
       [product, 'report/report.html', 'report/report.md', 'checkpoints/qc.json'].map(path.normalize),

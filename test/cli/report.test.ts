@@ -62,7 +62,7 @@ test('mtflow report writes the report of a run that failed before its own, and l
   const again = scratch();
   const flags = ['--out', failed, '--set', 'periodRange=1e7,1e8'];
   expect((await mtflow(['run', 'qc', synthetic('layered'), ...flags])).stdout).toMatch(
-    /Stopped after 1 step .* Failed: qc/,
+    /aborted at step 'qc': 1\/6 .* Failed: qc/,
   );
   expect((await mtflow(['report', failed, '--out', again, '--set', 'report.client=2025'])).code).toBe(0);
   const markdown = fs.readFileSync(path.join(again, 'report/report.md'), 'utf8');
