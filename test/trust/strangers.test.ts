@@ -80,7 +80,7 @@ describe('a start', () => {
 
     const flags = ['--vary', 'b.resistivities=[1],[2]', '--out', own, '--json'];
     const { json } = await server.mtflow('sweep', planFile(plan.steps), ...flags);
-    expect(json.summary).toContain('2 succeeded');
+    expect(json.summary).toContain('2 done');
   });
 
   test('with a signal does nothing either', async () => {

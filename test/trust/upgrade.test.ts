@@ -50,7 +50,7 @@ testLong(
     expect((await handleOf('waits').query('status')).notes).toEqual(['before the upgrade']);
     await server.mtflow('approve', 'waits');
     expect((await handleOf('waits').result()).status).toBe('success');
-    expect((await handleOf('batch').result()).summary).toContain('2 succeeded');
+    expect((await handleOf('batch').result()).summary).toContain('2 done');
 
     // A reset copies the old start, and must not pass for it.
     await server.stranger.workflowService.resetWorkflowExecution({
