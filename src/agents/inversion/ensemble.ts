@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lengthText } from '../../figures/drawing/axes';
 import { ensembleSections } from '../../figures/models/ensemble-sections';
 import { writeEnsembleCsv } from '../../formats/gis/model-export';
 import { DataError } from '../../mt/data-error';
@@ -238,7 +239,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     const unfitted = fits.filter(({ fitted }) => !fitted).map(numberOf);
     const usedFits = fits.filter(({ used }) => used);
     return {
-      summary: `${members.length} members differ by a typical factor of ${(10 ** spreadLog10).toFixed(2)} down to about ${significant(depthOfInvestigationM, 2)} m below the ground; the real error is larger. Bodies with support of ${WELL_SUPPORTED} or more: ${nSupported} of ${rows.length}.`,
+      summary: `${members.length} members differ by a typical factor of ${(10 ** spreadLog10).toFixed(2)} down to about ${lengthText(significant(depthOfInvestigationM, 2))} below the ground; the real error is larger. Bodies with support of ${WELL_SUPPORTED} or more: ${nSupported} of ${rows.length}.`,
       data: {
         nMembers: members.length,
         unfitted,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lengthText } from '../../figures/drawing/axes';
 import { writeModelCsv } from '../../formats/gis/model-export';
 import { writeModelVtk } from '../../formats/gis/vtk';
 import { counted } from '../../formats/text/messages';
@@ -176,7 +177,7 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
     if (hasFit) context.report(...doubtsAboutFit(run, misfits, targetRms));
     const inversion = options.inversion ?? (await context.save('inversion', run));
     const fits = hasFit ? `fits ${run.fit.length} data to RMS ${rms}` : 'has no response to judge it by';
-    const reach = `is ${run.stations.length > 0 ? 'seen' : 'shown'} to about ${significant(depthOfInvestigationM, 2)} m below the ground`;
+    const reach = `is ${run.stations.length > 0 ? 'seen' : 'shown'} to about ${lengthText(significant(depthOfInvestigationM, 2))} below the ground`;
     const fit = hasFit
       ? { rmsWithAllowances: allowedRmsOf(run.fit), dataUsed: dataUsedBy(run) }
       : { rms: null, rmsWithAllowances: null };
