@@ -11,5 +11,9 @@ module.exports = {
       to: { circular: true },
     },
   ],
-  options: { includeOnly: '^(src|workflows|activities|worker)/', tsPreCompilationDeps: true, skipAnalysisNotInRules: true },
+  options: {
+    includeOnly: '^(src|workflows|activities|worker)/',
+    tsPreCompilationDeps: true,
+    skipAnalysisNotInRules: true,
+  },
 };
