@@ -18,8 +18,14 @@ export interface Finding {
 
 type Particulars = Pick<Finding, 'detail' | 'fix'> & Record<string, FindingValue | undefined>;
 
-export function note(code: string, text: string, { detail, fix, ...values }: Particulars = {}): Finding {
-  return { code, weight: 'note', values: values as Finding['values'], text, detail, fix };
+/** A report reads findings from JSON, which has no NaN or Infinity. Those, and a value that is missing, become words. */
+function storable(value: FindingValue | undefined): FindingValue {
+  return Array.isArray(value) || Number.isFinite(value) ? value! : String(value);
+}
+
+export function note(code: string, text: string, { detail, fix, ...given }: Particulars = {}): Finding {
+  const values = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, storable(value)]));
+  return { code, weight: 'note', values, text, detail, fix };
 }
 
 /** A finding that asks for a review. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { WORKS } from '../../src/agents/framework/works';
 import { note, doubt, asWarning } from '../../src/mt/finding';
+import { topicOf } from '../../src/report/run/topics';
 import { forClient, cellInWords } from '../../src/report/words/codes';
 import { columnHeading } from '../../src/report/words/columns';
 import { filesIn, ROOT } from '../support/drive.cjs';
@@ -50,4 +51,16 @@ test('every work that an agent names is among those that it cites', () => {
   });
   expect(uncited.length).toBeGreaterThan(25);
   expect(uncited.filter(Boolean)).toEqual([]);
+});
+
+test.each([NaN, Infinity, null])('a value of %s reads the same from the store as in the terminal', (value) => {
+  const finding = note('any', 'It is {value}.', { value });
+  expect(asWarning(finding)).toBe(`It is ${value}.`);
+  expect(forClient(JSON.parse(JSON.stringify(finding)), ['text'])).toBe(`It is ${value}.`);
+});
+
+test('a step whose topic is misspelt is among the further results', () => {
+  const stepOn = (topic) => ({ result: { status: 'success', data: {} }, provenance: { inReport: { topic } } });
+  expect(topicOf(stepOn('model'))).toBe('model');
+  expect(topicOf(stepOn('models'))).toBe('other');
 });

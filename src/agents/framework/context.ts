@@ -159,6 +159,13 @@ export class AgentContext {
   /** One that asks for a review gives the step that status. The same finding counts once. */
   report(...findings: Finding[]): void {
     for (const finding of findings) {
+      // An agent written in plain JavaScript may pass anything.
+      if (typeof finding?.text !== 'string' || !finding.values) {
+        throw new PlanError(
+          'context.report was given something that is no finding.',
+          'This is a fault in the agent: make one with doubt or note, or give words alone to context.warn.',
+        );
+      }
       if (!this.findings.some((known) => isDeepStrictEqual(known, finding))) this.findings.push(finding);
     }
   }

@@ -1,6 +1,6 @@
 /** Which part of the report each step belongs to. Its agent says that, so any plan fits. */
 import { capitalised, wordsOf } from '../words/columns';
-import type { Topic, Facts } from './facts';
+import { TOPICS, type Facts, type Topic } from './facts';
 import { factsOf, type ReportedStep } from './reported-step';
 
 /** A step that failed has no record of its agent. These are the presets' steps whose names do not read as words. */
@@ -16,7 +16,10 @@ const PRESET_STEPS = new Map([
 
 export function topicOf({ result, provenance }: ReportedStep): Topic {
   if (result.status === 'failed') return 'unfinished';
-  return provenance?.inReport?.topic ?? (result.data.inversion ? 'model' : 'other');
+  // An agent written in plain JavaScript may name a topic that no report has.
+  const topic = provenance?.inReport?.topic;
+  if (topic && Object.hasOwn(TOPICS, topic)) return topic;
+  return result.data.inversion ? 'model' : 'other';
 }
 
 /** Steps of one kind are told apart by their names. */

@@ -1,4 +1,4 @@
-import { DataQCAgent, ForwardModelAgent, MTLoaderAgent } from 'mtflow';
+import { DataQCAgent, defineAgent, ForwardModelAgent, MTLoaderAgent, z } from 'mtflow';
 import { readFileSync } from 'node:fs';
 import { dataOf, synthetic } from '../../support/data';
 
@@ -16,4 +16,16 @@ test('an unknown key or method is an error with a suggestion', async () => {
 test('figures are PNG too on request', async () => {
   const { figurePaths } = (await new ForwardModelAgent().execute({ resistivities: [10] }, { png: true })).data;
   expect(readFileSync(figurePaths[0].replace(/svg$/, 'png')).toString('latin1', 1, 4)).toBe('PNG');
+});
+
+test('words that are reported as a finding are refused, and not lost', async () => {
+  function run(_, context) {
+    context.report('The cover is thin.');
+    return { summary: 'Done.', data: {} };
+  }
+  const agent = defineAgent({ name: 'WordyAgent', input: z.object({}), output: z.object({}), run });
+  expect(await agent.execute({})).toMatchObject({
+    status: 'failed',
+    errorFixHint: expect.stringContaining('context.warn'),
+  });
 });
