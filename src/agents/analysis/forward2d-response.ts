@@ -66,16 +66,21 @@ async function solve(design: Design, pass: Pass, earlier: readonly StationRespon
   return responses;
 }
 
-function unsettled(changes: readonly ResponseChange[], { frequencies }: Design, why: string): Finding {
+const AT_FINEST = {
+  detail: 'On a contact or a bend of the ground it has no one value.',
+  fix: 'Move any station that stands on one.',
+};
+
+/** `obstacle` is what ruled out a finer mesh, if anything did. */
+function unsettled(changes: readonly ResponseChange[], { frequencies }: Design, obstacle?: string): Finding {
   const worst = greatest(changes, ({ excess }) => excess)!;
   const offsets = [...new Set(changes.map(({ offsetM }) => `${offsetM} m`))];
   const text =
     'The response has not stood still at {offsets}: the last refinement changed it by up to {change}, at {offsetM} m and {frequency} Hz.';
-  const values = { offsets, change: worst.text, offsetM: worst.offsetM, frequency: frequencies[worst.index]!, why };
-  return doubt('response_unsettled', text, { ...values, detail: '{why}' });
+  const values = { offsets, change: worst.text, offsetM: worst.offsetM, frequency: frequencies[worst.index]! };
+  const why = obstacle === undefined ? AT_FINEST : { obstacle, detail: 'It could not be refined further. {obstacle}' };
+  return doubt('response_unsettled', text, { ...values, ...why });
 }
-
-const AT_FINEST = 'On a contact or a bend of the ground it has no one value, so move any station that stands on one.';
 
 /** Only the frequencies that still change go on to the next mesh. */
 async function refineUntilStill(
@@ -88,7 +93,7 @@ async function refineUntilStill(
   let { responses, refinement } = found;
   const coarser = await solve(design, { ...usual, refinement: REFINEMENTS.coarser }, responses, context);
   let changes = responseChanges(coarser, responses, mode, usual.indices);
-  let why = AT_FINEST;
+  let obstacle: string | undefined;
   for (const finer of REFINEMENTS.finer) {
     if (changes.length === 0) break;
     const indices = [...new Set(changes.map(({ index }) => index))];
@@ -97,13 +102,13 @@ async function refineUntilStill(
       responses = await solve(design, { mode, indices, refinement: finer }, before, context);
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
-      why = `It could not be refined further. ${error.message}`;
+      obstacle = error.message;
       break;
     }
     changes = responseChanges(before, responses, mode, indices);
     refinement = Math.max(refinement, finer);
   }
-  const doubts = changes.length > 0 ? [unsettled(changes, design, why)] : [];
+  const doubts = changes.length > 0 ? [unsettled(changes, design, obstacle)] : [];
   return { responses, refinement, doubts: [...found.doubts, ...doubts] };
 }
 

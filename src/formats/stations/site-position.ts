@@ -1,4 +1,4 @@
-import type { Finding } from '../../mt/finding';
+import { note, type Finding } from '../../mt/finding';
 import type { Station } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
@@ -7,8 +7,8 @@ import { isBlank, parseScalar } from '../text/numbers';
 type Part = 'latitude' | 'longitude' | 'elevation';
 
 export interface SitePosition extends Pick<Station, Part> {
-  /** Warnings about the parts that could not be read. */
-  positionProblems?: string[];
+  /** One for each part that could not be read. */
+  positionProblems?: Finding[];
   /** Why a position that could be read asks for a review. */
   positionDoubt?: Finding;
 }
@@ -23,7 +23,7 @@ export function parseElevation(text: string, file: string, line: number | null):
 
 /** Reads a station's position. A part that cannot be read costs that part, and not the sounding. */
 export function readSitePosition(readers: Record<Part, () => number | null>): SitePosition {
-  const positionProblems: string[] = [];
+  const positionProblems: Finding[] = [];
   function read(part: Part): number | null {
     try {
       return readers[part]();
@@ -31,7 +31,8 @@ export function readSitePosition(readers: Record<Part, () => number | null>): Si
       if (!(error instanceof FormatError)) throw error;
       const place = error.line === null ? '' : `line ${error.line}: `;
       const lost = part === 'elevation' ? 'elevation' : 'position';
-      positionProblems.push(`${place}${error.problem} The ${lost} is not used. ${error.hint}`);
+      const particulars = { problem: place + error.problem, lost, hint: error.hint, fix: '{hint}' };
+      positionProblems.push(note('position_not_read', '{problem} The {lost} is not used.', particulars));
       return null;
     }
   }

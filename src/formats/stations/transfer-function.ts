@@ -1,3 +1,4 @@
+import { note } from '../../mt/finding';
 import { range } from '../../mt/numerics/arrays';
 import { hasData, keepFrequencies, type Station } from '../../mt/survey/station';
 import { hasRepeats, withoutRepeats } from '../../mt/tensor/repeats';
@@ -39,6 +40,7 @@ function byFallingFrequency(station: Station): Station {
 /** Applies the rules that every format shares, and refuses a file in which no station has a value. */
 function finishReading(file: string, reading: Reading): Reading {
   const warnings = [...reading.warnings];
+  const findings = [...(reading.findings ?? [])];
   for (const station of reading.stations) {
     if (clearCopiedTipper(station)) warnings.push(COPIED_TIPPER_WARNING);
     clearPlaceholders(station);
@@ -55,11 +57,14 @@ function finishReading(file: string, reading: Reading): Reading {
     const ordered = byFallingFrequency(station);
     if (hasRepeats(ordered)) warnings.push(REPEAT_WARNING);
     stations.push(withoutRepeats(ordered));
-    warnings.push(...positionProblems);
+    findings.push(...positionProblems);
   }
   const garbled = stations.find(({ id }) => id.includes(UNREADABLE));
-  if (garbled) warnings.push(`a station is called ${quoteShort(garbled.id)}. ${NOT_UTF8_HINT}`);
-  return { ...reading, stations, warnings: [...new Set(warnings)] };
+  if (garbled) {
+    const name = quoteShort(garbled.id);
+    findings.push(note('name_garbled', 'a station is called {name}.', { name, fix: NOT_UTF8_HINT }));
+  }
+  return { ...reading, stations, warnings: [...new Set(warnings)], findings };
 }
 
 /** Reads any supported format, recognised by its content. Null if the file is none of them. */

@@ -73,10 +73,10 @@ export function lineGroundFindings(
     const points = stations.map(({ offsetM, elevationM }) => ({ northM: 0, eastM: offsetM, elevationM }));
     return flatMeshFindings(points, scales);
   }
-  const text =
-    'This deck has no sea, though Invert2DAgent and ModEMAgent can have one. Below sea level and under air: {stations}.';
+  const text = 'This deck has no sea, so these stations are below sea level and under air: {stations}.';
+  const fix = 'Invert2DAgent and ModEMAgent can have a sea.';
   const names = namesOf(stations.filter(({ elevationM }) => elevationM !== null && elevationM < -MIN_RELIEF_M));
-  return applicable([note('deck_without_sea', text, { stations: names })]);
+  return applicable([note('deck_without_sea', text, { stations: names, fix })]);
 }
 
 /** The periods at which the survey's median skin depth is under `lengthM`, in words; null if there are none. */

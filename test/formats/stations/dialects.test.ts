@@ -1,6 +1,7 @@
 /** Other instances of the kinds in test/fixtures/more-quirks, and the cases that look like them and are not. */
 import { readFileSync } from 'node:fs';
 import { readFieldFiles } from '../../../src/formats/stations/survey';
+import { inWords } from '../../../src/mt/finding';
 import { range } from '../../../src/mt/numerics/arrays';
 import { expectClose, fixture, sourceOf } from '../../support/data';
 import { EVERY_FORMAT } from '../samples';
@@ -9,8 +10,8 @@ const quirk = (name) => readFileSync(fixture('more-quirks', name), 'utf8');
 
 async function read(files, options) {
   const sources = Object.entries(files).map(([name, text], i) => sourceOf(name, text, i === 0));
-  const { stations, warnings } = await readFieldFiles(sources, options);
-  return { ...stations[0], warnings: warnings.join('\n') };
+  const { stations, warnings, findings } = await readFieldFiles(sources, options);
+  return { ...stations[0], findings, warnings: warnings.join('\n') };
 }
 
 function changed(text, from, to) {
@@ -126,7 +127,9 @@ describe('J', () => {
 
   test('an elevation of −999 is missing, and one that is no number gets a warning', async () => {
     expect((await read({ 'a.j': changed(text, '1232', '-999.') })).elevation).toBeNull();
-    expect((await read({ 'a.j': changed(text, '1232', '12E') })).warnings).toContain("'12E' is not an elevation");
+    const { warnings, findings } = await read({ 'a.j': changed(text, '1232', '12E') });
+    expect(warnings).toContain("'12E' is not an elevation. The elevation is not used. Correct it");
+    expect(findings.map((finding) => inWords(finding, ['text', 'detail'])).join()).not.toContain('Correct it');
   });
 
   test('a first block whose name is damaged is an error, and is not passed over', async () => {
