@@ -102,7 +102,7 @@ test.each([
     expect(result.error).toMatch(why);
     expect(requests.length).toBeLessThanOrEqual(3);
     expect(fs.readFileSync(path.join(out, 'assistant/report.md'), 'utf8')).toMatch(
-      /Incomplete.*Still ahead: .*ReportAgent/s,
+      /Incomplete.*\bProfile: .*Still ahead: .*ReportAgent/s,
     );
   }),
 );

@@ -57,7 +57,7 @@ export class AssistantJournalAgent extends BaseAgent<typeof input, typeof output
     const blocks: Block[] = [
       { kind: 'paragraph', content: [{ strong: verdict }] },
       { kind: 'paragraph', content: [`Request: ${request}`] },
-      { kind: 'paragraph', content: [`AssistantProfile: ${profile}. Still ahead: ${stillAhead}.`] },
+      { kind: 'paragraph', content: [`Profile: ${profile}. Still ahead: ${stillAhead}.`] },
       decisionTable(turns),
     ];
     const files = [

@@ -1,7 +1,7 @@
 /** The station curves, the long tables, and how the results were made. */
 import { heading, list, note, paragraph, type Block, type Table } from '../document';
 import type { Links } from './links';
-import { inputFileRows, type ReportedStep } from './reported-step';
+import { inputFileRows, type ReportedProvenance, type ReportedStep } from './reported-step';
 import { picturesOf, statusLabel } from './step-section';
 import { isLongTable, MAX_TABLE_ROWS, tablesOf } from './tables';
 import { titleOf } from './topics';
@@ -41,13 +41,19 @@ function optionsText(options: Record<string, unknown>): string {
     .join('; ');
 }
 
+/** Only a custom agent raises its version. A built-in one's is mtflow's. */
+const FIRST_VERSION = '1';
+
+const agentLabel = ({ agent, version }: ReportedProvenance): string =>
+  version === FIRST_VERSION ? agent : `${agent}, version ${version}`;
+
 function stepsTable(steps: readonly ReportedStep[], links: Links): Table {
   const rows = steps.map((step) => {
     const { result, provenance } = step;
-    const agent = provenance && `${provenance.agent} ${provenance.version}`;
+    const agent = provenance && agentLabel(provenance);
     return [links.toStep(step), statusLabel(result), agent, provenance && optionsText(provenance.options)];
   });
-  const columns = ['Step', 'Outcome', 'Agent and version', 'Options'];
+  const columns = ['Step', 'Outcome', 'Agent', 'Options'];
   return { kind: 'table', caption: ['The steps in the order of the plan, and their options.'], columns, rows };
 }
 
