@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { doubt, type Finding } from '../../mt/finding';
 import { significant } from '../../mt/numerics/rounding';
-import { rulesOut, strikeText, type StrikeEstimate, type StrikeFinding } from '../../mt/tensor/strike';
+import { rulesOut, strikeText, type StrikeEstimate, type FoundStrike } from '../../mt/tensor/strike';
 
 export const strikeOutput = z.object({
   strike: z
@@ -20,10 +20,7 @@ export const strikeOutput = z.object({
     .describe("What settled the estimate's 90° ambiguity."),
 });
 
-export function strikeData(
-  { strike, uncertaintyDeg }: StrikeFinding,
-  givenDeg?: number,
-): z.output<typeof strikeOutput> {
+export function strikeData({ strike, uncertaintyDeg }: FoundStrike, givenDeg?: number): z.output<typeof strikeOutput> {
   const estimatedStrike = strike && significant(strike.strikeDeg, 5);
   return {
     strike: givenDeg ?? estimatedStrike,
@@ -44,7 +41,7 @@ function withUncertainty({ strikeDeg, uncertaintyDeg }: StrikeEstimate): string 
 }
 
 /** A clause for a summary. */
-export function strikeInWords({ strike, uncertaintyDeg }: StrikeFinding, givenDeg?: number): string {
+export function strikeInWords({ strike, uncertaintyDeg }: FoundStrike, givenDeg?: number): string {
   if (givenDeg !== undefined) {
     return `strike ${givenDeg}° as given, where the data give ${strike ? withUncertainty(strike) : 'none'}`;
   }
@@ -56,7 +53,7 @@ export function strikeInWords({ strike, uncertaintyDeg }: StrikeFinding, givenDe
 }
 
 /** The reasons to review the strike that later steps will get. */
-export function strikeDoubts({ strike, uncertaintyDeg }: StrikeFinding, givenDeg?: number): Finding[] {
+export function strikeDoubts({ strike, uncertaintyDeg }: FoundStrike, givenDeg?: number): Finding[] {
   if (givenDeg !== undefined) {
     if (!strike || !rulesOut(strike, givenDeg)) return [];
     return [

@@ -15,8 +15,7 @@ type Aligned = Pick<ModelComparison, 'alignment'>;
 
 export const isTurned = ({ alignment }: Aligned): boolean => Math.abs(alignment.turnDeg) > NEGLIGIBLE.turnDeg;
 
-export const isStretched = ({ alignment }: Aligned): boolean =>
-  Math.abs(Math.abs(alignment.stretch) - 1) > NEGLIGIBLE.stretch;
+const isStretched = ({ alignment }: Aligned): boolean => Math.abs(Math.abs(alignment.stretch) - 1) > NEGLIGIBLE.stretch;
 
 /** What was done to bring the second model to the first's axes. */
 export function alignmentNotes(comparison: ModelComparison): Finding[] {
@@ -48,7 +47,7 @@ export function alignmentNotes(comparison: ModelComparison): Finding[] {
 const fitsStrikeModes = ({ fit }: Inversion): boolean => fit.some(({ component }) => /^t[em]_/.test(component));
 
 /** False also where a strike is not recorded. */
-export function haveOtherStrikes(first: Inversion, second: Inversion): boolean {
+function haveOtherStrikes(first: Inversion, second: Inversion): boolean {
   if (first.strikeDeg === undefined || second.strikeDeg === undefined) return false;
   const areInStrikeAxes = fitsStrikeModes(first) && fitsStrikeModes(second);
   return areInStrikeAxes && strikeDifferenceDeg(first.strikeDeg, second.strikeDeg) > SAME_STRIKE_DEG;

@@ -14,7 +14,7 @@ export const topography = z
   .union([z.boolean(), z.literal('auto')])
   .describe("Follow the stations' elevations. auto does if every station has one.");
 
-export const profileInput = z.object({
+export const lineInput = z.object({
   sites,
   periodRange,
   strike: strike.describe(
@@ -35,10 +35,10 @@ export const profileInput = z.object({
   targetRms,
 });
 
-export const profileOutput = deckOutput.extend({ strike: z.number() });
+export const lineOutput = deckOutput.extend({ strike: z.number() });
 
 /** The data along the line, and the scales that size a mesh. */
-export async function prepareProfile(context: AgentContext, options: z.output<typeof profileInput>) {
+export async function prepareLine(context: AgentContext, options: z.output<typeof lineInput>) {
   const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
   const { lineData, findings } = buildLineData(survey, options);
   const scales = depthScales(resistivitiesOf(lineData));
@@ -55,9 +55,9 @@ export async function prepareProfile(context: AgentContext, options: z.output<ty
   };
 }
 
-export type PreparedProfile = Awaited<ReturnType<typeof prepareProfile>>;
+export type PreparedLine = Awaited<ReturnType<typeof prepareLine>>;
 
-export interface ProfileDeck extends Omit<WrittenDeck, 'stations'> {
+export interface LineDeck extends Omit<WrittenDeck, 'stations'> {
   nParameters: number;
   /** The paper that describes the solver. */
   reference: string;
@@ -66,7 +66,7 @@ export interface ProfileDeck extends Omit<WrittenDeck, 'stations'> {
 }
 
 /** Saves the deck with its method and its findings. Gives the step's data, and what the deck holds in words. */
-export async function saveProfileDeck(context: AgentContext, prepared: PreparedProfile, deck: ProfileDeck) {
+export async function saveLineDeck(context: AgentContext, prepared: PreparedLine, deck: LineDeck) {
   const { lineData, findings, placement, startingResistivity } = prepared;
   const elevationsM = elevationsByName(lineData.stations);
   context.report(...findings);

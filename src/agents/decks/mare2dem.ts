@@ -11,7 +11,7 @@ import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { mare2dem } from '../inversion/solvers/mare2dem';
 import { checkReadBack } from './deck';
-import { profileInput as input, profileOutput as output, prepareProfile, saveProfileDeck } from './line-deck';
+import { lineInput as input, lineOutput as output, prepareLine, saveLineDeck } from './line-deck';
 
 function checkWritten(written: ReturnType<typeof readMare2DEM>, lineData: LineData): void {
   const { data, receivers, segments, nodes, regions } = written;
@@ -39,7 +39,7 @@ export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const prepared = await prepareProfile(context, options);
+    const prepared = await prepareLine(context, options);
     const { lineData, scales, topography, startingResistivity } = prepared;
     const model = designPolygonModel(lineData.stations, scales, { ...options, topography });
     const files = writeMare2DEM(lineData, model, { ...options, startingResistivity });
@@ -48,7 +48,7 @@ export class Mare2DEMAgent extends BaseAgent<typeof input, typeof output> {
 
     const caption = `The MARE2DEM regions and receivers, across a strike of ${strikeText(lineData.strikeDeg, 1)}.`;
     context.saveFigure(polygonMesh(caption, model));
-    const { data, contents } = await saveProfileDeck(context, prepared, {
+    const { data, contents } = await saveLineDeck(context, prepared, {
       solver: mare2dem,
       reference: 'Key 2016, GJI 207, 571',
       work: WORKS.key2016,

@@ -11,9 +11,9 @@ import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { occam2d } from '../inversion/solvers/occam2d';
 import { checkReadBack } from './deck';
-import { prepareProfile, profileInput, profileOutput, saveProfileDeck } from './line-deck';
+import { prepareLine, lineInput, lineOutput, saveLineDeck } from './line-deck';
 
-const input = profileInput.extend({
+const input = lineInput.extend({
   freeStatics: z.boolean().default(false).describe('Let the solver find a static shift for each station and mode.'),
   cellsPerSpacing: z
     .int()
@@ -30,7 +30,7 @@ const input = profileInput.extend({
     .describe('Of the finely layered part. The default is the greatest skin depth.'),
 });
 
-const output = profileOutput.extend({ nColumns: count, nLayers: count });
+const output = lineOutput.extend({ nColumns: count, nLayers: count });
 
 /** A value in the data file may differ from ours by this much, through rounding. */
 const MAX_ROUNDING = 1e-4;
@@ -59,7 +59,7 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const prepared = await prepareProfile(context, options);
+    const prepared = await prepareLine(context, options);
     const { lineData, scales, topography, startingResistivity } = prepared;
     const mesh = designMesh2D(lineData.stations, scales, { ...options, topography });
     const files = writeOccam2D({ ...options, lineData, mesh, startingResistivity });
@@ -68,7 +68,7 @@ export class Occam2DAgent extends BaseAgent<typeof input, typeof output> {
 
     const strike = strikeText(lineData.strikeDeg, 1);
     context.saveFigure(rectangularMesh(`The Occam2D mesh and stations, across a strike of ${strike}.`, mesh, lineData));
-    const { data, contents } = await saveProfileDeck(context, prepared, {
+    const { data, contents } = await saveLineDeck(context, prepared, {
       solver: occam2d,
       reference: 'deGroot-Hedlin and Constable 1990, Geophysics 55, 1613',
       work: WORKS.deGrootHedlin1990,

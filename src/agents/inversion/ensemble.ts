@@ -140,7 +140,7 @@ function saveMembers(context: AgentContext, fits: readonly MemberFit[]): void {
   context.saveTable('members', ['member', 'referenceFactor', 'rms', 'comparableRms', 'fitted', 'used'], rows, caption);
 }
 
-function warnOfMembers(context: AgentContext, fits: readonly MemberFit[]): void {
+function reportOnMembers(context: AgentContext, fits: readonly MemberFit[]): void {
   const { targetRms } = fits[0]!.member.member;
   const used = fits.filter((fit) => fit.used);
   const leftOut = fits.filter((fit) => !fit.used);
@@ -223,7 +223,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     // The members share their data and mesh.
     const { findings = [] } = inversions[0]!;
     context.report(...findings);
-    warnOfMembers(context, fits);
+    reportOnMembers(context, fits);
     const { background, bodies, nBodies, rows } = saveSupportedBodies(context, ensemble, members, options.contrast);
     for (const figure of ensembleSections(ensemble, bodies)) context.saveFigure(figure);
     saveMembers(context, fits);

@@ -12,7 +12,7 @@ import {
   settleAmbiguity,
   SIGMAS_FOR_95_PERCENT,
   surveyStrike,
-  type StrikeFinding,
+  type FoundStrike,
 } from '../tensor/strike';
 import { TWIST_AND_SHEAR } from './angle-fit';
 import { commonStrike } from './common-strike';
@@ -48,7 +48,7 @@ export interface DecomposedStation {
   masked: MaskedValue[];
 }
 
-export interface Decomposition extends StrikeFinding {
+export interface Decomposition extends FoundStrike {
   /** The given strike, or else the data's, or else the normal to the line. */
   axesDeg: number;
   /** Whether the data rule out the given strike, and its normal too, which would fit as well. */
@@ -71,7 +71,7 @@ interface Site {
 /** The strike is rounded before it is used, so that a later step that is given it finds the data exactly in its axes. */
 const STRIKE_DIGITS = 5;
 
-const NO_STRIKE: StrikeFinding = { strike: null, uncertaintyDeg: null };
+const NO_STRIKE: FoundStrike = { strike: null, uncertaintyDeg: null };
 
 function siteOf(station: Station, { periodRange, errorFloor }: DecompositionOptions): Site {
   const tensors = weightedTensors(station, errorFloor);
@@ -83,7 +83,7 @@ function siteOf(station: Station, { periodRange, errorFloor }: DecompositionOpti
  * Over a 1-D earth every strike fits equally, and a search would still end somewhere. So the phase tensors, which
  * distortion does not affect, must have a common axis first. Stations of noise or with crossed wires have no vote.
  */
-function findStrike(inBand: Survey, sites: readonly Site[]): StrikeFinding {
+function findStrike(inBand: Survey, sites: readonly Site[]): FoundStrike {
   const ofPhases = surveyStrike(inBand);
   if (!ofPhases) return NO_STRIKE;
   if (!isWellDetermined(ofPhases)) return { strike: null, uncertaintyDeg: ofPhases.uncertaintyDeg };

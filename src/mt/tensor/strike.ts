@@ -24,7 +24,7 @@ export interface StrikeEstimate {
 
 export interface Strike extends StrikeAxis, StrikeEstimate {}
 
-export interface StrikeFinding {
+export interface FoundStrike {
   /** Null where the data have no axis, or one too uncertain to be a strike. */
   strike: StrikeEstimate | null;
   /** Of the data's axis, whether or not it is a strike. */

@@ -3,7 +3,7 @@ import { median } from '../numerics/statistics';
 import type { Survey } from '../survey/station';
 import { surveyDimensionality, type Dimensionality, type DimensionalityLimits } from './dimensionality';
 import { phaseTensors, type PhaseTensor } from './phase-tensor';
-import { isWellDetermined, nearestBranch, strikeAxis, surveyStrike, type StrikeFinding } from './strike';
+import { isWellDetermined, nearestBranch, strikeAxis, surveyStrike, type FoundStrike } from './strike';
 import { decadeOf, powerOfTen } from './survey-periods';
 
 export interface StationTensors {
@@ -18,7 +18,7 @@ export interface LocalStrike {
   dimensionality: Dimensionality | null;
 }
 
-export interface TensorAnalysis extends StrikeFinding {
+export interface TensorAnalysis extends FoundStrike {
   stations: StationTensors[];
   /** Null where no station has a full tensor. */
   dimensionality: Dimensionality | null;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LINE_MODES } from '../../../mt/section/data/line-data';
-import { profileInput, topography } from '../../decks/line-deck';
+import { lineInput, topography } from '../../decks/line-deck';
 import { inversion, listMatching, listOf } from '../../fields';
 import { skipAbsentStations } from '../../processing/absent-stations';
 import { earth, metres, pointsLeftToRight, regions, resistivity } from './earth-input';
@@ -9,7 +9,7 @@ import { threads } from './threads';
 
 const knownModel = z.union([earth, inversion]);
 
-export const invert2dInput = profileInput.extend({
+export const invert2dInput = lineInput.extend({
   modes: listOf(LINE_MODES)
     .default(['te', 'tm', 'tipper'])
     .describe('The data to invert, where stations have them. The default is all three.'),

@@ -5,7 +5,7 @@ import type { Iterate } from '../../../mt/inversion/optimiser';
 import { isAcceptableMisfit } from '../../../mt/model/fit';
 import type { Inversion } from '../../../mt/model/inversion';
 import { isPresent } from '../../../mt/numerics/arrays';
-import { AgentContext } from '../../framework/context';
+import type { AgentContext } from '../../framework/context';
 import { WORKS } from '../../framework/works';
 import type { Invert2DInput } from './invert2d-input';
 

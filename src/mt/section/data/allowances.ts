@@ -14,7 +14,7 @@ import { nearestInPeriod } from '../../tensor/survey-periods';
 import { impedanceDepartures, tipperDepartures, type Departure } from './departures';
 import { usualSpacingM, indexerOf, skinDepthsByFrequency, type LineData } from './line-data';
 
-/** One value for each of the profile's frequencies. */
+/** One value for each of the line's frequencies. */
 type Curve = number[];
 
 /**
@@ -91,14 +91,14 @@ function stationsOf({ stations, strikeDeg }: LineData, survey: Survey): Station[
   return stations.map(({ name }) => alignTo(byName.get(name)!, strikeDeg).station);
 }
 
-/** How many of the profile's data lie in a band that QC suspects. */
+/** How many of the line's data lie in a band that QC suspects. */
 export function countSuspects(lineData: LineData, survey: Survey): number {
   const stations = stationsOf(lineData, survey);
   const indicesOf = indexerOf(lineData);
   return lineData.data.filter((datum) => isSuspectAt(stations[indicesOf(datum).station]!, datum.frequency)).length;
 }
 
-/** `survey` is what the profile was built from. */
+/** `survey` is what the line's data were built from. */
 export function withAllowances(lineData: LineData, survey: Survey): LineData {
   const { frequencies, strikeDeg, errorFloors } = lineData;
   const stations = stationsOf(lineData, survey);

@@ -32,7 +32,7 @@ export interface LineData {
   stations: LineStation[];
   frequencies: number[];
   data: LineDatum[];
-  /** Absent for a profile that was read from a solver's files. */
+  /** Absent for a line that was read from a solver's files. */
   errorFloors?: ErrorFloors;
 }
 
@@ -49,7 +49,7 @@ export function usualSpacingM(offsetsM: readonly number[]): number {
   return Math.max(median(differences(offsetsM)), lengthM / offsetsM.length / 2);
 }
 
-/** The profile's apparent resistivities, for sizing a mesh. */
+/** The line's apparent resistivities, for sizing a mesh. */
 export function resistivitiesOf({ data, frequencies }: LineData): { resistivity: number; frequency: number }[] {
   const measured = data.filter(isResistivity);
   if (measured.length === 0) return frequencies.map((frequency) => ({ resistivity: NOMINAL_RESISTIVITY, frequency }));

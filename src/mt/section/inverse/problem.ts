@@ -1,4 +1,4 @@
-/** From a profile and the user's settings to all that the iterations need, and from an iteration to an inversion. */
+/** From a line's data and the user's settings to all that the iterations need, and from an iteration to an inversion. */
 import type { Finding } from '../../finding';
 import type { Datum } from '../../inversion/data';
 import { DataMisfit } from '../../inversion/data-misfit';
@@ -138,7 +138,7 @@ export function stationsOffLevel(problem: SectionProblem, iteration: Iterate): s
   return namesOf(problem.lineData.stations.filter((_, i) => isOff(2 * i) || isOff(2 * i + 1)));
 }
 
-/** In the profile's order. */
+/** In the order of the line's data. */
 function fitOf(problem: SectionProblem, iteration: Iterate): FitRow[] {
   const { lineData, order } = problem;
   const byDatum = new Map(order.map((index, i) => [index, iteration.predicted[i]!]));

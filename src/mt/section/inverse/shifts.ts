@@ -21,7 +21,7 @@ export function shiftIndexer(lineData: LineData): (datum: Datum) => number | nul
   return (datum) => (isResistivity(datum) ? 2 * indicesOf(datum).station + (modeOf(datum) === 'te' ? 0 : 1) : null);
 }
 
-/** In the profile's order, with null for each that is not given. */
+/** In the order of the line's stations, with null for each that is not given. */
 export function log10ShiftsOf({ stations }: LineData, given: readonly SolvedShift[] = []): (number | null)[] {
   const byStation = new Map(given.map((shift) => [shift.station, shift]));
   const factors = stations.flatMap(({ name }) => [byStation.get(name)?.te, byStation.get(name)?.tm]);
