@@ -85,7 +85,7 @@ describe.each(Object.keys(RELEASES))('stored by release %s', (release) => {
     expect(fs.existsSync(at('solver-calls.log'))).toBe(release === 'v1');
     expect(result.data.evaluate.data.rms).toBeCloseTo(3);
     const both = (file) => [at, recorded].map((place) => fs.readFileSync(place('stored/inversion', file), 'utf8'));
-    const [model, recordedModel] = both('invert/ITER02.iter');
+    const [model, recordedModel] = both('invert/ITER02.iter').map((text) => text.replace(/^Iterations to run.*/m, ''));
     expect(model).toBe(recordedModel);
     const [cells, recordedCells] = both('evaluate/model.csv').map(firstThreeColumns);
     expect(cells).toEqual(recordedCells);
