@@ -1,5 +1,5 @@
 /**
- * The 2-D solver's inner loops. `wasm.ts` has the tuned ones, and `plain.ts` their twins for the tests. A complex array
+ * The solvers' inner loops. `wasm.ts` has them, and the tests have plain twins to hold them against. A complex array
  * has each real part before its imaginary part, and nodes are counted down each column, from the left.
  */
 import type { Arena } from './arena';

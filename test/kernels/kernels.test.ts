@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { STENCIL, STENCIL_SIZE } from '../../src/kernels/kernels';
-import { plainKernels } from '../../src/kernels/plain';
 import { wasmKernels } from '../../src/kernels/wasm';
 import { expectClose } from '../support/data';
 import { ROOT, seeded } from '../support/drive.cjs';
+import { plainKernels } from '../support/plain-kernels';
 
 const CAPACITY = 4e6;
 const SEEDS = Array.from({ length: 25 }, (_, i) => 1 + i);

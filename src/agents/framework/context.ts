@@ -5,7 +5,7 @@ import { csvBytes } from '../../formats/tables/csv';
 import type { TextFile } from '../../formats/text/text';
 import { Account } from '../../llm/account';
 import { resolveLlm } from '../../llm/settings';
-import { plainNote, note, type Finding } from '../../mt/finding';
+import { applicable, plainNote, note, type Finding } from '../../mt/finding';
 import type { Survey } from '../../mt/survey/station';
 import { PlanError } from '../../plan/plan-error';
 import type { Progress, Question } from '../../plan/protocol/messages';
@@ -156,7 +156,7 @@ export class AgentContext {
     for (const work of works) this.references.add(work);
   }
 
-  /** One that asks for a review gives the step that status. The same finding counts once. */
+  /** One that asks for a review gives the step that status. The same finding counts once, and one with an empty list of `stations` not at all. */
   report(...findings: Finding[]): void {
     for (const finding of findings) {
       // An agent written in plain JavaScript may pass anything.
@@ -166,7 +166,8 @@ export class AgentContext {
           'This is a fault in the agent: make one with doubt or note, or give words alone to context.warn.',
         );
       }
-      if (!this.findings.some((known) => isDeepStrictEqual(known, finding))) this.findings.push(finding);
+      const isKnown = this.findings.some((known) => isDeepStrictEqual(known, finding));
+      if (!isKnown) this.findings.push(...applicable([finding]));
     }
   }
 

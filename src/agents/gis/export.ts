@@ -128,13 +128,11 @@ export class GISExportAgent extends BaseAgent<typeof input, typeof output> {
       );
       return { summary: 'Wrote no map files, for want of positions.', data: { files: [], crs: null } };
     }
-    if (layout.unplaced.length > 0) {
-      context.report(
-        note('no_position', 'Not on the maps, for want of a position: {stations}.', {
-          stations: namesOf(layout.unplaced),
-        }),
-      );
-    }
+    context.report(
+      note('no_position', 'Not on the maps, for want of a position: {stations}.', {
+        stations: namesOf(layout.unplaced),
+      }),
+    );
 
     const system = layout.centre && (await mapSystemFor(context, layout.centre, options.crs));
     const rows = stationRows(layout, kept, system, options);

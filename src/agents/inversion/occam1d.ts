@@ -126,13 +126,11 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const { mode, errorFloor, maxIterations, targetRms } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
     const { curves, leftOut } = invertibleCurves(inProfileOrder(survey), mode, options.strike);
-    if (leftOut.length > 0) {
-      context.report(
-        doubt('too_few_values', `Not inverted, having under ${MIN_FREQUENCIES} usable values: {stations}.`, {
-          stations: leftOut,
-        }),
-      );
-    }
+    context.report(
+      doubt('too_few_values', `Not inverted, having under ${MIN_FREQUENCIES} usable values: {stations}.`, {
+        stations: leftOut,
+      }),
+    );
     const strikeDeg = mode === 'te' || mode === 'tm' ? options.strike : undefined;
     if (strikeDeg !== undefined) context.report(...correctionFindings(survey, strikeDeg));
 
@@ -143,15 +141,13 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
 
     const models = modelRows(soundings, topsM);
     const poorlyFitted = models.filter(({ rms }) => !isAcceptableMisfit(rms, targetRms)).map(({ station }) => station);
-    if (poorlyFitted.length > 0) {
-      context.report(
-        doubt(
-          'poorly_fitted_stations',
-          `No layered earth fits {stations} to within ${ACCEPTABLE_MISFIT_RATIO} times the target misfit.`,
-          { stations: poorlyFitted },
-        ),
-      );
-    }
+    context.report(
+      doubt(
+        'poorly_fitted_stations',
+        `No layered earth fits {stations} to within ${ACCEPTABLE_MISFIT_RATIO} times the target misfit.`,
+        { stations: poorlyFitted },
+      ),
+    );
 
     const figure = isVolume(inversion)
       ? { name: 'model', caption: GRIDDED_CAPTION }

@@ -34,11 +34,10 @@ export function saveSolvedShifts(context: AgentContext, inversion: Inversion): v
     stationChart('shifts', caption, { stations, series }, { title: 'Shift factor', log: true, reference: 1 }),
   );
   const extreme = shifts.filter(({ te, tm }) => isExtreme(te) || isExtreme(tm)).map(({ station }) => station);
-  if (extreme.length > 0)
-    context.report(
-      note('extreme_shifts', `The {origin} static shift is over ${EXTREME_FACTOR} times at {stations}.`, {
-        origin: given.length > 0 ? 'measured' : 'solved',
-        stations: extreme,
-      }),
-    );
+  context.report(
+    note('extreme_shifts', `The {origin} static shift is over ${EXTREME_FACTOR} times at {stations}.`, {
+      origin: given.length > 0 ? 'measured' : 'solved',
+      stations: extreme,
+    }),
+  );
 }

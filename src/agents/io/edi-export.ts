@@ -39,21 +39,17 @@ export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
       if (stem !== station.name) renamed.push(`${station.name} as ${stem}`);
     }
 
-    if (renamed.length > 0) {
-      context.report(
-        note('files_renamed', 'Some names cannot be file names, and were saved differently: {stations}.', {
-          stations: renamed,
-        }),
-      );
-    }
+    context.report(
+      note('files_renamed', 'Some names cannot be file names, and were saved differently: {stations}.', {
+        stations: renamed,
+      }),
+    );
     const unplaced = survey.filter((station) => !hasPosition(station)).map(({ name }) => name);
-    if (unplaced.length > 0) {
-      context.report(
-        note('no_position', 'Written without LAT and LONG, which other programs may read as 0°, 0°: {stations}.', {
-          stations: unplaced,
-        }),
-      );
-    }
+    context.report(
+      note('no_position', 'Written without LAT and LONG, which other programs may read as 0°, 0°: {stations}.', {
+        stations: unplaced,
+      }),
+    );
     return { summary: `Wrote ${files.length} EDI files.`, data: { files, nFiles: files.length } };
   }
 }

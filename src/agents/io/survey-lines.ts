@@ -125,13 +125,11 @@ export function takeLine(survey: Survey, { profile, line }: LineChoice, context:
   if (layout.placed.length === 0) {
     throw new DataError('No line can be taken, as the stations have no positions.', 'Give them with load.coordinates.');
   }
-  if (layout.unplaced.length > 0) {
-    context.report(
-      note('no_position', 'Left out of the line, as they have no position: {stations}.', {
-        stations: namesOf(layout.unplaced),
-      }),
-    );
-  }
+  context.report(
+    note('no_position', 'Left out of the line, as they have no position: {stations}.', {
+      stations: namesOf(layout.unplaced),
+    }),
+  );
 
   const cut = profile ? cutProfile(layout, profile) : numberedLine(layout, line!);
   context.saveFigure(corridorMap(layout, cut));

@@ -61,12 +61,11 @@ export class FrequencyDecimationAgent extends BaseAgent<typeof input, typeof out
       throw new DataError('No value is left after decimation.', 'Lower snrThreshold, or widen periodRange.');
     }
     const empty = resampled.filter((station) => !hasData(station)).map(({ name }) => name);
-    if (empty.length > 0)
-      context.report(
-        doubt('stations_emptied', 'Left out, having no usable value at the chosen periods: {stations}.', {
-          stations: empty,
-        }),
-      );
+    context.report(
+      doubt('stations_emptied', 'Left out, having no usable value at the chosen periods: {stations}.', {
+        stations: empty,
+      }),
+    );
 
     if (decimated.some(hasImpedance)) {
       context.saveFigure(soundingSections('decimated', 'The data at the chosen periods.', inProfileOrder(decimated)));

@@ -63,10 +63,9 @@ export class TensorRotationAgent extends BaseAgent<typeof input, typeof output> 
         'One-component data can only be used in their own axes: leave this step out.',
       );
     }
-    if (notRotated.length > 0)
-      context.report(
-        doubt('not_rotated', 'NOT rotated, for want of a full tensor: {stations}.', { stations: notRotated }),
-      );
+    context.report(
+      doubt('not_rotated', 'NOT rotated, for want of a full tensor: {stations}.', { stations: notRotated }),
+    );
     const nLost = countLostValues(pairs);
     if (nLost > 0)
       context.report(

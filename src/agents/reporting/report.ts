@@ -1,16 +1,19 @@
 import { sum } from 'd3-array';
+import { imageSize } from 'image-size';
 import * as z from 'zod';
 import { version } from '../../../package.json';
+import type { SourceFile } from '../../formats/source-file';
 import { counted } from '../../formats/text/messages';
 import { artifactSchema } from '../../plan/definition/schema';
+import { PlanError } from '../../plan/plan-error';
 import type { AgentResult } from '../../plan/results/result';
+import type { Logo } from '../../report/document';
 import { inputFileRows, type ReportedStep } from '../../report/run/reported-step';
 import { composeReport } from '../../report/run/run-report';
 import { listOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { loadStep } from './load-step';
-import { readLogo } from './logo';
 import { writeDocument } from './write-document';
 
 const result = z.looseObject({
@@ -81,4 +84,30 @@ export class ReportAgent extends BaseAgent<typeof input, typeof output> {
       data: { files },
     };
   }
+}
+
+const MEDIA_TYPES: Record<string, Logo['mediaType']> = { png: 'image/png', jpg: 'image/jpeg', svg: 'image/svg+xml' };
+
+/** It is embedded in each format of the report. */
+const MAX_BYTES = 5_000_000;
+
+const HINT = 'Save it as PNG, JPEG or SVG.';
+
+function typeOf(name: string, bytes: Uint8Array): string {
+  try {
+    return imageSize(bytes).type ?? '';
+  } catch (error) {
+    throw new PlanError(`The logo ${name} is no picture that can be read: ${(error as Error).message}.`, HINT);
+  }
+}
+
+export async function readLogo(file: SourceFile): Promise<Logo> {
+  if (file.size > MAX_BYTES) {
+    throw new PlanError(`The logo ${file.name} is larger than ${MAX_BYTES / 1e6} MB.`, 'Save a smaller copy.');
+  }
+  const bytes = await file.read();
+  const type = typeOf(file.name, bytes);
+  const mediaType = MEDIA_TYPES[type];
+  if (!mediaType) throw new PlanError(`The logo ${file.name} is a picture of type ${type}.`, HINT);
+  return { mediaType, bytes };
 }

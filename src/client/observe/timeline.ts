@@ -9,7 +9,6 @@ import { hydrate } from '../../store/artifacts/offload';
 import type { Store } from '../../store/artifacts/store';
 import { mapBounded } from '../../store/concurrency';
 import type { RunDescription, ServerConnection } from '../connection/server-connection';
-import { webUiLink } from '../connection/web-ui';
 import { awaitOutcomeOrRefusal } from '../delivery/outcome';
 import { locationFrom } from '../local-files';
 import { isOpen, memoOf, stateOf } from './runs';
@@ -178,4 +177,21 @@ export class Timelines {
     const remarks = await hydrate(this.store, { warnings, error, errorFixHint, costEstimateUsd, llmInterpretation });
     return { name, state: status, summary, elapsedSeconds, ...remarks };
   }
+}
+
+const CLOUD_ADDRESS = /\.(tmprl\.cloud|api\.temporal\.io)(:\d+)?$/;
+const CLOUD_UI = 'https://cloud.temporal.io';
+
+/** A server does not say where its Web UI is, so for one of the user's own that is `MTFLOW_WEB_UI`. */
+function webUiOf({ lease, target }: ServerConnection): string | undefined {
+  if (lease) return lease.welcome.uiAddress;
+  const given = process.env.MTFLOW_WEB_UI?.replace(/\/+$/, '');
+  return given || (CLOUD_ADDRESS.test(target.connection.address ?? '') ? CLOUD_UI : undefined);
+}
+
+/** A run's page in Temporal's Web UI; null if it is not known where that is. */
+export function webUiLink(server: ServerConnection, { workflowId, runId }: RunPointer): string | null {
+  const base = webUiOf(server);
+  const parts = ['namespaces', server.target.namespace, 'workflows', workflowId, runId, 'history'];
+  return base ? `${base}/${parts.map(encodeURIComponent).join('/')}` : null;
 }

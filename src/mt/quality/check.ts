@@ -3,12 +3,11 @@ import { hasData, isScalar, type Station, type Survey } from '../survey/station'
 import { controlledSourceFlags } from './bands/controlled-source';
 import { naturalSourceFlags } from './bands/natural-source';
 import { soundingOf } from './bands/soundings';
-import { applyMasks, type Flag, type FlagReason } from './flag';
+import { applyMasks, withSuspectBands, type Flag, type FlagReason } from './flag';
 import { flagStation, type FlagOptions } from './flag-station';
 import { isJunk } from './noise';
 import { flipDipoles, reversedModes } from './polarity';
 import { advisoryFlags, stationQuality, type AdvisoryLimits, type StationQuality } from './scores/scores';
-import { withSuspectBands } from './suspects';
 import { userMasks, type MaskRule } from './user-masks';
 
 /** The other reasons describe the earth or the station as a whole, or are only a suspicion. */

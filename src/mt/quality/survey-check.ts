@@ -3,10 +3,9 @@ import { groupBy, isPresent } from '../numerics/arrays';
 import { mean, sum } from '../numerics/statistics';
 import { hasData, type Component, type Station } from '../survey/station';
 import type { CheckedStation } from './check';
-import { valueKey, valuesOf, type Flag, type FlagReason } from './flag';
+import { valueKey, valuesOf, SUSPICIONS, type Flag, type FlagReason } from './flag';
 import { confidence, type CONFIDENCE_METHODS } from './scores/confidence';
 import { countValues } from './scores/scores';
-import { SUSPICIONS } from './suspects';
 
 export interface ScoredStation extends CheckedStation {
   name: string;

@@ -1,8 +1,8 @@
-import { plainKernels } from '../../../src/kernels/plain';
 import { krylovBytes, krylovRoom, KrylovSpace } from '../../../src/mt/inversion/krylov';
 import { dot } from '../../../src/mt/numerics/matrix';
 import { expectClose } from '../../support/data';
 import { seeded } from '../../support/drive.cjs';
+import { plainKernels } from '../../support/plain-kernels';
 
 test.each([
   [12, 7],

@@ -1,4 +1,3 @@
-import { plainKernels } from '../../../src/kernels/plain';
 import { DataMisfit } from '../../../src/mt/inversion/data-misfit';
 import { dot } from '../../../src/mt/numerics/matrix';
 import { Simulator } from '../../../src/mt/section/forward/simulator';
@@ -7,6 +6,7 @@ import { bytesFor } from '../../../src/mt/section/forward/tasks';
 import { layOutSection, sectionProblem } from '../../../src/mt/section/inverse/problem';
 import { sectionSimulation } from '../../../src/mt/section/inverse/simulation';
 import { seeded } from '../../support/drive.cjs';
+import { plainKernels } from '../../support/plain-kernels';
 
 const TYPES = ['te_rho', 'te_phase', 'tm_rho', 'tm_phase', 'tipper_re', 'tipper_im'];
 const MESH = { cellsPerSpacing: 2, layerGrowth: 2.5, firstLayerM: 40, topography: true };

@@ -48,14 +48,12 @@ export async function measuredShifts(
     tm: factorAlong(row, strikeDeg + 90),
   }));
   const unused = shifts.filter(({ te, tm }) => te === null && tm === null).map(({ station }) => station);
-  if (unused.length > 0) {
-    context.report(
-      note(
-        'shifts_not_used',
-        "{file} has one factor alone, in axes that are not the strike's, for {stations}, so it is not used.",
-        { file: table.name, stations: unused, fix: 'Give both xy and yx.' },
-      ),
-    );
-  }
+  context.report(
+    note(
+      'shifts_not_used',
+      "{file} has one factor alone, in axes that are not the strike's, for {stations}, so it is not used.",
+      { file: table.name, stations: unused, fix: 'Give both xy and yx.' },
+    ),
+  );
   return shifts;
 }

@@ -2,7 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useState } from 'react';
 import { parseVariations } from '../../../plan/definition/settings';
+import type { PreviewStep } from '../../../plan/results/preview';
 import type { Launch } from '../../server/routes/schemas';
+import type { PreviewData } from '../../server/runs/run-link';
 import { bodyOf, projectApi } from '../api';
 import { Button } from '../controls/button';
 import { Check } from '../controls/choices';
@@ -11,7 +13,6 @@ import { NumberField, TextField } from '../controls/fields';
 import { Loaded } from '../controls/states';
 import { showError } from '../controls/toasts';
 import { useEditor, useEditorState } from '../editing/use-editor';
-import { Preview } from './preview';
 import { useStart } from './use-start';
 
 /** How the plan is run, what that would do, and the command that does the same. */
@@ -78,5 +79,33 @@ export function Launcher() {
       </Loaded>
       {command.data && <CopyBox text={command.data.command} />}
     </section>
+  );
+}
+
+type Row = Pick<PreviewStep, 'name' | 'action' | 'reason' | 'isTentative'> & { detail: string };
+
+/** Where an earlier step must run first, what will happen is not yet known. */
+const actionOf = ({ action = 'run', isTentative }: Row): string => (isTentative ? 'depends' : action);
+
+function rowsOf({ steps, shared = [], variants }: PreviewData): Row[] {
+  if (variants) return [...shared, ...variants].map((run) => ({ ...run, detail: run.steps.join(', ') }));
+  return steps.map((step) => ({ ...step, detail: step.description }));
+}
+
+export function Preview({ preview }: { preview: PreviewData }) {
+  return (
+    <table className="preview" aria-label="What will run">
+      <tbody>
+        {rowsOf(preview).map((row) => (
+          <tr key={row.name}>
+            <th scope="row">{row.name}</th>
+            <td>
+              <span className={`badge ${actionOf(row)}`}>{actionOf(row)}</span>
+            </td>
+            <td className="muted">{row.reason ?? row.detail}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }

@@ -1,16 +1,18 @@
 /** Watching and steering any run of the server, and what it made. */
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { listRuns } from '../../../client/observe/runs';
+import type { RunDescription, ServerConnection } from '../../../client/connection/server-connection';
+import { listRuns, isOpen, stateOf } from '../../../client/observe/runs';
+import { cancelRun, sendReply } from '../../../client/observe/steer';
 import { prepareResume } from '../../../client/prepare/resume';
 import type { Grid } from '../../../mt/model/grid';
 import type { Inversion } from '../../../mt/model/inversion';
+import { PlanError } from '../../../plan/plan-error';
 import { runPointerSchema } from '../../../plan/protocol/requests';
 import { modelView } from '../runs/model-view';
 import { checkTakesShifts } from '../runs/requests';
-import { steer } from '../runs/steer';
 import type { Services } from '../services';
-import { checked, steerSchema } from './schemas';
+import { checked, steerSchema, type Steering } from './schemas';
 
 const MAX_LISTED_RUNS = 100;
 
@@ -52,4 +54,22 @@ export function runRoutes({ projects, runs }: Services) {
       const { spread } = c.req.valid('query');
       return c.json(modelView(inversion, spread ? await products.read<Grid>(refOf(spread, 'grid')) : undefined));
     });
+}
+
+export function steer(server: ServerConnection, run: RunDescription, steering: Steering): Promise<unknown> {
+  if (!isOpen(run)) throw new PlanError(`The run has already ended (${stateOf(run)}).`, 'Resume it to go on.');
+  switch (steering.action) {
+    case 'cancel':
+      return cancelRun(server, run);
+    case 'note':
+      return server.handleOf(run).signal('note', steering.text);
+    case 'answer':
+      return sendReply(server, run, 'question', { step: steering.step, answer: steering.answer });
+    case 'approve': {
+      const { step, fingerprint, approved, reason } = steering;
+      return sendReply(server, run, 'approval', { step, fingerprint, approved, reason });
+    }
+    default:
+      return server.handleOf(run).signal(steering.action);
+  }
 }

@@ -1,5 +1,5 @@
 /** The kernels as a textbook has them, to hold the tuned ones against. */
-import { Arena } from './arena';
+import { Arena } from '../../src/kernels/arena';
 import {
   CORNERS,
   STENCIL,
@@ -10,7 +10,7 @@ import {
   type Kernels,
   type PackedRows,
   type RowProduct,
-} from './kernels';
+} from '../../src/kernels/kernels';
 
 type Complex = readonly [number, number];
 type Matrix = Complex[][];
