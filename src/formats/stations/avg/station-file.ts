@@ -1,5 +1,5 @@
 /** Zonge keeps positions in a .stn file beside the data. */
-import { note, type Finding } from '../../../mt/finding';
+import { note } from '../../../mt/finding';
 import { layoutOf } from '../../../mt/geometry/layout';
 import { negate } from '../../../mt/numerics/complex';
 import { roundToTenth } from '../../../mt/numerics/rounding';
@@ -87,11 +87,11 @@ export async function placeZongeStations(
 ): Promise<Reading> {
   let stations = zongeZUp ? reading.stations.map(withZDown) : reading.stations;
   const warnings = [...reading.warnings];
-  let findings: Finding[] = [];
+  const findings = [...(reading.findings ?? [])];
   if (stationFile) {
     const placed = await withPositions(stations, stationFile, utmZone);
     stations = placed.stations;
-    findings = placed.findings;
+    findings.push(...placed.findings);
   }
   if (!reading.zonge?.givesAzimuth) {
     const oriented = alongLine(stations);
