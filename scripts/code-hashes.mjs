@@ -120,8 +120,8 @@ export async function codeHashes(root = process.cwd()) {
     const step = hashOf(withThread(steps[name]), root);
     const checkpoint = hashOf(withThread(checkpoints[name]), root);
     agents[name] = { step, checkpoint };
-    if (steps[name].sources.some((source) => source.startsWith(REPORT))) continue;
-    library.step.push(name === PAINTING_AGENT ? checkpoint : step);
+    const presents = name === PAINTING_AGENT || steps[name].sources.some((source) => source.startsWith(REPORT));
+    library.step.push(presents ? checkpoint : step);
     library.checkpoint.push(checkpoint);
   }
   return {
