@@ -14,9 +14,9 @@ const PICTURES = 'src/agents/framework/pictures.ts';
 const LLM = 'src/llm/';
 const LLM_ENTRIES = ['account.ts', 'json.ts', 'model-use.ts'].map((name) => LLM + name);
 
-/** A solver's checkpoint holds no figure and no report. Their modules do nothing when they are loaded. */
+/** A solver's checkpoint holds no figure, report or reference. Their modules do nothing when they are loaded. */
 const REPORT = 'src/report/';
-const PRESENTATION = ['src/figures/', REPORT];
+const PRESENTATION = ['src/figures/', REPORT, 'src/agents/framework/works.ts'];
 
 /** Its files have colours, which are nothing to a custom agent. */
 const PAINTING_AGENT = 'GISExportAgent';
