@@ -55,7 +55,7 @@ test('children with large requests all start, however many start at once, and th
   const load = { name: 'load', agent: 'MTLoaderAgent', input: { path: ref('config.path') } };
   const plan = { name: 'large', description: LONG_TEXT, steps: [load] };
   const { summary, workflowId } = await runBatch(plan, surveys, {}, { outputDir: scratch(), concurrency: N_AT_ONCE });
-  expect(summary).toContain(`${N_AT_ONCE} succeeded`);
+  expect(summary).toContain(`${N_AT_ONCE} done`);
   expect((await mtflow(['status', workflowId, '--json'])).json.state).toBe('success');
 });
 
