@@ -1,6 +1,7 @@
 /** Inputs and outputs that several agents share. */
 import * as z from 'zod';
 import { DEPTH_LIMITS } from '../mt/interpretation/resolved-region';
+import { splitAtCommas } from '../plan/definition/description';
 import { artifactSchema } from '../plan/definition/schema';
 import type { InReport, FactsIn } from '../report/run/facts';
 
@@ -40,21 +41,21 @@ export const count = z.int().nonnegative();
 
 const commaSeparated = z.string().meta({ commaSeparated: true });
 
-function splitAtCommas(value: string | string[]): string[] {
-  return typeof value === 'string' ? value.split(',').map((word) => word.trim()) : value;
+function itemsOf(value: string | string[]): string[] {
+  return typeof value === 'string' ? splitAtCommas(value) : value;
 }
 
 /** A list, which may also be written `a,b`. */
 export function listOf<const Choice extends string>(choices: readonly [Choice, ...Choice[]]) {
   const list = z.array(z.enum(choices));
-  return z.union([list, commaSeparated]).transform(splitAtCommas).pipe(list.min(1));
+  return z.union([list, commaSeparated]).transform(itemsOf).pipe(list.min(1));
 }
 
 /** A list of any words, which may also be written `a,b`. */
 export function listMatching(word: z.ZodString) {
   return z
     .union([z.array(word), commaSeparated])
-    .transform(splitAtCommas)
+    .transform(itemsOf)
     .pipe(z.array(word).min(1));
 }
 

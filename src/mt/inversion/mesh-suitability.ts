@@ -1,5 +1,5 @@
 /** Doubts about whether a mesh suits its survey. The limits are rules of thumb. */
-import { note, applicable, type Finding } from '../finding';
+import { note, type Finding } from '../finding';
 import { distanceM, neighbourSearch, type MapPoint } from '../geometry/map-points';
 import { DEG } from '../numerics/angles';
 import { groupBy } from '../numerics/arrays';
@@ -76,7 +76,7 @@ export function lineGroundFindings(
   const text = 'This deck has no sea, so these stations are below sea level and under air: {stations}.';
   const fix = 'Invert2DAgent and ModEMAgent can have a sea.';
   const names = namesOf(stations.filter(({ elevationM }) => elevationM !== null && elevationM < -MIN_RELIEF_M));
-  return applicable([note('deck_without_sea', text, { stations: names, fix })]);
+  return [note('deck_without_sea', text, { stations: names, fix })];
 }
 
 /** The periods at which the survey's median skin depth is under `lengthM`, in words; null if there are none. */

@@ -1,5 +1,5 @@
 import { DataError } from '../data-error';
-import { applicable, type Finding } from '../finding';
+import type { Finding } from '../finding';
 import { layoutOf, type PlacedStation } from '../geometry/layout';
 import { localProjection, type Geographic } from '../geometry/projection';
 import type { Datum } from '../inversion/data';
@@ -112,10 +112,10 @@ export function buildArray(survey: Survey, options: ArrayOptions): { array: Arra
       stations: withData.map(({ position }) => position),
       data: withData.flatMap(({ data }) => data),
     },
-    findings: applicable([
+    findings: [
       unplacedFinding(unplaced),
       misalignmentFinding(sites, "the mesh's"),
       noDataFinding(withoutData.map(({ station }) => station)),
-    ]),
+    ],
   };
 }

@@ -111,7 +111,7 @@ export function asListIfNeeded(value: unknown, schema: JsonSchema | undefined): 
   return schema && isOnlyList(schema) && isSingle ? [value] : value;
 }
 
-const splitAtCommas = (text: string): string[] => text.split(',').map((word) => word.trim());
+export const splitAtCommas = (text: string): string[] => text.split(',').map((word) => word.trim());
 const isNumeral = (word: string): boolean => word !== '' && Number.isFinite(Number(word));
 
 /** One bad item makes a typed list of numbers all text. This restores the others, so that the bad one gets the blame. */

@@ -1,6 +1,6 @@
 /** The ground from an elevation grid, and how far that grid can be trusted for the survey. */
 import { DataError } from '../../data-error';
-import { note, doubt, applicable, type Finding } from '../../finding';
+import { note, doubt, type Finding } from '../../finding';
 import { neighbourSearch } from '../../geometry/map-points';
 import { localProjection } from '../../geometry/projection';
 import { fromMeshAxes, type MeshPlacement } from '../../model/placement';
@@ -140,11 +140,6 @@ export function groundFromGrid(
   });
   return {
     elevationsM: filledFromNearest(plan.columns, sampledM),
-    findings: applicable([
-      ...gaps,
-      ...seaSurface,
-      uncovered,
-      ...disagreementFindings(stations, atStationsM, source.name),
-    ]),
+    findings: [...gaps, ...seaSurface, uncovered, ...disagreementFindings(stations, atStationsM, source.name)],
   };
 }

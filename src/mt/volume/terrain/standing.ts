@@ -1,5 +1,5 @@
 /** Where the stations stand in a mesh with relief. */
-import { note, doubt, applicable, type Finding } from '../../finding';
+import { note, doubt, type Finding } from '../../finding';
 import { groupBy } from '../../numerics/arrays';
 import { maximum } from '../../numerics/statistics';
 import { namesOf } from '../../survey/station';
@@ -40,11 +40,11 @@ export function seaFloorFindings(
   });
   const dry =
     'Put on the sea floor, though they have an elevation on land, or periods too short to pass through so much water: {stations}.';
-  return applicable([
+  return [
     sea,
     note('on_sea_floor', 'On the sea floor: {stations}.', { stations: namesOf(wet) }),
     doubt('dry_on_sea_floor', dry, { stations: namesOf(wet.filter(seemsDry)) }),
-  ]);
+  ];
 }
 
 export function movedFindings(stations: readonly StandingStation[]): Finding[] {
@@ -53,5 +53,5 @@ export function movedFindings(stations: readonly StandingStation[]): Finding[] {
       elevationM !== null && Math.abs(elevationM - modelElevationM!) > NOTICED_MOVE_M,
   );
   const text = `On the model's own ground, which is over ${NOTICED_MOVE_M} m from their elevations (see stations.csv): {stations}.`;
-  return applicable([note('stations_moved', text, { stations: namesOf(moved) })]);
+  return [note('stations_moved', text, { stations: namesOf(moved) })];
 }
