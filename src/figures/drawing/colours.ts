@@ -126,6 +126,9 @@ export const phaseScale = (title = 'Phase (°)'): ContinuousScale => ({ kind: 'p
 
 export const amountScale = (span: Span, title: string): ContinuousScale => ({ kind: 'amount', span, title });
 
+/** An ensemble's spread. Its top, 0.6 decades, is a factor of four. */
+export const spreadScale = (): ContinuousScale => amountScale([0, 0.6], 'Spread (decades)');
+
 /** For something bad, such as misfit: pale where there is little, and dark where there is much. */
 export const faultScale = (span: Span, title: string): ContinuousScale => ({ kind: 'fault', span, title });
 

@@ -2,7 +2,7 @@
 import { isPresent } from '../numerics/arrays';
 import { mean, robustDeviation } from '../numerics/statistics';
 import { SHIFT_SIGMAS } from '../posterior/shift-belief';
-import { inAxes } from '../volume/inverse/distortion';
+import { inAxes, shiftsOf } from '../volume/inverse/distortion';
 import type { Inversion, SolvedDistortion } from '../model/inversion';
 
 /** Fewer stations cannot show how large their shifts are. */
@@ -10,8 +10,7 @@ const MIN_STATIONS = 3;
 
 /** The static shifts of the electric fields that were measured, in the mesh's axes. */
 function factorsOf({ matrix, onlyField }: SolvedDistortion, axesDeg: number): number[] {
-  const [xx, xy, yx, yy] = inAxes(matrix, axesDeg);
-  const factors = { x: xx ** 2 + yx ** 2, y: xy ** 2 + yy ** 2 };
+  const factors = shiftsOf(inAxes(matrix, axesDeg));
   return onlyField ? [factors[onlyField]] : [factors.x, factors.y];
 }
 

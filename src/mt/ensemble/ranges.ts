@@ -3,8 +3,7 @@
  * range therefore also holds every value that the median has within the distance that the data cannot resolve. The constants
  * were fitted on known earths; docs/ensembles.md says which.
  */
-import { least } from 'd3-array';
-import { typicalSpacingM } from '../geometry/map-points';
+import { asMapPoint, typicalSpacingM } from '../geometry/map-points';
 import {
   medianLog10Rho,
   weighedCells,
@@ -13,13 +12,14 @@ import {
   type WeighedCell,
 } from '../interpretation/weighed-cells';
 import type { CellCentre } from '../inversion/parameters';
+import { LOG_ERROR } from '../known/on-mesh';
 import { groundCells, groundDepthsM, valueAt, type Grid, type GroundCell } from '../model/grid';
 import type { Inversion } from '../model/inversion';
 import { gridOf } from '../model/model';
 import { groupBy } from '../numerics/arrays';
 import { cellAt } from '../numerics/cells';
 import { clamp } from '../numerics/rounding';
-import { extent, rms, sum, Z_OF_90_PERCENT } from '../numerics/statistics';
+import { extent, minimum, rms, sum, Z_OF_90_PERCENT } from '../numerics/statistics';
 
 /** All are of log10 ρ. */
 export interface Ranges {
@@ -57,8 +57,8 @@ const SCATTER_SCALE = { perContrast: 2, leastPerRms: 0.6 };
 /** More than for a Gaussian, since most cells near a boundary are on the side of it that the median says. */
 const REACH_PER_SPREAD = 1.9;
 
-/** A log is felt over so many times the unresolved distance. At the hole itself it leaves this error. */
-const LOG = { reach: 2, error: 0.07 };
+/** A log is felt over so many times the unresolved distance. At the hole itself it leaves its own error. */
+const LOG_REACH = 2;
 
 type Direction = readonly [x: number, y: number, down: number];
 
@@ -81,9 +81,8 @@ function distanceToLog(logged: readonly CellCentre[]): (place: CellCentre) => nu
     depthsM: extent(cells.map(({ depthM }) => depthM)),
   }));
   return ({ xM, yM, depthM }) => {
-    const distanceOf = (hole: CellCentre) => Math.hypot(hole.xM - xM, hole.yM - yM);
-    const nearest = least(holes.filter(({ depthsM }) => depthM >= depthsM[0] && depthM <= depthsM[1]), distanceOf); // prettier-ignore
-    return nearest ? distanceOf(nearest) : Infinity;
+    const deepEnough = holes.filter(({ depthsM }) => depthM >= depthsM[0] && depthM <= depthsM[1]);
+    return minimum(deepEnough.map((hole) => Math.hypot(hole.xM - xM, hole.yM - yM)));
   };
 }
 
@@ -98,12 +97,12 @@ function blurIn(median: Inversion): (cell: GroundCell) => Blur {
   const grid = gridOf(median.model);
   const groundOf = groundDepthsM(grid);
   const directions = directionsIn(median);
-  const spacingM = typicalSpacingM(median.stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM }))) ?? 0;
+  const spacingM = typicalSpacingM(median.stations.map(asMapPoint)) ?? 0;
   const toLogM = distanceToLog(median.logged ?? []);
   return (cell) => {
     const depthM = cell.zM - groundOf(cell);
     const reachM = UNRESOLVED.depths * depthM + UNRESOLVED.spacings * spacingM;
-    const openness = Math.min(1, toLogM({ ...cell, depthM }) / (LOG.reach * reachM));
+    const openness = Math.min(1, toLogM({ ...cell, depthM }) / (LOG_REACH * reachM));
     const blur = { below: 0, above: 0, openness };
     for (const [x, y, down] of directions) {
       const ix = cellAt(grid.xEdgesM, cell.xM + openness * x * reachM);
@@ -143,7 +142,7 @@ export function rangesOf(median: Inversion, { deviation, levelError, rms: misfit
     const own = deviation.values[index]!;
     // Scatter beyond the usual comes of ground that the data do not see, and is never scaled down.
     const ofMembers = Math.max(scale * own, Z_OF_90_PERCENT * (own - usualDeviation));
-    const ofLevel = Math.max(openness * levelError, (1 - openness) * LOG.error);
+    const ofLevel = Math.max(openness * levelError, (1 - openness) * LOG_ERROR.own);
     const eitherWay = Math.max(ofMembers, Z_OF_90_PERCENT * ofLevel);
     const ofResistor = openness * RESISTOR_SHARE * Math.max(0, log10Rho - usualLog10Rho);
     const reaches = [Math.hypot(gain * below, eitherWay), Math.hypot(gain * above, eitherWay, ofResistor)];

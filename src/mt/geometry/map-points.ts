@@ -7,6 +7,9 @@ export interface MapPoint {
   eastM: number;
 }
 
+/** A point in a mesh's axes, for the functions that work on a map, to which the mesh's turn is of no account. */
+export const asMapPoint = ({ xM, yM }: { xM: number; yM: number }): MapPoint => ({ northM: xM, eastM: yM });
+
 /** Stations nearer each other than this are repeats of one site. */
 export const REPEAT_DISTANCE_M = 1;
 

@@ -1,6 +1,6 @@
 import { least } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
-import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
+import { asMapPoint, offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { fitCurves } from '../model/fit-curves';
 import { groundCells, groundDepthsM, type GroundCell } from '../model/grid';
 import type { FitRow, Inversion, ModelStation } from '../model/inversion';
@@ -51,7 +51,7 @@ export function withDepthsFromData(stations: readonly ModelStation[], rows: read
 /** The length is that of a section's line, or a volume's longest. 1-D models do not depend on it. */
 function depthOfLengthM({ model, stations }: Inversion): number {
   if (model.kind === 'layered' || stations.length === 0) return Infinity;
-  const places = stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM }));
+  const places = stations.map(asMapPoint);
   const azimuthsDeg = model.kind === 'volume' ? range(0, 180, LENGTH_STEP_DEG) : [];
   const offsetsM = azimuthsDeg.map((azimuthDeg) => places.map((place) => offsetAlongM(place, azimuthDeg)));
   const spansM = [stations.map(({ yM }) => yM), ...offsetsM].map(extent);
@@ -115,7 +115,7 @@ export function resolvedBox(inversion: Inversion): { xM: Interval; yM: Interval;
     const [xM, yM] = [extent(core.xEdgesM), extent(core.yEdgesM)];
     return { xM, yM, depthM: Math.min(bottomM, MAX_DEPTH_PER_LENGTH * Math.max(xM[1] - xM[0], yM[1] - yM[0])) };
   }
-  const spacingM = typicalSpacingM(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM })));
+  const spacingM = typicalSpacingM(stations.map(asMapPoint));
   // A lone station has no spacing, so half of the first column stands in.
   const marginM = spacingM ?? (yEdgesM[1]! - yEdgesM[0]!) / 2;
   const xsM = stations.map(({ xM }) => xM);

@@ -12,7 +12,7 @@ import type { PlacedSurface } from './surfaces';
  * A log is taken to give log10 ρ to `own`, over a stretch whose base is `stretch` times as deep as its top. That grows by
  * `perSpacing` with its distance from the model. Judgements.
  */
-const LOG_ERROR = { own: 0.07, perSpacing: 0.3, stretch: 1.2 };
+export const LOG_ERROR = { own: 0.07, perSpacing: 0.3, stretch: 1.2 };
 
 interface Column {
   xM: number;

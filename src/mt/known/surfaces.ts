@@ -1,7 +1,7 @@
 /** A horizon between its points, in a model's axes. */
 import { scaleLinear } from 'd3-scale';
 import { DataError } from '../data-error';
-import { typicalSpacingM } from '../geometry/map-points';
+import { asMapPoint, typicalSpacingM } from '../geometry/map-points';
 import { minimum, sum } from '../numerics/statistics';
 import type { Horizon, Level } from '../views/overlays';
 import type { Places, ProjectedSpot, Spot } from './places';
@@ -46,7 +46,7 @@ export function placeSurface({ name, picks: given }: Horizon, places: Places): P
   if (picks.length === 0) return null;
   picks.sort((a, b) => a.yM - b.yM);
   const { spacingM, isSection } = places;
-  const pickSpacingM = typicalSpacingM(picks.map(({ xM, yM }) => ({ northM: xM, eastM: yM }))) ?? 0;
+  const pickSpacingM = typicalSpacingM(picks.map(asMapPoint)) ?? 0;
 
   function depthOf(level: Level, groundM: number | null): number {
     if ('depthM' in level) return level.depthM;

@@ -1,4 +1,5 @@
 import { note, applicable, type Finding } from '../finding';
+import { asMapPoint } from '../geometry/map-points';
 import { depthScales, NOMINAL_RESISTIVITY, type DepthScales } from '../inversion/mesh-sizing';
 import { cellSizeFindings, flatMeshFindings, type ApparentResistivity } from '../inversion/mesh-suitability';
 import type { MeshPlacement } from '../model/placement';
@@ -9,7 +10,7 @@ import type { Survey } from '../survey/station';
 import { averageCurve } from '../tensor/impedance';
 import { buildArray, type ArrayData, type ArrayOptions, type SurveyedStation } from './array-data';
 import { designMesh3D, type Mesh3D, type Mesh3DOptions } from './mesh3d';
-import { asMapPoint, meshPlan } from './terrain/columns';
+import { meshPlan } from './terrain/columns';
 import type { ElevationSource } from './terrain/elevation-grid';
 import { groundFromGrid } from './terrain/gridded-ground';
 import { movedFindings, seaFloorFindings, type StandingStation } from './terrain/standing';

@@ -1,4 +1,4 @@
-import { aboutCentroid, distanceM, type MapPoint } from '../geometry/map-points';
+import { asMapPoint, aboutCentroid, distanceM, type MapPoint } from '../geometry/map-points';
 import { centreOf, localProjection, type Geographic } from '../geometry/projection';
 import { fromMeshAxes, type MeshPlacement } from '../model/placement';
 import { DEG } from '../numerics/angles';
@@ -17,7 +17,7 @@ function fitAbout(centre: Geographic, stations: readonly GridStation[]): Fit & {
   const projection = localProjection(centre);
   const onMap = stations.map((station) => projection.toMap(station));
   const mapped = aboutCentroid(onMap);
-  const meshed = aboutCentroid(stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM })));
+  const meshed = aboutCentroid(stations.map(asMapPoint));
   const along = sum(meshed, ({ northM, eastM }, i) => northM * mapped[i]!.northM + eastM * mapped[i]!.eastM);
   const across = sum(meshed, ({ northM, eastM }, i) => northM * mapped[i]!.eastM - eastM * mapped[i]!.northM);
   const rotationDeg = Math.atan2(across, along) / DEG;

@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
 import { DataError } from '../data-error';
-import { typicalSpacingM } from '../geometry/map-points';
+import { asMapPoint, typicalSpacingM } from '../geometry/map-points';
 import { growingCells, roundCellSize, type DepthScales } from '../inversion/mesh-sizing';
 import { groupBy, range, repeated } from '../numerics/arrays';
 import { clamp, roundToTenth, significant } from '../numerics/rounding';
@@ -105,7 +105,7 @@ function designAxis(positionsM: readonly number[], cellM: number, paddingM: read
 }
 
 function defaultCellSizeM(stations: readonly SurveyedStation[], spanM: number, scales: DepthScales): number {
-  const points = stations.map(({ xM, yM }) => ({ northM: xM, eastM: yM }));
+  const points = stations.map(asMapPoint);
   const spacingM = typicalSpacingM(points) ?? scales.leastSkinDepthM;
   return significant(Math.max(spacingM / CELLS_PER_SPACING, spanM / MAX_DEFAULT_CORE_CELLS), 2);
 }

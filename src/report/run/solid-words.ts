@@ -80,9 +80,9 @@ export function solidsInWords(model: Facts['bodies'], picture: Picture, hasLater
   const named = namesIn(picture);
   const shown = bodies.filter(({ body }) => named.has(body));
   const unshown = bodies.filter(({ body }) => !named.has(body));
-  const sentences = shown.slice(0, MAX_BODIES_DESCRIBED).map(bodyInWords);
-  if (shown.slice(0, MAX_BODIES_DESCRIBED).some(({ partOfLayer }) => !partOfLayer))
-    sentences.push('These sizes are those in the model.');
+  const described = shown.slice(0, MAX_BODIES_DESCRIBED);
+  const sentences = described.map(bodyInWords);
+  if (described.some(({ partOfLayer }) => !partOfLayer)) sentences.push('These sizes are those in the model.');
   const others = shown.slice(MAX_BODIES_DESCRIBED);
   if (others.length > 0) sentences.push(`The figure also shows ${briefly(others)}.`);
   if (unshown.length > 0) sentences.push(`The figure misses ${allOf(unshown.map(({ body }) => body))}.`);

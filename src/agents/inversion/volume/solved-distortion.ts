@@ -11,12 +11,14 @@ import { DEG } from '../../../mt/numerics/angles';
 import { significant } from '../../../mt/numerics/rounding';
 import { maximum, Z_OF_90_PERCENT } from '../../../mt/numerics/statistics';
 import type { Survey } from '../../../mt/survey/station';
-import { inAxes } from '../../../mt/volume/inverse/distortion';
+import { inAxes, shiftsOf } from '../../../mt/volume/inverse/distortion';
 import type { AgentContext } from '../../framework/context';
 
 /** C is twist × shear × gains (Groom and Bailey 1989), so its columns are the axes, each turned and stretched. */
 function rowOf({ station, matrix, onlyField }: SolvedDistortion, axesDeg: number) {
-  const [xx, xy, yx, yy] = inAxes(matrix, axesDeg);
+  const turned = inAxes(matrix, axesDeg);
+  const [xx, xy, yx, yy] = turned;
+  const shifts = shiftsOf(turned);
   const turnOfXDeg = Math.atan2(yx, xx) / DEG;
   const turnOfYDeg = Math.atan2(-xy, yy) / DEG;
   return {
@@ -26,8 +28,8 @@ function rowOf({ station, matrix, onlyField }: SolvedDistortion, axesDeg: number
     yx: matrix[2],
     yy: matrix[3],
     axesDeg,
-    shiftX: onlyField === 'y' ? null : significant(xx ** 2 + yx ** 2),
-    shiftY: onlyField === 'x' ? null : significant(xy ** 2 + yy ** 2),
+    shiftX: onlyField === 'y' ? null : significant(shifts.x),
+    shiftY: onlyField === 'x' ? null : significant(shifts.y),
     twistDeg: onlyField ? null : significant((turnOfXDeg + turnOfYDeg) / 2, 3),
     shearDeg: onlyField ? null : significant((turnOfXDeg - turnOfYDeg) / 2, 3),
   };

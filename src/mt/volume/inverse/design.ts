@@ -2,7 +2,7 @@
 import { least } from 'd3-array';
 import { applicable, note } from '../../finding';
 import { layoutOf } from '../../geometry/layout';
-import { typicalSpacingM } from '../../geometry/map-points';
+import { asMapPoint, typicalSpacingM } from '../../geometry/map-points';
 import { localProjection, type Geographic } from '../../geometry/projection';
 import { depthScales, growingCells, type DepthScales } from '../../inversion/mesh-sizing';
 import { isAllGround } from '../../model/grid';
@@ -17,7 +17,7 @@ import { extent, spanOf, sum } from '../../numerics/statistics';
 import { hasFullTensor, hasImpedance, type Survey } from '../../survey/station';
 import { buildArray, type ArrayData, type ArrayOptions, type SurveyedStation } from '../array-data';
 import { designMesh3D, type Mesh3D, type Mesh3DOptions } from '../mesh3d';
-import { asMapPoint, meshPlan } from '../terrain/columns';
+import { meshPlan } from '../terrain/columns';
 import { locatorIn, placesIn } from './given-models';
 import { groundUnder, type Ground, type GroundOptions } from './ground';
 import { resistivitiesOf, usualResistivity, withSuspicion } from './volume-data';

@@ -61,3 +61,8 @@ export function inAxes(matrix: Matrix, angleDeg: number): Matrix {
   const rotation = rotationMatrix(angleDeg);
   return multiply(multiply(rotation, matrix), transpose(rotation));
 }
+
+/** The static shift of each electric field, as a factor on resistivity, in the axes that the matrix is in. */
+export function shiftsOf([xx, xy, yx, yy]: Matrix): { x: number; y: number } {
+  return { x: xx ** 2 + yx ** 2, y: xy ** 2 + yy ** 2 };
+}

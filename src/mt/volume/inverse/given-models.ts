@@ -1,7 +1,7 @@
 /** What the user knows of the ground, put on a volume's mesh. */
 import { DataError } from '../../data-error';
 import { griddingWeights } from '../../geometry/gridding';
-import { aboutCentroid, offsetAlongM, principalAxis, type MapPoint } from '../../geometry/map-points';
+import { asMapPoint, aboutCentroid, offsetAlongM, principalAxis, type MapPoint } from '../../geometry/map-points';
 import type { Geographic } from '../../geometry/projection';
 import { alignModels } from '../../interpretation/model-alignment';
 import type { Inversion, ModelStation } from '../../model/inversion';
@@ -12,7 +12,7 @@ import { dot } from '../../numerics/matrix';
 import { mean, sum } from '../../numerics/statistics';
 import type { ArrayData } from '../array-data';
 import { prismAt, prismsAt, profileAt, type Prism, type VolumeEarth } from '../mesh/earth';
-import { asMapPoint, type MeshPoint } from '../terrain/columns';
+import type { MeshPoint } from '../terrain/columns';
 
 /** Gives log10 ρ under a place of the mesh, by depth below the ground. */
 export type GivenModel = (place: MeshPoint) => (depthM: number) => number;

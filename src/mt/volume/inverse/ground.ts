@@ -1,6 +1,6 @@
 /** The ground and the sea under a 3-D inversion's mesh. */
 import { note, type Finding } from '../../finding';
-import { distanceM, neighbourSearch } from '../../geometry/map-points';
+import { asMapPoint, distanceM, neighbourSearch } from '../../geometry/map-points';
 import { groundAtM, isAllGround } from '../../model/grid';
 import type { Inversion } from '../../model/inversion';
 import { gridOf } from '../../model/model';
@@ -8,7 +8,7 @@ import { isPresent } from '../../numerics/arrays';
 import { mean, median } from '../../numerics/statistics';
 import { namesOf } from '../../survey/station';
 import type { ArrayData, SurveyedStation } from '../array-data';
-import { asMapPoint, type MeshPlan, type MeshPoint } from '../terrain/columns';
+import type { MeshPlan, MeshPoint } from '../terrain/columns';
 import type { ElevationSource } from '../terrain/elevation-grid';
 import { groundFromGrid } from '../terrain/gridded-ground';
 import { seaFloorFindings } from '../terrain/standing';

@@ -1,5 +1,5 @@
 /** From a volume's layout and the user's settings to all that the iterations need. */
-import { distanceM, neighbourSearch, type MapPoint } from '../../geometry/map-points';
+import { asMapPoint, distanceM, neighbourSearch, type MapPoint } from '../../geometry/map-points';
 import type { Geographic } from '../../geometry/projection';
 import { constrainedMisfit } from '../../inversion/constraints';
 import type { Folding } from '../../inversion/cross-validation';
@@ -13,7 +13,6 @@ import { range } from '../../numerics/arrays';
 import { spanOf } from '../../numerics/statistics';
 import type { Prism, VolumeEarth } from '../mesh/earth';
 import { shapeOf } from '../mesh/volume-mesh';
-import { asMapPoint } from '../terrain/columns';
 import { curveOf, inAxes, setMatrix } from './distortion';
 import { cellPlaces, cellsOfGiven, fixedCells, givenModel, type CellPlaces } from './given-models';
 import type { VolumeLayout } from './layout';

@@ -31,6 +31,3 @@ export function meshPlan({ xWidthsM, yWidthsM, cornerM }: Mesh3D): MeshPlan {
   const columnAt = ({ xM, yM }: MeshPoint) => cellAt(xEdgesM, xM) * yWidthsM.length + cellAt(yEdgesM, yM);
   return { xEdgesM, yEdgesM, columns, columnAt };
 }
-
-/** For the functions that work on a map, to which a mesh's turn is of no account. */
-export const asMapPoint = ({ xM, yM }: MeshPoint) => ({ northM: xM, eastM: yM });

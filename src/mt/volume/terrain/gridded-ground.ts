@@ -1,14 +1,14 @@
 /** The ground from an elevation grid, and how far that grid can be trusted for the survey. */
 import { DataError } from '../../data-error';
 import { note, doubt, type Finding } from '../../finding';
-import { neighbourSearch } from '../../geometry/map-points';
+import { asMapPoint, neighbourSearch } from '../../geometry/map-points';
 import { localProjection } from '../../geometry/projection';
 import { fromMeshAxes, type MeshPlacement } from '../../model/placement';
 import { indicesWhere, isPresent, range } from '../../numerics/arrays';
 import { extent, mean, median } from '../../numerics/statistics';
 import { namesOf } from '../../survey/station';
 import type { SurveyedStation } from '../array-data';
-import { asMapPoint, type Column, type MeshPlan } from './columns';
+import type { Column, MeshPlan } from './columns';
 import type { ElevationSource } from './elevation-grid';
 
 type Frame = Pick<MeshPlacement, 'origin' | 'rotationDeg'>;

@@ -1,12 +1,19 @@
 /** The ground as far as the stations' elevations tell it. */
 import { DataError } from '../../data-error';
 import { griddingWeights } from '../../geometry/gridding';
-import { aboutCentroid, offsetAlongM, principalAxis, typicalSpacingM, type MapPoint } from '../../geometry/map-points';
+import {
+  asMapPoint,
+  aboutCentroid,
+  offsetAlongM,
+  principalAxis,
+  typicalSpacingM,
+  type MapPoint,
+} from '../../geometry/map-points';
 import { groupBy } from '../../numerics/arrays';
 import { mean, sum } from '../../numerics/statistics';
 import { groundElevationM } from '../../section/data/line-data';
 import type { SurveyedStation } from '../array-data';
-import { asMapPoint, type MeshPlan, type MeshPoint } from './columns';
+import type { MeshPlan, MeshPoint } from './columns';
 
 /** Stations that stray from a straight line by less than this share of their spacing are one line. A judgement. */
 const MAX_STRAY_SPACINGS = 0.5;

@@ -3,7 +3,7 @@ import { Layers } from 'lucide-react';
 import { useMemo, useState, type ComponentProps, type ReactNode } from 'react';
 import type { RunModel } from '../../../client/delivery/products';
 import type { Timeline } from '../../../client/observe/timeline';
-import { amountScale, resistivityScale } from '../../../figures/drawing/colours';
+import { resistivityScale, spreadScale } from '../../../figures/drawing/colours';
 import { rmsOf } from '../../../mt/model/fit';
 import { clamp } from '../../../mt/numerics/rounding';
 import { PlanError } from '../../../plan/plan-error';
@@ -26,8 +26,7 @@ import { useSecondModel, type SecondModel } from './second-model';
 import { SectionPlot, usualDepthM } from './section-plot';
 import { StationFit } from './station-fit';
 
-/** A spread of 0.6 decades is a factor of four. */
-const SPREAD_SCALE = amountScale([0, 0.6], 'Spread (decades)');
+const SPREAD_SCALE = spreadScale();
 
 function titleOf(name: string, { fit, strikeDeg }: ModelView): string {
   const misfit = fit.length > 0 && `RMS ${rmsOf(fit).toFixed(2)}`;
