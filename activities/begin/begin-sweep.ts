@@ -31,22 +31,27 @@ const PREVIEWS_AT_ONCE = 4;
 
 const runsIn = ({ shared, variants }: SweepLayout) => [...shared, ...variants];
 
+const reportsOf = (ensembles: SweepLayout['ensembles']) => ensembles.flatMap(({ report }) => report ?? []);
+
 /** The workflow gives them their input, once the variants have ended. */
-function ownSteps({ ensembles, ensembleOptions }: SweepLayout): Step[] {
-  const combining = ensembles.map(({ name }) => ({ ...ENSEMBLE_STEP, name, set: ensembleOptions, required: false }));
-  const reports = ensembles.flatMap(({ report }) => report ?? []);
-  const reporting = reports.map(({ name, options }) => ({ ...REPORT_STEP, name, set: options, required: false }));
+function ownSteps({ ensembles }: SweepLayout): Step[] {
+  const combining = ensembles.map(({ name, options }) => ({ ...ENSEMBLE_STEP, name, set: options, required: false }));
+  const reporting = reportsOf(ensembles).map(({ name, options }) => ({
+    ...REPORT_STEP,
+    name,
+    set: options,
+    required: false,
+  }));
   const comparing = { name: 'sweep', agent: 'SweepSummaryAgent', required: true };
   return [...combining, ...reporting, comparing].map((step) => ({ ...step, input: {} }));
 }
 
 /** The comparison is quick and always made anew, so only ensembles are worth reusing. */
 function ownReuse({ ensembles }: SweepLayout, resume: boolean, forced: readonly string[]) {
-  const reports = ensembles.flatMap(({ report }) => report ?? []);
   const ifForced = (name: string, steps: readonly { name: string }[]) => (forced.includes(name) ? namesOf(steps) : []);
   return {
     resume: resume && ensembles.length > 0,
-    force: [...ifForced(ENSEMBLE_STEP.name, ensembles), ...ifForced(REPORT_STEP.name, reports)],
+    force: [...ifForced(ENSEMBLE_STEP.name, ensembles), ...ifForced(REPORT_STEP.name, reportsOf(ensembles))],
   };
 }
 

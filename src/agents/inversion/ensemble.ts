@@ -15,7 +15,8 @@ import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
 import { namesOf } from '../../mt/survey/station';
-import { inDrawnOrder } from '../../mt/views/section';
+import { placeOverlays } from '../../mt/views/overlays';
+import { inDrawnOrder, sectionOf } from '../../mt/views/section';
 import { artifactSchema } from '../../plan/definition/schema';
 import { mapBounded } from '../../store/concurrency';
 import { stationOrder, count, dataUsed, depthLimitedBy, figurePaths, inversion, type ReportOf } from '../fields';
@@ -24,6 +25,7 @@ import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { saveModelFigures } from './model-figures';
 import { modelFigureFields } from './model-look';
+import { OVERLAY_INPUTS, readOverlays, warnOfUndrawn } from './model-overlays';
 import { saveStations } from './model-tables';
 import { bodyContrast, bodyCount, usualViews, type NamedBody } from './named-bodies';
 import { saveSupportedBodies, supportedBodyRow } from './supported-bodies';
@@ -41,6 +43,8 @@ const WELL_SUPPORTED = 0.9;
 const input = z.object({
   members: z.array(inversion).min(MIN_MEMBERS).describe('Inversions by a built-in solver that differ in member.'),
   contrast: bodyContrast,
+  boreholes: modelFigureFields.boreholes,
+  horizons: modelFigureFields.horizons,
 });
 
 const output = z.object({
@@ -71,15 +75,6 @@ const UNCHECKED = doubt('ranges_unchecked', 'The members do not explain the data
   detail: 'They hold on known earths whose data can be fitted. No member has what the solver cannot model.',
 });
 
-/** Two members in turn share a random earth. */
-const MEMBERS_OF_TWO_EARTHS = 4;
-
-const TOO_FEW_EARTHS = doubt(
-  'too_few_earths',
-  'Most of the members share one random prior model, so the median may hold bodies of that.',
-  { fix: `Use ${ENOUGH_MEMBERS} members or more.` },
-);
-
 const WITHOUT_RANDOM_EARTHS = doubt(
   'members_outdated',
   'These members have no random prior models, so the ranges are too narrow.',
@@ -88,10 +83,10 @@ const WITHOUT_RANDOM_EARTHS = doubt(
   },
 );
 
-const METHOD = `Each member has a random prior model (after Blatter et al. 2022, GJI 231, 1057), its own smoothing and strike, and weights on the data from a Bayesian bootstrap (Rubin 1981, Annals of Statistics 9, 130). A cell's 90 % range holds the members' scatter, and the values that lie within the distance that the data cannot resolve. The depth of investigation is where the members follow their references by over ${INDEX_LIMIT} (Oldenburg and Li 1999, Geophysics 64, 403), or that from their sensitivities if it is less.`;
+const METHOD = `Each member has its own prior model, all but two of them random (after Blatter et al. 2022, GJI 231, 1057), its own smoothing and strike, and weights on the data from a Bayesian bootstrap (Rubin 1981, Annals of Statistics 9, 130). A cell's 90 % range holds the members' scatter, and the values that lie within the distance that the data cannot resolve. The depth of investigation is where the members follow their references by over ${INDEX_LIMIT} (Oldenburg and Li 1999, Geophysics 64, 403), or that from their sensitivities if it is less.`;
 
 const WHY_NO_INDEX = {
-  references_too_close: "The members' references differ too little to tell their effect from that of resampling",
+  references_too_close: 'Members 1 and 2 are not both used, or their references differ too little',
   references_not_followed:
     'The members do not follow their references even at the foot of the mesh, as where they stall or the mesh is shallow',
 };
@@ -149,7 +144,7 @@ function saveMembers(context: AgentContext, fits: readonly MemberFit[]): void {
   context.saveTable('members', columns, rows, caption);
 }
 
-function reportOnMembers(context: AgentContext, fits: readonly MemberFit[]): void {
+function reportOnMembers(context: AgentContext, fits: readonly MemberFit[], comparableRms: number): void {
   const { targetRms } = fits[0]!.member.member;
   const used = fits.filter((fit) => fit.used);
   const leftOut = fits.filter((fit) => !fit.used);
@@ -176,9 +171,8 @@ function reportOnMembers(context: AgentContext, fits: readonly MemberFit[]): voi
       ),
     );
   }
-  if (!isAcceptableMisfit(median(used.map((fit) => fit.member.member.comparableRms)), 1)) context.report(UNCHECKED);
+  if (!isAcceptableMisfit(comparableRms, 1)) context.report(UNCHECKED);
   if (used.some((fit) => fit.member.member.horizontalFactor === undefined)) context.report(WITHOUT_RANDOM_EARTHS);
-  if (used.length < MEMBERS_OF_TWO_EARTHS) context.report(TOO_FEW_EARTHS);
   if (used.length < ENOUGH_MEMBERS) {
     context.report(
       note('few_members', '{nUsed} members give only a rough spread and support.', {
@@ -207,15 +201,16 @@ function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }
 
 async function saveFigures(context: AgentContext, ensemble: Ensemble, ranges: Ranges, bodies: readonly NamedBody[]) {
   const model = ensemble.median;
-  const isVolume = model.model.kind === 'volume';
-  if (isVolume) {
-    const subject = { name: 'model', caption: "The median of the ensemble's models.", bodies };
-    await saveModelFigures(context, model, subject, z.object(modelFigureFields).parse({}));
+  if (model.model.kind !== 'volume') {
+    const given = await readOverlays(context, model.stations);
+    const overlays = placeOverlays(sectionOf(model), given);
+    for (const figure of ensembleSections(ensemble, ranges, { bodies, overlays })) context.saveFigure(figure);
+    warnOfUndrawn(context, given, [overlays]);
+    return;
   }
-  const figures = isVolume
-    ? ensembleSlices(model, ranges, bodies, usualViews(model).depthsM)
-    : ensembleSections(ensemble, ranges, bodies);
-  for (const figure of figures) context.saveFigure(figure);
+  const subject = { name: 'model', caption: "The median of the ensemble's models.", bodies };
+  await saveModelFigures(context, model, subject, z.object(modelFigureFields).parse({}));
+  for (const figure of ensembleSlices(model, ranges, bodies, usualViews(model).depthsM)) context.saveFigure(figure);
 }
 
 export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
@@ -227,6 +222,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     title: 'An ensemble of models',
     tells: ['fit', 'bodies', 'ensemble', 'dataUsed'],
   };
+  override readonly fileInputs = OVERLAY_INPUTS;
   readonly input = input;
   readonly output = output;
 
@@ -241,7 +237,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
     // The members share their data and mesh.
     const { findings = [] } = inversions[0]!;
     context.report(...findings);
-    reportOnMembers(context, fits);
+    reportOnMembers(context, fits, ensemble.scatter.rms);
     const { background, bodies, nBodies, rows } = saveSupportedBodies(context, ensemble, members, options.contrast);
     await saveFigures(context, ensemble, ranges, bodies);
     saveMembers(context, fits);
@@ -262,7 +258,7 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         unfitted,
         leftOut: fits.filter(({ used }) => !used).map(numberOf),
         rms: median(usedFits.map(({ rms }) => rms)),
-        comparableRms: median(usedFits.map((fit) => fit.member.member.comparableRms)),
+        comparableRms: ensemble.scatter.rms,
         ...errors,
         depthOfInvestigationM,
         depthLimitedBy: ensemble.depthLimitedBy,

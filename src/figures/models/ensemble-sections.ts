@@ -5,7 +5,7 @@ import type { Inversion } from '../../mt/model/inversion';
 import { clamp } from '../../mt/numerics/rounding';
 import { maximum } from '../../mt/numerics/statistics';
 import { sectionOf, type Section } from '../../mt/views/section';
-import { amountScale } from '../drawing/colours';
+import { amountScale, spreadScale } from '../drawing/colours';
 import { modelSection, type SectionOptions } from '../sections/model-section';
 import type { ModelSection } from '../sections/section-figure';
 import { modelFigure, scaleOfModel } from './model-figure';
@@ -13,8 +13,6 @@ import type { OutlinedBody } from './outline';
 
 /** The members' standard deviations, in decades, at which a cell starts to fade and at which it is grey. */
 const FADING = { from: 0.15, to: 0.45 };
-
-const spreadColours = () => amountScale([0, 0.6], 'Spread (decades)');
 
 const ENDS = ['low', 'high'] as const;
 
@@ -63,24 +61,26 @@ function indexSection({ median, depths }: Ensemble, index: Grid): ModelSection {
   });
 }
 
-function fadedSection({ median, scatter }: Ensemble): ModelSection {
+type Marks = Pick<SectionOptions, 'bodies' | 'overlays'>;
+
+function fadedSection({ median, scatter }: Ensemble, { overlays }: Marks): ModelSection {
   const caption = `The median of the ensemble's models. It turns grey where they disagree, as their standard deviation goes from ${FADING.from} to ${FADING.to} decades.`;
-  const plain = modelSection('model', caption, cellByCell(median), { colours: scaleOfModel(median) });
-  const spreads = modelSection('', '', cellByCell(median, scatter.deviation), { colours: spreadColours() }).data
-    .columns;
+  const plain = modelSection('model', caption, cellByCell(median), { colours: scaleOfModel(median), overlays });
+  const spreads = modelSection('', '', cellByCell(median, scatter.deviation), { colours: spreadScale() }).data.columns;
   const columns = plain.data.columns.map((column, i) => ({ ...column, fades: spreads[i]!.values.map(fadeOf) }));
   return { ...plain, data: { ...plain.data, columns } };
 }
 
 /** The median faded by the members' scatter, the median with its bodies, the ends of the range, the spread, and any index. */
-export function ensembleSections(ensemble: Ensemble, ranges: Ranges, bodies: readonly OutlinedBody[]): ModelSection[] {
+export function ensembleSections(ensemble: Ensemble, ranges: Ranges, marks: Marks): ModelSection[] {
   const { median, referenceIndex } = ensemble;
+  const { overlays } = marks;
   const colours = scaleOfModel(median);
   return [
-    fadedSection(ensemble),
-    modelSection('median', CAPTIONS.median, cellByCell(median), { colours, bodies }),
-    ...ENDS.map((end) => modelSection(end, CAPTIONS[end], cellByCell(median, ranges[end]), { colours })),
-    unveiledSection('spread', CAPTIONS.spread, cellByCell(median, ranges.spread), { colours: spreadColours() }),
+    fadedSection(ensemble, marks),
+    modelSection('median', CAPTIONS.median, cellByCell(median), { colours, ...marks }),
+    ...ENDS.map((end) => modelSection(end, CAPTIONS[end], cellByCell(median, ranges[end]), { colours, overlays })),
+    unveiledSection('spread', CAPTIONS.spread, cellByCell(median, ranges.spread), { colours: spreadScale() }),
     ...(referenceIndex ? [indexSection(ensemble, referenceIndex)] : []),
   ];
 }
@@ -90,6 +90,6 @@ export function ensembleSlices(median: Inversion, ranges: Ranges, bodies: readon
   return [
     modelFigure('median', CAPTIONS.median, median, { depthsM, bodies }),
     ...ENDS.map((end) => modelFigure(end, CAPTIONS[end], median, { depthsM, grid: ranges[end] })),
-    modelFigure('spread', CAPTIONS.spread, median, { depthsM, grid: ranges.spread, colours: spreadColours() }),
+    modelFigure('spread', CAPTIONS.spread, median, { depthsM, grid: ranges.spread, colours: spreadScale() }),
   ];
 }

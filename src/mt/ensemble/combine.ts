@@ -54,9 +54,10 @@ function cellByCell(members: readonly EnsembleMember[], statistic: (values: numb
 
 /**
  * The index of Oldenburg and Li (1999, Geophysics 64, 403) is the difference of two models over that of their references.
- * For more than two, that is the least-squares slope of the model against the reference.
+ * For more than two, that is the least-squares slope of the model against the reference. A random earth would blur it.
  */
-function referenceIndexOf(members: readonly EnsembleMember[]): Grid | null {
+function referenceIndexOf(all: readonly EnsembleMember[]): Grid | null {
+  const members = all.filter(({ member }) => !member.randomEarth);
   const offsets = members.map(({ member }) => member.referenceOffsetLog10);
   const centre = mean(offsets);
   const centred = offsets.map((offset) => offset - centre);

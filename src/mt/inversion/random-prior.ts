@@ -30,7 +30,7 @@ function randomMap(name: string, widthM: number): RandomMap {
 }
 
 /** Gives its value at any place. That has a mean of 0 and a variance of 1. */
-export function randomEarth(name: string, spacingM: number): (centre: CellCentre) => number {
+export function drawEarth(name: string, spacingM: number): (centre: CellCentre) => number {
   const maps = new Map<number, RandomMap>();
   function mapAt(level: number): RandomMap {
     const widthM = WIDTH.spacings * spacingM + WIDTH.depths * DEPTH_STEP ** level;

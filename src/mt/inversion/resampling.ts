@@ -9,13 +9,15 @@ import { modeOf, type Datum } from './data';
 import { robustWeights } from './data-misfit';
 import type { Iterate } from './optimiser';
 import { bounded, unbounded, type CellCentre, type Parameters } from './parameters';
-import { randomEarth } from './random-prior';
+import { drawEarth } from './random-prior';
 
 /** What sets an inversion apart from the others of its ensemble. */
 export interface Membership {
   number: number;
   /** Its reference model less a plain run's. */
   referenceOffsetLog10: number;
+  /** Which random earth its prior holds: see `randomEarthOf`. */
+  randomEarth?: number;
   /** These two are absent from the members of version 0.2, which had no random earth in their priors either. */
   horizontalFactor?: number;
   strikeOffsetDeg?: number;
@@ -25,7 +27,9 @@ export interface Membership {
 }
 
 /** What a member does otherwise than the user's settings say. */
-export type MemberChoices = Required<Pick<Membership, 'number' | 'horizontalFactor' | 'strikeOffsetDeg'>>;
+export type MemberChoices = Required<
+  Pick<Membership, 'number' | 'randomEarth' | 'horizontalFactor' | 'strikeOffsetDeg'>
+>;
 
 export interface Problem {
   /** In the simulation's order, with the errors that they are fitted to. */
@@ -58,11 +62,21 @@ const MAX_STRIKE_OFFSET_DEG = 10;
 /** Outliers that the weights make lower a member's target to no less than this share. */
 const LEAST_TARGET_SHARE = 0.85;
 
+/** Members come in pairs, counted from 0, whose priors stray in opposite ways. */
+const pairOf = (member: number): number => Math.floor((member - 1) / 2);
+const signOf = (member: number): number => (member % 2 === 1 ? 1 : -1);
+
+/**
+ * 0, 0, 1, −1, 2, −2, …, where −1 is earth 1 with its sign changed, and 0 is none. So no earth is left in the median,
+ * however few the members are, and the first two show how far a plain change of the reference is followed.
+ */
+const randomEarthOf = (member: number): number => signOf(member) * pairOf(member) || 0;
+
 /** 1, −1, ½, −½, ¾, −¾, ¼, …: however many members there are, they lie evenly about 0 (van der Corput's sequence). */
 function placeInRange(member: number): number {
-  const binaryDigits = [...Math.floor((member - 1) / 2).toString(2)].reverse();
+  const binaryDigits = [...pairOf(member).toString(2)].reverse();
   const fraction = binaryDigits.reduce((total, digit, i) => total + Number(digit) / 2 ** (i + 1), 0);
-  return (member % 2 === 1 ? 1 : -1) * (1 - fraction);
+  return signOf(member) * (1 - fraction);
 }
 
 /** From −1 to 1. Steps of these irrational sizes fill a square evenly, however many are taken. */
@@ -74,6 +88,7 @@ export function memberChoices(number: number, strikeUncertaintyDeg = 0): MemberC
   const reachDeg = Math.min(MAX_STRIKE_OFFSET_DEG, strikeUncertaintyDeg);
   return {
     number,
+    randomEarth: randomEarthOf(number),
     horizontalFactor: significant(MAX_HORIZONTAL_FACTOR ** evenly(number, EVEN_STEPS.smoothing), 3),
     strikeOffsetDeg: significant(reachDeg * evenly(number, EVEN_STEPS.strike), 3),
   };
@@ -105,10 +120,7 @@ export interface PriorSetting {
   firmness: number;
 }
 
-/**
- * It starts from the same model as the plain problem. Two members in turn share a random earth and have opposite offsets,
- * so that their difference shows how far the offset is followed.
- */
+/** It starts from the same model as the plain problem. */
 export function memberProblem<Plain extends Problem>(
   problem: Plain,
   choices: MemberChoices,
@@ -117,12 +129,11 @@ export function memberProblem<Plain extends Problem>(
   const { number } = choices;
   const { reference, bounds } = problem.parameters;
   const looseness = Math.sqrt(Math.min(1, LOOSE_PRIOR_FACTOR / setting.firmness));
-  const earth = randomEarth(`prior ${Math.ceil(number / 2)}`, setting.spacingM);
+  const earth = drawEarth(`prior ${Math.abs(choices.randomEarth)}`, setting.spacingM);
+  const earthLog10 = Math.sign(choices.randomEarth) * looseness * RANDOM_EARTH_LOG10;
   const log10RhoOf = (unknown: number) => bounded(unknown, bounds).value;
   const offset = reference.map((value) => log10RhoOf(value) + looseness * MAX_OFFSET_LOG10 * placeInRange(number));
-  const moved = offset.map((value, cell) =>
-    unbounded(value + looseness * RANDOM_EARTH_LOG10 * earth(setting.centres[cell]!), bounds),
-  );
+  const moved = offset.map((value, cell) => unbounded(value + earthLog10 * earth(setting.centres[cell]!), bounds));
   // The bounds may have held it back.
   const offsetsLog10 = offset.map((value, cell) => log10RhoOf(unbounded(value, bounds)) - log10RhoOf(reference[cell]!));
   return {
@@ -169,9 +180,9 @@ export function memberTargetRms(
 export function membershipOf(problem: Problem, delivered: Iterate, targetRms: number): Membership | undefined {
   if (!problem.member) return undefined;
   const { measured, comparable } = misfitsOf(problem, delivered.predicted, targetRms);
-  const { number, referenceOffsetLog10, horizontalFactor, strikeOffsetDeg } = problem.member;
+  const { number, referenceOffsetLog10, randomEarth, horizontalFactor, strikeOffsetDeg } = problem.member;
   const comparableRms = delivered.rms * (comparable / measured || 1);
-  return { number, referenceOffsetLog10, horizontalFactor, strikeOffsetDeg, targetRms, comparableRms };
+  return { number, referenceOffsetLog10, randomEarth, horizontalFactor, strikeOffsetDeg, targetRms, comparableRms };
 }
 
 /** The user's, or a member's own. */

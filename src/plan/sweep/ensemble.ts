@@ -48,8 +48,10 @@ export function memberAxis(size: number, plan: Plan, catalogue: Catalogue, usedK
   return { key: MEMBER, configKeys, values: Array.from({ length: size }, (_, index) => index + 1) };
 }
 
+const EVALUATING_AGENT = 'InversionEvaluationAgent';
+
 /** These only show one model, and the ensemble's own steps show them all. */
-const SHOWING_AGENTS = ['InversionEvaluationAgent', 'GISExportAgent'];
+const SHOWING_AGENTS = [EVALUATING_AGENT, 'GISExportAgent'];
 
 /** The steps that a member runs: no report, and none that shows its model unless the caller sets it or a later step reads it. */
 export function stepsOfMembers(plan: Plan, usedKeys: readonly string[]): string[] {
@@ -86,6 +88,16 @@ export function ensemblesOf(varied: readonly Axis[], members: Axis): { name: str
     name: groupName(ENSEMBLE_STEP.name, values, keys),
     members: members.values.map((member) => variantName({ ...values, [members.key]: member })),
   }));
+}
+
+const DRAWN_TABLES = ['boreholes', 'horizons'];
+
+/** The user's tables that the plan draws on one model, for the ensemble to draw. `plan` is that of one of the members. */
+export function drawnTablesOf(plan: Plan, catalogue: Catalogue): Record<string, unknown> {
+  const step = plan.steps.findLast(({ agent }) => agent === EVALUATING_AGENT);
+  const agent = step && catalogue.describe(step);
+  const given = agent ? Object.entries(staticInput(step, plan.config, agent)) : [];
+  return Object.fromEntries(given.filter(([key]) => DRAWN_TABLES.includes(key)));
 }
 
 /** Undefined where the plan writes no report. `plan` is that of one of the members. */

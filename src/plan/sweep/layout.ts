@@ -7,6 +7,7 @@ import { PlanError } from '../plan-error';
 import type { RunRequest } from '../protocol/requests';
 import { axesOf, checkGridSize, configOf, combinationsOf, type Axis } from './axes';
 import {
+  drawnTablesOf,
   ENSEMBLE_STEP,
   ensemblesOf,
   memberAxis,
@@ -41,6 +42,8 @@ export interface Ensemble {
   members: string[];
   /** The members' step whose models it combines. */
   modelStep: string;
+  /** What is set for the step. */
+  options: Config;
   report?: EnsembleReport;
 }
 
@@ -51,8 +54,6 @@ export interface SweepLayout {
   stepNames: string[];
   /** What every child run is given. */
   config: Config;
-  /** What is set for each step that combines an ensemble. */
-  ensembleOptions: Config;
   /** Each comes after those that it takes steps from. */
   shared: SweepRun[];
   variants: SweepRun[];
@@ -176,15 +177,17 @@ export function layOutSweep(
   const variants = runs.variants.map((variant) => ({ ...variant, ...(only && { only }) }));
   checkFolders([...shared, ...variants]);
   const keys = axes.map(({ key }) => key);
-  const layout = { keys, stepNames: namesOf(plan.steps), config, shared, variants, ensembles: [], ensembleOptions: {} };
+  const layout = { keys, stepNames: namesOf(plan.steps), config, shared, variants, ensembles: [] };
   if (!members) return { layout, plans };
 
   const modelStep = memberModelStep(plan, members, dependence, catalogue);
+  const set = ensembleOptionsIn(given.config, catalogue);
   const ensembles = ensemblesOf(varied, members).map((ensemble) => {
-    const firstMember = namesOf(variants).indexOf(ensemble.members[0]!);
-    return { ...ensemble, modelStep, report: reportOn(ensemble.name, plans[firstMember]!, modelStep, catalogue) };
+    const ofMember = plans[namesOf(variants).indexOf(ensemble.members[0]!)]!;
+    const options = { ...drawnTablesOf(ofMember, catalogue), ...set };
+    return { ...ensemble, modelStep, options, report: reportOn(ensemble.name, ofMember, modelStep, catalogue) };
   });
-  return { layout: { ...layout, ensembles, ensembleOptions: ensembleOptionsIn(given.config, catalogue) }, plans };
+  return { layout: { ...layout, ensembles }, plans };
 }
 
 /** What one run of a sweep is started with. `child` is what they all have in common. */

@@ -1,6 +1,6 @@
 import { EnsembleAgent, Forward2DAgent, Invert2DAgent, readSurvey, saveSurvey } from 'mtflow';
 import { parse } from 'csv-parse/sync';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { dataOf, describeLong } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
@@ -48,6 +48,21 @@ test('all members have the planted conductor, with about its top and its conduct
   expect(conductanceMaxS / conductanceMinS).toBeLessThan(3);
 });
 
+test.each([2, 3])('the median of only %i members holds no body of their priors', async (nMembers) => {
+  const { bodies } = await dataOf(new EnsembleAgent(), { members: refsOf(members.slice(0, nMembers)) });
+  expect(bodies).toMatchObject([{ body: 'C1', support: 1 }]);
+});
+
+test("it draws the user's boreholes on the median and on the ends of the range", async () => {
+  const outputDir = scratch();
+  const boreholes = path.join(scratch(), 'holes.csv');
+  const [, , { name }] = await readSurvey(sites);
+  writeFileSync(boreholes, `borehole,station,top_m,bottom_m,resistivity_ohm_m\nDDH7,${name},0,300,100\n`);
+  await dataOf(new EnsembleAgent(), { members: refsOf(members), boreholes, outputDir });
+  for (const figure of ['model', 'median', 'low', 'high'])
+    expect(readFileSync(path.join(outputDir, `${figure}.svg`), 'utf8')).toContain('>DDH7<');
+});
+
 test('the ranges hold the truth, and are sharper than any band of one width', () => {
   const { held, score, spreadRatio } = rangeScores(folder, { ...SMALL_SURVEY, scoredDepthsM: [30, 1100] });
   expect(held).toBeGreaterThan(0.85);
@@ -70,8 +85,8 @@ test('the spread is small where the data see, and the references take over near 
     'y_m,depth_m,resistivity_ohm_m,elevation_m,easting_m,northing_m,longitude,latitude,log10_spread,log10_low,log10_high',
   );
   const spreadAt = sectionSampler(folder, 'log10_spread');
-  expect(spreadAt(0.8, 100)).toBeLessThan(0.1);
-  expect(spreadAt(0.8, 15_000)).toBeGreaterThan(0.15);
+  expect(spreadAt(0.8, 100)).toBeLessThan(0.05);
+  expect(spreadAt(0.8, 15_000)).toBeGreaterThan(0.1);
   // That skin depth is 7 km.
   for (const { byReferencesM } of rowsOf(folder, 'investigation.csv')) {
     expect(byReferencesM).toBeGreaterThan(4000);

@@ -1,6 +1,6 @@
 import { deviation, mean, range } from 'd3-array';
 import { rangesOf } from '../../../src/mt/ensemble/ranges';
-import { randomEarth } from '../../../src/mt/inversion/random-prior';
+import { drawEarth } from '../../../src/mt/inversion/random-prior';
 import { gridOf } from '../../../src/mt/model/model';
 import { correlation } from '../../../src/mt/numerics/statistics';
 import { plainModel } from '../../support/models';
@@ -54,7 +54,7 @@ test('a blank model keeps the scatter of ground that is not seen, and the error 
 });
 
 test('random earths have a variance of 1, and features that are wider at depth', () => {
-  const earths = range(600).map((seed) => randomEarth(`earth ${seed}`, 100));
+  const earths = range(600).map((seed) => drawEarth(`earth ${seed}`, 100));
   const at = (yM, depthM) => earths.map((earth) => earth({ xM: 0, yM, depthM }));
   expect(Math.abs(mean(at(70, 300)))).toBeLessThan(0.15);
   expect(deviation(at(70, 300))).toBeCloseTo(1, 0.6);

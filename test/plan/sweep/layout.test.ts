@@ -106,14 +106,24 @@ describe('an ensemble', () => {
 
   test('is made for each value varied, and keeps the settings of its own step', () => {
     const more = { ensemble: 2, config: { 'ensemble.contrast': 5 }, force: ['ensemble'] };
-    const { variants, ensembles, ensembleOptions, config } = layOut(STEPS, { 'load.x': [7, 8] }, more);
+    const { variants, ensembles, config } = layOut(STEPS, { 'load.x': [7, 8] }, more);
     expect(variants.map(({ config }) => Object.values(config).join())).toEqual(['7,1', '7,2', '8,1', '8,2']);
     expect(Object.keys(variants[0].config)).toEqual(['load.x', 'invert.member']);
     expect(ensembles).toEqual([
-      { name: 'ensemble_x=7', members: ['member=1_x=7', 'member=2_x=7'], modelStep: 'invert' },
-      { name: 'ensemble_x=8', members: ['member=1_x=8', 'member=2_x=8'], modelStep: 'invert' },
+      {
+        name: 'ensemble_x=7',
+        members: ['member=1_x=7', 'member=2_x=7'],
+        modelStep: 'invert',
+        options: { contrast: 5 },
+      },
+      {
+        name: 'ensemble_x=8',
+        members: ['member=1_x=8', 'member=2_x=8'],
+        modelStep: 'invert',
+        options: { contrast: 5 },
+      },
     ]);
-    expect([ensembleOptions, config]).toEqual([{ contrast: 5 }, {}]);
+    expect(config).toEqual({});
     expect(layOut(STEPS, {}, more).ensembles[0].name).toBe('ensemble');
   });
 
