@@ -36,6 +36,7 @@ steps:
     input:
       sites: '${{ steps.qc.data.cleanSites }}'
       strike: '${{ config.strike }}'
+      needsStrike: false
   - name: decimate
     agent: FrequencyDecimationAgent
     description: Put the stations on one set of periods.

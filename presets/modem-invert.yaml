@@ -34,6 +34,7 @@ steps:
     input:
       sites: '${{ steps.qc.data.cleanSites }}'
       strike: '${{ config.strike }}'
+      needsStrike: false
   - name: decimate
     agent: FrequencyDecimationAgent
     description: Thin the periods.

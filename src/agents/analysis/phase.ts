@@ -25,6 +25,10 @@ const input = z.object({
   sites,
   periodRange: periodRange.describe('The band to analyse, in seconds.'),
   strike: strike.describe("Degrees east of north. It is checked against the data's, and passed on in its place."),
+  needsStrike: z
+    .boolean()
+    .default(true)
+    .describe('False ahead of a 3-D inversion, where 3-D data or an unsure strike are no reason for a review.'),
   skewThresholdDeg: z
     .number()
     .positive()
@@ -160,7 +164,8 @@ export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
       WORKS.booker2014,
       WORKS.caldwell2004,
     );
-    context.report(...dimensionalityDoubts(analysis), ...strikeDoubts(analysis, options.strike));
+    if (options.needsStrike)
+      context.report(...dimensionalityDoubts(analysis), ...strikeDoubts(analysis, options.strike));
     return {
       summary: `${IN_WORDS[dimensionality]}; ${strikeInWords(analysis, options.strike)}.`,
       data,

@@ -13,7 +13,7 @@ import type { Area } from '../drawing/panel';
 import { label, SMALL_TEXT, type Drawing } from '../drawing/svg';
 import type { FigureOf, Point } from '../figure-data';
 import { drawInset } from '../maps/map-sheet';
-import { drawSectionPanel } from '../sections/draw-section';
+import { drawSectionPanel, stationNames, stationNamesHeight } from '../sections/draw-section';
 import { scaleText, sectionFrame } from '../sections/frame';
 import { heightAt } from '../sections/ground';
 import { endLabels } from '../sections/location';
@@ -118,15 +118,20 @@ function sliceLevel(section: ModelSection, area: Area, depthM: number): string {
   return panel.line(inView, '#000', { 'stroke-dasharray': '1.5 3', 'stroke-width': 1.1 });
 }
 
-function drawSection(section: ModelSection, area: Area, sliceDepthM: number): string {
-  const [leftEnd = '', rightEnd = ''] = section.data.location?.headings ?? [];
-  const right = area.left + area.width;
+/** Its headings stand at the top of the area, and the stations' names between them and the panel. */
+function drawSection(section: ModelSection, whole: Area, sliceDepthM: number): string {
+  const { stations, location } = section.data;
+  const [leftEnd = '', rightEnd = ''] = location?.headings ?? [];
+  const namesHeight = stationNamesHeight(stations);
+  const area = { ...whole, top: whole.top + namesHeight, height: whole.height - namesHeight };
+  const headingY = whole.top - 13;
   return [
     drawSectionPanel(section, area, { isSmall: true }),
+    stationNames(sectionFrame(section, area), stations),
     sliceLevel(section, area, sliceDepthM),
-    label(leftEnd, area.left, area.top - 13, { anchor: 'start', bold: true }),
-    label(rightEnd, right, area.top - 13, { anchor: 'end', bold: true }),
-    label(scaleText(section.style, area), area.left + area.width / 2, area.top - 13, { size: SMALL_TEXT }),
+    label(leftEnd, area.left, headingY, { anchor: 'start', bold: true }),
+    label(rightEnd, area.left + area.width, headingY, { anchor: 'end', bold: true }),
+    label(scaleText(section.style, area), area.left + area.width / 2, headingY, { size: SMALL_TEXT }),
   ].join('');
 }
 

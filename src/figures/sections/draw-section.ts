@@ -125,7 +125,7 @@ const NAME_WIDTH = 12;
 const MAX_NAME_CHARACTERS = 11;
 
 /** On top of the panel, as many as fit. */
-function stationNames({ panel }: SectionFrame, stations: SectionData['stations']): string {
+export function stationNames({ panel }: SectionFrame, stations: SectionData['stations']): string {
   const style = { anchor: 'start', angle: -90, size: TINY_TEXT } as const;
   let markup = '';
   let previousX = -Infinity;
@@ -136,6 +136,11 @@ function stationNames({ panel }: SectionFrame, stations: SectionData['stations']
     previousX = x;
   }
   return markup;
+}
+
+/** The room that those names take, in pixels. */
+export function stationNamesHeight(stations: SectionData['stations']): number {
+  return maximum([0, ...stations.map(({ name }) => textWidth(shortened(name, MAX_NAME_CHARACTERS), TINY_TEXT))]);
 }
 
 function isInView({ panel, onAxes }: SectionFrame, { edges, labelAt }: Outline): boolean {
@@ -198,8 +203,7 @@ const MIN_WIDTH = 500;
 export function drawModelSection(figure: ModelSection): Drawing {
   const { data, style } = figure;
   const { location } = data;
-  const nameLengths = data.stations.map(({ name }) => textWidth(shortened(name, MAX_NAME_CHARACTERS), TINY_TEXT));
-  const top = (location ? HEADING_HEIGHT : 4) + maximum([0, ...nameLengths]) + 12;
+  const top = (location ? HEADING_HEIGHT : 4) + stationNamesHeight(data.stations) + 12;
   const area = { left: PAGE.left, top, ...frameSize(style) };
   const parts = [drawSectionPanel(figure, area)];
 

@@ -7,7 +7,7 @@ import { trustIn } from '../../../mt/inversion/data';
 import { robustWeights } from '../../../mt/inversion/data-misfit';
 import type { LinearisedIterate, Support } from '../../../mt/inversion/linearised-search';
 import { countParameters, shareAtBounds, type Parameters } from '../../../mt/inversion/parameters';
-import { allowedResidualOf, allowedRmsOf, isAcceptableMisfit, residualOf } from '../../../mt/model/fit';
+import { allowedResidualOf, allowedRmsOf, isAcceptableMisfit } from '../../../mt/model/fit';
 import type { Inversion } from '../../../mt/model/inversion';
 import { isPresent } from '../../../mt/numerics/arrays';
 import { significant } from '../../../mt/numerics/rounding';
@@ -123,10 +123,11 @@ function saveDownWeighted(context: AgentContext, { fit }: Inversion, options: Op
   const { weights } = robustWeights(Float64Array.from(fit, allowedResidualOf), options);
   const rows = fit.flatMap((row, i) => {
     return weights[i]! < 1
-      ? [{ ...row, residual: significant(residualOf(row)), weight: significant(weights[i]! ** 2, 3) }]
+      ? [{ ...row, residual: significant(allowedResidualOf(row)), weight: significant(weights[i]! ** 2, 3) }]
       : [];
   });
-  const caption = 'The data that were given less weight, as outliers. The RMS counts them in full.';
+  const caption =
+    'The data that were given less weight, as outliers. A residual is in errors with their allowances. The RMS counts them in full.';
   context.saveTable('down_weighted', ['station', 'frequency', 'component', 'residual', 'weight'], rows, caption);
   return rows.length;
 }
