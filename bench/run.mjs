@@ -17,6 +17,7 @@ const ALL = [
   'volume-workers',
   'ensemble',
   'basement',
+  'sources',
   'solvers',
   'relief',
   'sweep',

@@ -8,12 +8,20 @@ import { seconds, withServer, withWorkers } from './processes.mjs';
 import { printTable, skip, synthetic } from './table.mjs';
 
 const survey = synthetic('profile-shifted');
-/** Each is tried with two error floors. */
-const WEIGHTS = { 8: '1,2,4,8', 16: '0.5,1,1.5,2,3,4,6,8' };
-const SIZES = process.env.BENCH_VARIANTS?.split(',') ?? Object.keys(WEIGHTS);
+const SIXTEEN = '0.5,1,1.5,2,3,4,6,8';
+
+/** Each weight is tried with two error floors. The finer mesh makes a variant take as long as on a field line. */
+const SWEEPS = {
+  '8 short': { weights: '1,2,4,8', cellsPerSpacing: 2 },
+  '16 short': { weights: SIXTEEN, cellsPerSpacing: 2 },
+  '16 long': { weights: SIXTEEN, cellsPerSpacing: 5 },
+};
+const SIZES = process.env.BENCH_VARIANTS?.split(',') ?? Object.keys(SWEEPS);
 
 function timeOn(nWorkers, size) {
-  const grid = ['--vary', `invert.horizontalWeight=${WEIGHTS[size]}`, '--vary', 'invert.errorFloorRho=0.04,0.08'];
+  const { weights, cellsPerSpacing } = SWEEPS[size];
+  const varied = [`invert.horizontalWeight=${weights}`, 'invert.errorFloorRho=0.04,0.08'];
+  const grid = [...varied.flatMap((axis) => ['--vary', axis]), '--set', `invert.cellsPerSpacing=${cellsPerSpacing}`];
   const out = scratch();
   return withWorkers(['0', '1'].slice(0, nWorkers), [out, survey], async (taskQueue) => {
     const sweep = () => mtflow(['sweep', 'invert2d', survey, ...grid, '--out', out, '--task-queue', taskQueue]);

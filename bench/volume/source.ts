@@ -22,3 +22,6 @@ export { layOutVolume } from '../../src/mt/volume/inverse/layout';
 export { volumeProblem } from '../../src/mt/volume/inverse/problem';
 export { VolumeRegulariser } from '../../src/mt/volume/inverse/regulariser';
 export { shapeOf } from '../../src/mt/volume/mesh/volume-mesh';
+export { layeredImpedance } from '../../src/mt/layered/impedance';
+export { loopTransient } from '../../src/mt/sources/loop';
+export { wireImpedance } from '../../src/mt/sources/wire';

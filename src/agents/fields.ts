@@ -19,7 +19,7 @@ export const periodRange = periods.optional().describe('The shortest and longest
 
 export const strike = z.number().min(-360).max(360).optional();
 
-const latitudeAndLongitude = z.tuple([z.number().min(-90).max(90), z.number().min(-180).max(360)]);
+export const latitudeAndLongitude = z.tuple([z.number().min(-90).max(90), z.number().min(-180).max(360)]);
 
 /** YAML reads a name such as 150 as a number. */
 const stationName = z.union([z.string().min(1), z.number().transform(String)]);

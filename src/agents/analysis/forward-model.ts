@@ -1,6 +1,7 @@
 import { least } from 'd3-array';
 import * as z from 'zod';
 import { soundingCurves } from '../../figures/curves/sounding-curves';
+import { farFieldOf } from '../../mt/csamt/plane-wave';
 import { DataError } from '../../mt/data-error';
 import { BROADBAND_FREQUENCIES, misfitsTo, responseAt } from '../../mt/layered/response';
 import { columnsOf, figurePaths, sites, type ReportOf } from '../fields';
@@ -51,7 +52,7 @@ export class ForwardModelAgent extends BaseAgent<typeof input, typeof output> {
     const earth = { resistivities, thicknessesM };
     const frequencies = (options.frequencies ?? BROADBAND_FREQUENCIES).toSorted((a, b) => b - a);
     const response = frequencies.map((frequency) => responseAt(earth, frequency));
-    const survey = options.sites ? await context.readSurvey(options.sites) : [];
+    const survey = options.sites ? farFieldOf(await context.readSurvey(options.sites)) : [];
     const compared = misfitsTo(survey, earth, options.errorFloor);
     const misfits = compared.map(({ station, rms }) => ({ station, rms }));
     const best = least(compared, ({ rms }) => rms);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { depthMap } from '../../figures/areal/charts';
 import { depthChart } from '../../figures/charts/survey-charts';
 import { areaOf } from '../../figures/maps/survey-area';
+import { farFieldOf } from '../../mt/csamt/plane-wave';
 import { DataError } from '../../mt/data-error';
 import { inProfileOrder } from '../../mt/geometry/layout';
 import { sensedDepths } from '../../mt/layered/sensed-depths';
@@ -44,7 +45,7 @@ export class SensitivityAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: z.output<typeof input>, context: AgentContext) {
     const { component, resistivity, maxDepthM = Infinity } = options;
-    const survey = inProfileOrder(await context.readSurvey(options.sites));
+    const survey = inProfileOrder(farFieldOf(await context.readSurvey(options.sites)));
     const { ranges: depths, transform } = sensedDepths(survey, { component, resistivity, maxDepthM });
     if (depths.length === 0) {
       throw new DataError(

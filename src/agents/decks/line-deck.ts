@@ -8,6 +8,7 @@ import { deckPlacement, LINE_MODES, resistivitiesOf } from '../../mt/section/dat
 import { limitToPeriods } from '../../mt/survey/frequencies';
 import { listOf, periodRange, sites, startingResistivity, strike, targetRms } from '../fields';
 import type { AgentContext } from '../framework/context';
+import { planeWaveSurvey } from '../sources/plane-wave';
 import { deckOutput, elevationsByName, saveDeck, type WrittenDeck } from './deck';
 
 export const topography = z
@@ -39,7 +40,8 @@ export const lineOutput = deckOutput.extend({ strike: z.number() });
 
 /** The data along the line, and the scales that size a mesh. */
 export async function prepareLine(context: AgentContext, options: z.output<typeof lineInput>) {
-  const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
+  const measured = await context.readSurvey(options.sites);
+  const survey = await planeWaveSurvey(limitToPeriods(measured, options.periodRange), context);
   const { lineData, findings } = buildLineData(survey, options);
   const scales = depthScales(resistivitiesOf(lineData));
   const hasElevations = lineData.stations.every(({ elevationM }) => elevationM !== null);

@@ -19,6 +19,7 @@ import { count, periodRange, sites, startingResistivity, strike, targetRms, type
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
+import { planeWaveSurvey } from '../sources/plane-wave';
 import { gridFields } from '../gis/elevation-file';
 import { modem } from '../inversion/solvers/modem';
 import { arrayFields, componentsOf, floorsOf, seaOf, topographyOf, water } from './array-fields';
@@ -119,7 +120,8 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   async run(options: Input, context: AgentContext) {
-    const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
+    const measured = await context.readSurvey(options.sites);
+    const survey = await planeWaveSurvey(limitToPeriods(measured, options.periodRange), context);
     const rotationDeg = Number((options.strike ?? 0).toFixed(2));
     const ground = {
       topography: (await topographyOf(options, survey, context)) ?? false,

@@ -3,6 +3,7 @@ import { medianSection } from '../../figures/depths/sections';
 import { stationPosterior } from '../../figures/depths/station-posterior';
 import { readShiftFactors } from '../../formats/tables/shift-factors';
 import { safeFileNames } from '../../formats/text/safe-names';
+import { farFieldOf } from '../../mt/csamt/plane-wave';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
 import { constrainEarths } from '../../mt/known/earths';
 import { placeKnown } from '../../mt/known/known';
@@ -31,6 +32,7 @@ import {
 } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { planeWaveSurvey } from '../sources/plane-wave';
 import { knownFields, reportKnown } from '../inversion/known-ground';
 import { OVERLAY_INGREDIENTS, OVERLAY_INPUTS, readOverlays } from '../inversion/model-overlays';
 import { readForStations, skipAbsentStations } from '../processing/absent-stations';
@@ -144,7 +146,7 @@ function saveStations(context: AgentContext, sampled: readonly SampledStation[])
 }
 
 async function beliefsOfShifts(survey: Survey, options: Input, context: AgentContext) {
-  const uncut = options.wholeSites ? await context.readSurvey(options.wholeSites) : [];
+  const uncut = options.wholeSites ? farFieldOf(await context.readSurvey(options.wholeSites)) : [];
   const uncutByName = new Map(uncut.map((station) => [station.name, station]));
   const whole = survey.map((station) => uncutByName.get(station.name) ?? station);
   const table = await context.inputText('shiftFactors');
@@ -175,7 +177,7 @@ export class Bayes1DAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: Input, context: AgentContext) {
     const { seed, errorFloor, maxRounds } = options;
-    const survey = inProfileOrder(await context.readSurvey(options.sites));
+    const survey = inProfileOrder(await planeWaveSurvey(await context.readSurvey(options.sites), context));
     const { curves, leftOut } = invertibleCurves(limitToPeriods(survey, options.periodRange), 'det');
     const shifts = await beliefsOfShifts(survey, options, context);
     const tasks = curves.map((curve) => {

@@ -1,7 +1,9 @@
 /** The works that the built-in agents cite, as a report lists them. */
 // prettier-ignore
 export const WORKS = {
+  auken2004: 'Auken, E. and Christiansen, A. V. (2004). Layered and laterally constrained 2D inversion of resistivity data. Geophysics 69, 752–761.',
   avdeeva2015: 'Avdeeva, A., Moorkamp, M., Avdeev, D., Jegen, M. and Miensopust, M. (2015). Three-dimensional inversion of magnetotelluric impedance tensor data and full distortion matrix. Geophysical Journal International 202, 464–481.',
+  bartel1987: 'Bartel, L. C. and Jacobson, R. D. (1987). Results of a controlled-source audiofrequency magnetotelluric survey at the Puhimau thermal area, Kilauea Volcano, Hawaii. Geophysics 52, 665–677.',
   blatter2022: 'Blatter, D., Morzfeld, M., Key, K. and Constable, S. (2022). Uncertainty quantification for regularized inversion of electromagnetic geophysical data. Part I: motivation and theory. Geophysical Journal International 231, 1057–1074.',
   booker2014: 'Booker, J. R. (2014). The magnetotelluric phase tensor: a critical review. Surveys in Geophysics 35, 7–40.',
   cagniard1953: 'Cagniard, L. (1953). Basic theory of the magneto-telluric method of geophysical prospecting. Geophysics 18, 605–635.',
@@ -20,6 +22,7 @@ export const WORKS = {
   kelbert2014: 'Kelbert, A., Meqbel, N., Egbert, G. D. and Tandon, K. (2014). ModEM: a modular system for inversion of electromagnetic geophysical data. Computers & Geosciences 66, 40–53.',
   key2016: 'Key, K. (2016). MARE2DEM: a 2-D inversion code for controlled-source electromagnetic and magnetotelluric data. Geophysical Journal International 207, 571–588.',
   mcNeice2001: 'McNeice, G. W. and Jones, A. G. (2001). Multisite, multifrequency tensor decomposition of magnetotelluric data. Geophysics 66, 158–173.',
+  meju1996: 'Meju, M. A. (1996). Joint inversion of TEM and distorted MT soundings: some effective practical considerations. Geophysics 61, 56–65.',
   oldenburg1999: 'Oldenburg, D. W. and Li, Y. (1999). Estimating depth of investigation in DC resistivity and IP surveys. Geophysics 64, 403–416.',
   palacky1988: 'Palacky, G. J. (1988). Resistivity characteristics of geologic targets. In Nabighian, M. N. (ed.), Electromagnetic Methods in Applied Geophysics 1, 53–129.',
   parkinson1962: 'Parkinson, W. D. (1962). The influence of continents and oceans on geomagnetic variations. Geophysical Journal of the Royal Astronomical Society 6, 441–449.',
@@ -29,12 +32,14 @@ export const WORKS = {
   shepard1968: 'Shepard, D. (1968). A two-dimensional interpolation function for irregularly-spaced data. Proceedings of the 23rd ACM National Conference, 517–524.',
   simpson2005: 'Simpson, F. and Bahr, K. (2005). Practical Magnetotellurics. Cambridge University Press.',
   spies1989: 'Spies, B. R. (1989). Depth of investigation in electromagnetic sounding methods. Geophysics 54, 872–888.',
+  sternberg1988: 'Sternberg, B. K., Washburne, J. C. and Pellerin, L. (1988). Correction for the static shift in magnetotellurics using transient electromagnetic soundings. Geophysics 53, 1459–1468.',
   tomasi1998: 'Tomasi, C. and Manduchi, R. (1998). Bilateral filtering for gray and color images. International Conference on Computer Vision, 839–846.',
   torresVerdin1992: 'Torres-Verdín, C. and Bostick, F. X. (1992). Principles of spatial surface electric field filtering in magnetotellurics: electromagnetic array profiling (EMAP). Geophysics 57, 603–622.',
   tournerie2007: 'Tournerie, B., Chouteau, M. and Marcotte, D. (2007). Magnetotelluric static shift: estimation and removal using the cokriging method. Geophysics 72, F25–F34.',
   vehtari2021: 'Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner, P.-C. (2021). Rank-normalization, folding, and localization: an improved R-hat for assessing convergence of MCMC. Bayesian Analysis 16, 667–718.',
   wait1954: "Wait, J. R. (1954). On the relation between telluric currents and the Earth's magnetic field. Geophysics 19, 281–289.",
   wannamaker1984: 'Wannamaker, P. E., Hohmann, G. W. and Ward, S. H. (1984). Magnetotelluric responses of three-dimensional bodies in layered earths. Geophysics 49, 1517–1533.',
+  ward1988: 'Ward, S. H. and Hohmann, G. W. (1988). Electromagnetic theory for geophysical applications. Electromagnetic Methods in Applied Geophysics 1, 131–311.',
   weidelt1972: 'Weidelt, P. (1972). The inverse problem of geomagnetic induction. Zeitschrift für Geophysik 38, 257–289.',
   wiese1962: 'Wiese, H. (1962). Geomagnetische Tiefentellurik, Teil II. Geofisica Pura e Applicata 52, 83–103.',
   zonge1991: 'Zonge, K. L. and Hughes, L. J. (1991). Controlled source audio-frequency magnetotellurics. In Nabighian, M. N. (ed.), Electromagnetic Methods in Applied Geophysics 2, 713–809.',

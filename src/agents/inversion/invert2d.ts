@@ -27,6 +27,8 @@ import { count, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
+import { planeWaveSurvey } from '../sources/plane-wave';
+import { TEM_INPUT } from '../sources/tem';
 import { bodyTestsOutput, testBodies, verdictsText } from './body-tests';
 import { openKrylovRoom } from './krylov-room';
 import { OVERLAY_INPUTS, readOverlays } from './model-overlays';
@@ -108,7 +110,8 @@ function citeMethod(context: AgentContext, options: Invert2DInput): void {
     );
   }
   if (options.freeStatics) context.cite('Static shifts are solved for with the model.');
-  if (options.shiftFactors) context.cite('The static shifts that the user measured are held at their values.');
+  if (options.shiftFactors ?? options.tem)
+    context.cite('The static shifts that were measured are held at their values.');
 }
 
 export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
@@ -116,7 +119,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly description =
     'Inverts a line for a 2-D section, with topography and static shifts. It needs no solver.';
   override readonly isSolver = true;
-  override readonly fileInputs = { shiftFactors: 'table', ...OVERLAY_INPUTS } as const;
+  override readonly fileInputs = { shiftFactors: 'table', ...TEM_INPUT, ...OVERLAY_INPUTS } as const;
   override readonly checkpointIgnores = [
     'input:maxIterations',
     'input:deliverIteration',
@@ -139,14 +142,15 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: Invert2DInput, context: AgentContext) {
     const { threads } = options;
-    const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
+    const measured = await context.readSurvey(options.sites);
+    const survey = await planeWaveSurvey(limitToPeriods(measured, options.periodRange), context);
     const { lineData: stated, findings: dataFindings } = lineOf(survey, options);
     const lineData = options.allowances ? withAllowances(stated, survey) : stated;
-    const measured = await measuredShifts(survey, lineData.strikeDeg, options, context);
+    const shifts = await measuredShifts(survey, lineData.strikeDeg, options, context);
     const layout = layOutSection(lineData, options);
     const startingModel = await knownModel(options.startingModel, context);
     const priorModel = await knownModel(options.priorModel, context);
-    const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: measured });
+    const plain = sectionProblem(layout, { ...options, startingModel, priorModel, measuredShifts: shifts });
     const overlays = await readOverlays(context, lineData.stations);
     const work = { ...layout, threads, ownBytes: krylovBytes(plain.start.length), hint: SMALLER_MESH };
     const problem = options.member ? asMember(plain, survey, options) : plain;

@@ -21,6 +21,8 @@ import { count, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
+import { planeWaveSurvey } from '../sources/plane-wave';
+import { TEM_INPUT, temShifts } from '../sources/tem';
 import { bodyTestsOutput, testBodies, verdictsText } from './body-tests';
 import { openKrylovRoom } from './krylov-room';
 import { OVERLAY_INPUTS, readOverlays } from './model-overlays';
@@ -122,6 +124,7 @@ export class Invert3DAgent extends BaseAgent<typeof input, typeof output> {
     topography: 'grid',
     startingModel: 'folder',
     priorModel: 'folder',
+    ...TEM_INPUT,
     ...OVERLAY_INPUTS,
   } as const;
   override readonly checkpointIgnores = [
@@ -147,8 +150,8 @@ export class Invert3DAgent extends BaseAgent<typeof input, typeof output> {
   }
 
   async run(options: Invert3DInput, context: AgentContext) {
-    const survey = await context.readSurvey(options.sites);
-    const { layout, modelOptions } = await prepare(survey, options, context);
+    const survey = await planeWaveSurvey(await context.readSurvey(options.sites), context);
+    const { layout, modelOptions } = await prepare(survey, options, context, temShifts);
     const plan = teamPlanFor(layout, options.threads);
     context.progress({ message: demandsText(layout, plan) });
     const overlays = await readOverlays(context, layout.array.stations);

@@ -1,18 +1,21 @@
 import * as z from 'zod';
+import { lineProblem } from '../../mt/csamt/line';
+import { sourceCurveOf, sourceModeOf } from '../../mt/csamt/source-curve';
 import { doubt } from '../../mt/finding';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
 import { resolvedBox } from '../../mt/interpretation/resolved-region';
-import { NO_OVERLAYS, placeKnown } from '../../mt/known/known';
+import { NO_OVERLAYS, placeKnown, type Known } from '../../mt/known/known';
 import { placesUnderStations } from '../../mt/known/places';
 import { layerTopsM } from '../../mt/layered/occam1d';
 import { invertibleCurves, MIN_FREQUENCIES, type StationCurve } from '../../mt/layered/station-curves';
 import { extremeLevels, MIN_STATIONS_ON_LINE, type Sounding } from '../../mt/layered/stitch';
-import { ACCEPTABLE_MISFIT_RATIO, isAcceptableMisfit, dataUsedIn, rmsOf } from '../../mt/model/fit';
+import { ACCEPTABLE_MISFIT_RATIO, dataUsedIn, rmsOf } from '../../mt/model/fit';
 import { resistivityOf } from '../../mt/model/grid';
 import type { Inversion } from '../../mt/model/inversion';
 import { significant } from '../../mt/numerics/rounding';
 import { correctionFindings } from '../../mt/section/data/section-axes';
 import { limitToPeriods } from '../../mt/survey/frequencies';
+import { isScalar, usedTransmitter, type Station } from '../../mt/survey/station';
 import { averageCurve } from '../../mt/tensor/impedance';
 import {
   count,
@@ -28,6 +31,7 @@ import {
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
+import { invertLine, saveLineShifts } from '../sources/line-inversion';
 import { saveFitCurves } from './fit-figures';
 import { knownFields, reportKnown } from './known-ground';
 import { GRIDDED_CAPTION, isVolume, saveModelFigures } from './model-figures';
@@ -110,6 +114,52 @@ function responsesOf(curves: readonly StationCurve[], mode: string): string[] {
   return [...new Set(curves.map(({ station }) => averageCurve(station).response))].sort();
 }
 
+const MISFIT_RATIO_IN_LINE = 1.5;
+
+type Input = z.output<typeof input>;
+type KnownAt = (station: Station) => Known;
+
+async function invertEachAlone(
+  curves: readonly StationCurve[],
+  knownAt: KnownAt,
+  options: Input,
+  context: AgentContext,
+) {
+  const { mode, errorFloor, maxIterations, targetRms } = options;
+  const points = curves.flatMap(({ curve }) => curve);
+  const topsM = layerTopsM(points, options.nLayers);
+  const problem = { curves, known: curves.map(({ station }) => knownAt(station)), topsM, mode, errorFloor };
+  context.cite(
+    `Each station's ${mode} response is inverted for the smoothest layered earth that fits it (Constable, Parker and Constable 1987, Geophysics 52, 289).`,
+    WORKS.constable1987,
+  );
+  return { ...(await solve(occam1d, problem, { maxIterations, targetRms }, context)), topsM };
+}
+
+/** CSAMT stations stand close together, and each has one mode and a static shift. */
+async function invertTogether(
+  curves: readonly StationCurve[],
+  knownAt: KnownAt,
+  options: Input,
+  context: AgentContext,
+) {
+  const { mode, maxIterations, targetRms } = options;
+  const recorded = curves.map(({ station, curve }) => {
+    if (!station.transmitter) return { station, curve, mode: sourceModeOf(station) };
+    return sourceCurveOf(station, mode === 'xy' || mode === 'yx' ? mode : undefined);
+  });
+  const problem = lineProblem(recorded, options);
+  const found = await invertLine(problem, knownAt, { maxIterations, targetRms }, context);
+  saveLineShifts(context, found.soundings);
+  context.cite(
+    "The stations are inverted together for smooth layered earths, each drawn to its neighbours', and for their static shifts (after Auken and Christiansen 2004, Geophysics 69, 752).",
+    WORKS.auken2004,
+  );
+  if (curves.some(({ station }) => station.transmitter))
+    context.cite('The transmitter is a grounded wire on those layers (Ward and Hohmann 1988).', WORKS.ward1988);
+  return { ...found, topsM: problem.topsM };
+}
+
 export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'Occam1DAgent';
   override readonly description =
@@ -130,8 +180,8 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
   readonly input = input;
   readonly output = output;
 
-  async run(options: z.output<typeof input>, context: AgentContext) {
-    const { mode, errorFloor, maxIterations, targetRms } = options;
+  async run(options: Input, context: AgentContext) {
+    const { mode, errorFloor, targetRms } = options;
     const survey = limitToPeriods(await context.readSurvey(options.sites), options.periodRange);
     const { curves, leftOut } = invertibleCurves(inProfileOrder(survey), mode, options.strike);
     context.report(
@@ -142,13 +192,14 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const strikeDeg = mode === 'te' || mode === 'tm' ? options.strike : undefined;
     if (strikeDeg !== undefined) context.report(...correctionFindings(survey, strikeDeg));
 
-    const points = curves.flatMap(({ curve }) => curve);
-    const topsM = layerTopsM(points, options.nLayers);
     const overlays = options.constrain ? await readOverlays(context, survey) : NO_OVERLAYS;
     const placesUnder = placesUnderStations(layoutOf(survey));
-    const known = curves.map(({ station }) => placeKnown(overlays, placesUnder(station)));
-    const problem = { curves, known, topsM, mode, errorFloor };
-    const { inversion, soundings, spacedBy } = await solve(occam1d, problem, { maxIterations, targetRms }, context);
+    const knownAt = (station: Station) => placeKnown(overlays, placesUnder(station));
+    const isCsamt =
+      curves.every(({ station }) => isScalar(station) && usedTransmitter(station)) ||
+      curves.some(({ station }) => station.transmitter);
+    const invert = isCsamt ? invertTogether : invertEachAlone;
+    const { inversion, soundings, spacedBy, topsM } = await invert(curves, knownAt, options, context);
     reportKnown(
       context,
       overlays,
@@ -156,12 +207,16 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     );
 
     const models = modelRows(soundings, topsM);
-    const poorlyFitted = models.filter(({ rms }) => !isAcceptableMisfit(rms, targetRms)).map(({ station }) => station);
+    // Stations that are fitted together reach the target as a whole, and scatter about it.
+    const maxRatio = isCsamt ? MISFIT_RATIO_IN_LINE : ACCEPTABLE_MISFIT_RATIO;
+    const poorlyFitted = models.filter(({ rms }) => rms > maxRatio * targetRms).map(({ station }) => station);
     context.report(
       doubt(
         'poorly_fitted_stations',
-        `No layered earth fits {stations} to within ${ACCEPTABLE_MISFIT_RATIO} times the target misfit.`,
-        { stations: poorlyFitted },
+        `No layered earth fits {stations} to within ${maxRatio} times the target misfit.`,
+        {
+          stations: poorlyFitted,
+        },
       ),
     );
 
@@ -169,7 +224,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
       ? { name: 'model', caption: GRIDDED_CAPTION }
       : {
           name: 'section',
-          caption: `The layered models of the stations side by side, ${spacedBy}. Each ignores changes to its sides.`,
+          caption: `The layered models of the stations side by side, ${spacedBy}. ${isCsamt ? 'Each is drawn to its neighbours.' : 'Each ignores changes to its sides.'}`,
         };
     const drawnToM = await saveModelFigures(context, inversion, figure, lookFor(inversion, options));
     saveFitCurves(context, inversion);
@@ -177,10 +232,6 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     const grounds = inversion.stations.map(({ name, elevationM }) => ({ station: name, elevationM }));
     context.saveTable('stations', ['station', 'elevationM'], grounds);
     context.saveTable('misfit', ['station', 'rms', 'iterations'], models, 'Misfit by station.');
-    context.cite(
-      `Each station's ${mode} response is inverted for the smoothest layered earth that fits it (Constable, Parker and Constable 1987, Geophysics 52, 289).`,
-      WORKS.constable1987,
-    );
     const rms = rmsOf(inversion.fit);
     const depthOfInvestigationM = resolvedBox(inversion).depthM;
     const resistivities = soundings.map(({ log10Rho }) => log10Rho.map((value) => 10 ** value));

@@ -44,6 +44,16 @@ export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
         stations: renamed,
       }),
     );
+    context.report(
+      note(
+        'near_field_exported',
+        "Written with their transmitter's near field, which other programs would take for a plane wave: {stations}.",
+        {
+          stations: survey.filter(({ nearFieldHz }) => nearFieldHz).map(({ name }) => name),
+          fix: 'load.transmitter=none has it cut.',
+        },
+      ),
+    );
     const unplaced = survey.filter((station) => !hasPosition(station)).map(({ name }) => name);
     context.report(
       note('no_position', 'Written without LAT and LONG, which other programs may read as 0°, 0°: {stations}.', {

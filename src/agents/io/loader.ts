@@ -5,6 +5,7 @@ import { selectStations } from '../../formats/stations/selection';
 import { skippedFinding, readStations, withSurveyChecked, type LoadedSurvey } from '../../formats/stations/survey';
 import { counted } from '../../formats/text/messages';
 import { inProfileOrder, layoutOf } from '../../mt/geometry/layout';
+import { findingsOnSites, mergeSites, sitesIn } from '../../mt/merging/survey';
 import { significant } from '../../mt/numerics/rounding';
 import { surveyContents } from '../../mt/quality/scores/completeness';
 import { hasImpedance, type Survey } from '../../mt/survey/station';
@@ -13,6 +14,8 @@ import { columnsOf, count, figurePaths, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
+import { addTransmitters, estimateRow, transmitter } from '../sources/transmitter';
+import { merge, saveSites } from './merged-sites';
 import { lineInputs, lineRow, listLines, takeLine } from './survey-lines';
 
 const pattern = z.union([z.string(), z.number()]);
@@ -38,6 +41,8 @@ const input = z.object({
     .default('+')
     .describe('The sign in exp(±iωt) of files that state none, or a + that their phases do not bear out.'),
   trustPlaces: z.boolean().optional().describe('Use positions and elevations that look mistyped.'),
+  merge,
+  transmitter,
   ...lineInputs,
 });
 
@@ -75,6 +80,10 @@ const output = z.object({
     .array(z.object({ file: z.string(), error: z.string(), hint: z.string() }))
     .describe('Data files that could not be read.'),
   lines: z.array(lineRow).optional().describe('The separate lines that the stations lie on, if there are any.'),
+  transmitterEstimates: z
+    .array(estimateRow)
+    .optional()
+    .describe('For each CSAMT line whose wire is not given: its distance by the near field, with a 90 % range.'),
   figurePaths,
 });
 
@@ -107,18 +116,30 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
   override async foreseeSurvey(given: Record<string, unknown>, survey: Survey | undefined, context: AgentContext) {
     const options = input.parse(given);
     if (options.path === undefined) return survey;
-    const { stations } = await load(options, context);
+    const { stations } = mergeSites((await load(options, context)).stations, options.merge);
     return takeLine(stations, options, context)?.stations ?? stations;
   }
 
   async run(options: Input, context: AgentContext) {
     const read = await load(options, context);
-    const line = takeLine(read.stations, options, context);
-    const { stations, skipped, findings } = withSurveyChecked({
+    const merged = mergeSites(read.stations, options.merge);
+    const line = takeLine(merged.stations, options, context);
+    const {
+      stations: taken,
+      skipped,
+      findings,
+    } = withSurveyChecked({
       ...read,
-      stations: line?.stations ?? read.stations,
+      stations: line?.stations ?? merged.stations,
     });
     context.report(...skipped.map(skippedFinding), ...findings);
+    const sites = sitesIn(taken, merged.sites);
+    context.report(...findingsOnSites(sites));
+    const {
+      stations,
+      estimates,
+      description: ofTransmitter,
+    } = await addTransmitters(taken, options.transmitter, context);
     const { byStation: qualityTable, overall: summaryStats } = surveyContents(stations);
 
     const layout = layoutOf(stations);
@@ -128,6 +149,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
       const caption = "The data as read, in each file's own axes.";
       context.saveFigure(soundingSections('pseudosection', caption, inProfileOrder(stations)));
     }
+    saveSites(context, sites);
     const qualityCaption = 'What each station holds. A complete station need not be a correct one.';
     context.saveTable('quality', columnsOf(qualityRow), qualityTable, qualityCaption);
     context.saveTable('stations', ['name', 'id', 'file', 'latitude', 'longitude', 'elevation'], stations);
@@ -142,7 +164,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
     const loaded = `Loaded ${stations.length} stations, ${band}, ${nWithTipper} with a tipper${unreadable}.`;
     const separateLines = lines.length > 1 ? ` The survey has ${lines.length} separate lines.` : '';
     return {
-      summary: line ? `${loaded} ${line.description}` : loaded + separateLines,
+      summary: (line ? `${loaded} ${line.description}` : loaded + separateLines) + ofTransmitter,
       data: {
         sites: await context.saveSurvey(stations),
         stationNames: stations.map(({ name }) => name),
@@ -151,6 +173,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
         summaryStats,
         skipped,
         lines,
+        ...(estimates.length > 0 && { transmitterEstimates: estimates }),
       },
     };
   }

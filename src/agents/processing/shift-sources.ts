@@ -1,7 +1,7 @@
 /** Where StaticShiftAgent's factors come from, and the words for each source. */
 import { compareNeighbours, scatterByBand, type BandScatter } from '../../mt/distortion/neighbour-scatter';
 import { safeShare } from '../../mt/distortion/safe-shift';
-import { shiftAxes, type ShiftAxes } from '../../mt/distortion/shift-axes';
+import { inShiftAxes, type ShiftAxes } from '../../mt/distortion/shift-axes';
 import { MIN_STATIONS } from '../../mt/distortion/shift-part';
 import {
   estimateShifts,
@@ -12,6 +12,7 @@ import {
   type ShiftOptions,
 } from '../../mt/distortion/static-shift';
 import { areNegligible, type CorrectionSource } from '../../mt/distortion/survey-correction';
+import { tiedShifts } from '../../mt/distortion/tied-shifts';
 import { note, doubt, listed, type Finding } from '../../mt/finding';
 import { layoutOf } from '../../mt/geometry/layout';
 import { significant } from '../../mt/numerics/rounding';
@@ -24,7 +25,6 @@ type Method = (typeof SHIFT_METHODS)[number];
 
 interface SourceOptions extends Pick<ShiftOptions, 'halfWindow' | 'periodRange'> {
   method: Method;
-  strike?: number;
   estimateRest?: boolean;
 }
 
@@ -33,6 +33,8 @@ interface Curves {
   survey: Survey;
   /** Its stations before their periods were cut. A shift is the same at every period, and all help to find it. */
   whole: Survey;
+  /** Those of the band that goes on, since its strike is the one that later steps take. */
+  axes: ShiftAxes;
 }
 
 /** The user's table. */
@@ -78,6 +80,9 @@ const WORK_OF: Record<keyof typeof METHODS, string> = {
 /** On known 2-D earths, a narrower band than this leaves two or three times as much shift as the whole one. */
 const MIN_SPAN_DECADES = 3.5;
 
+/** With less, a few noisy frequencies would decide a CSAMT station's whole level. */
+const MIN_FAR_FIELD_DECADES = 1;
+
 function axesText({ kind, azimuthDeg }: ShiftAxes): string {
   if (kind === 'measured') return 'the measured axes';
   return `${kind === 'given' ? 'the given axes' : 'strike axes'} (${strikeText(azimuthDeg, 1)})`;
@@ -105,6 +110,21 @@ function noFactors(survey: Survey): FactorSource {
     method: 'Static shift was not corrected.',
     whyMissing: 'the method is none',
     whyUnchanged: 'Left the data as they are: the method is none.',
+  };
+}
+
+function leftToInversion(survey: Survey): FactorSource {
+  const finding = note(
+    'shift_not_corrected',
+    'Static shift was NOT corrected: the far field is too narrow to show it.',
+    {
+      detail: 'The built-in inversions solve for it.',
+    },
+  );
+  return {
+    ...noFactors(survey),
+    whyUnchanged: 'Left the data as they are: the far field is too narrow.',
+    findings: [finding],
   };
 }
 
@@ -171,9 +191,7 @@ function periodsNote({ survey, whole }: Curves, { periodRange }: SourceOptions):
 }
 
 function estimatedFactors(curves: Curves, method: ShiftOptions['method'], options: SourceOptions): FactorSource {
-  const { survey, whole } = curves;
-  // The axes are those of the band that goes on, since its strike is the one that later steps take.
-  const axes = shiftAxes(survey, options.strike);
+  const { survey, whole, axes } = curves;
   const { factors, reference, looksLikeGround, spanDecades } = estimateShifts(whole, { ...options, method, axes });
   const readFrom = reference === undefined ? '' : ` Here ${reference} counted most.`;
   const words = {
@@ -184,6 +202,9 @@ function estimatedFactors(curves: Curves, method: ShiftOptions['method'], option
     work: WORK_OF[method],
     whyMissing: whyNotEstimated(survey),
   };
+  const hasNearField = survey.some(({ nearFieldHz }) => nearFieldHz);
+  if (method === 'kriging' && hasNearField && (spanDecades ?? 0) < MIN_FAR_FIELD_DECADES)
+    return leftToInversion(survey);
   if (method !== 'kriging' || factors.length === 0) return { ...words, ...asGiven(whole, factors) };
   const source = checked(whole, { ...words, factors, scatter: [], findings: [] }, looksLikeGround);
   return withBandJudged(source, spanDecades);
@@ -210,10 +231,35 @@ function overruled({ survey, whole }: Curves, estimate: FactorSource, given: rea
   };
 }
 
-/** A table of measured factors takes the place of any method: at all stations, or with `estimateRest` at its own. */
-export function chooseFactors(curves: Curves, options: SourceOptions, given?: GivenFactors): FactorSource {
-  const { survey } = curves;
-  if (given && !options.estimateRest) return measuredFactors(survey, given);
-  const estimate = options.method === 'none' ? noFactors(survey) : estimatedFactors(curves, options.method, options);
-  return overruled(curves, estimate, given?.factors ?? []);
+/** Those that TEM measured, and unless the method is none, what they tell of the stations around them. */
+function temFactors({ whole, axes }: Curves, measured: readonly ShiftFactors[], method: Method): FactorSource {
+  const turned = whole.map((station) => inShiftAxes(station, axes));
+  const tied = method === 'none' ? [] : tiedShifts(turned, measured);
+  const atRest = tied.length > 0 ? ` at ${measured.length} of them and their neighbours' curves at the rest` : '';
+  return {
+    ...asGiven(whole, [...measured, ...tied]),
+    name: 'TEM',
+    strikeDeg: axes.kind === 'measured' ? undefined : axes.azimuthDeg,
+    description: `TEM${atRest}, in ${axesText(axes)}`,
+    method:
+      tied.length > 0
+        ? 'A station with no TEM sounding is held against its corrected neighbours, by the properties of the ground that best predict those from each other.'
+        : 'Static shift is removed where TEM has measured it.',
+    whyMissing: 'they have no TEM sounding',
+  };
+}
+
+function estimateOf(curves: Curves, options: SourceOptions, ofTem?: readonly ShiftFactors[]): FactorSource {
+  if (ofTem) return temFactors(curves, ofTem, options.method);
+  return options.method === 'none' ? noFactors(curves.survey) : estimatedFactors(curves, options.method, options);
+}
+
+/** A table of measured factors takes the place of any method: at all stations, or with `estimateRest` or TEM at its own. */
+export function chooseFactors(
+  curves: Curves,
+  options: SourceOptions,
+  { given, ofTem }: { given?: GivenFactors; ofTem?: readonly ShiftFactors[] },
+): FactorSource {
+  if (given && !options.estimateRest && !ofTem) return measuredFactors(curves.survey, given);
+  return overruled(curves, estimateOf(curves, options, ofTem), given?.factors ?? []);
 }

@@ -6,7 +6,9 @@ import { correctedCurves } from '../../figures/curves/station-curves';
 import { areaOf } from '../../figures/maps/survey-area';
 import { beforeAndAfter } from '../../figures/pseudosections/soundings';
 import { readShiftFactors } from '../../formats/tables/shift-factors';
+import { farFieldOf } from '../../mt/csamt/plane-wave';
 import { BANDS, worsenedBands } from '../../mt/distortion/neighbour-scatter';
+import { inShiftAxes, shiftAxes } from '../../mt/distortion/shift-axes';
 import { SHIFT_METHODS } from '../../mt/distortion/static-shift';
 import {
   correctSurvey,
@@ -28,6 +30,7 @@ import { alongProfile, countLostValues } from '../../mt/quality/station-pairs';
 import { columnsOf, figurePaths, periodRange, sites, strike, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { tem, TEM_INPUT, temShifts } from '../sources/tem';
 import { readForStations, skipAbsentStations } from './absent-stations';
 import { chooseFactors, type FactorSource } from './shift-sources';
 
@@ -50,6 +53,7 @@ const input = z.object({
     .min(1)
     .optional()
     .describe('A table of measured factors (from TEM, say), in place of an estimate: station, xy, yx, axes.'),
+  tem,
   estimateRest: z.boolean().optional().describe('Stations that have no row in factors get those of the method.'),
   skipAbsentStations,
 });
@@ -171,7 +175,7 @@ function correctionInWords({ factors, description, onlyChanged }: FactorSource, 
 export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'StaticShiftAgent';
   override readonly description = 'Estimates and removes static shift, for each mode on its own.';
-  override readonly fileInputs = { factors: 'table' } as const;
+  override readonly fileInputs = { factors: 'table', ...TEM_INPUT } as const;
   override readonly wiring = {
     step: 'static_shift',
     requires: { sites: 'survey' },
@@ -189,13 +193,15 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: Input, context: AgentContext) {
     const survey = await context.readSurvey(options.sites);
-    const whole = options.wholeSites ? await context.readSurvey(options.wholeSites) : survey;
+    const whole = farFieldOf(options.wholeSites ? await context.readSurvey(options.wholeSites) : survey);
     const table = await context.inputText('factors');
     const given = table && {
       file: table.name,
       factors: readForStations(readShiftFactors, table, survey, options, context),
     };
-    const source = chooseFactors({ survey, whole }, options, given);
+    const axes = shiftAxes(survey, options.strike);
+    const ofTem = await temShifts(whole, (station) => inShiftAxes(station, axes), context);
+    const source = chooseFactors({ survey, whole, axes }, options, { given, ofTem });
     const { factors: shiftFactors, scatter: neighbourScatter } = source;
     const corrections = correctSurvey(survey, shiftFactors, source);
     const spreadLog10 = shiftSpreadLog10(shiftFactors);

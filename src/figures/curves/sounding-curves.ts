@@ -14,13 +14,14 @@ import { withStrips, type FlagStrip } from './flag-strips';
 export interface CurveValue {
   frequency: number;
   resistivity: number;
-  phaseDeg: number;
+  /** Null for TEM, which has none. */
+  phaseDeg: number | null;
   /** Of |Z|. */
   relativeError?: number | null;
 }
 
 /** A `CurveValue` without its keys, which would be most of what is stored for a large survey. */
-type CurveRow = readonly [frequency: number, resistivity: number, phaseDeg: number, relativeError?: number];
+type CurveRow = readonly [frequency: number, resistivity: number, phaseDeg: number | null, relativeError?: number];
 
 interface Series<Value> {
   name: string;
@@ -39,7 +40,7 @@ export type SoundingCurves = FigureOf<
 >;
 
 function hasPlaceOnAxes({ resistivity, phaseDeg }: CurveValue): boolean {
-  return Number.isFinite(Math.log10(resistivity)) && Number.isFinite(phaseDeg);
+  return Number.isFinite(Math.log10(resistivity)) && Number.isFinite(phaseDeg ?? 0);
 }
 
 function rowWithoutError({ frequency, resistivity, phaseDeg }: CurveValue): CurveRow {
@@ -74,7 +75,13 @@ interface Quantity {
 }
 
 const LOG_RESISTIVITY: Quantity = { of: ([, resistivity]) => Math.log10(resistivity), errorScale: LOG10_RHO_PER_LN_Z };
-const PHASE: Quantity = { of: ([, , phaseDeg]) => phaseDeg, errorScale: 1 / DEG };
+const PHASE: Quantity = { of: ([, , phaseDeg]) => phaseDeg!, errorScale: 1 / DEG };
+
+const hasPhase = ([, , phaseDeg]: CurveRow): boolean => phaseDeg !== null;
+
+function withPhases({ name, values, masked, model }: Series<CurveRow>): Series<CurveRow> {
+  return { name, values: values.filter(hasPhase), masked: masked?.filter(hasPhase), model: model?.filter(hasPhase) };
+}
 
 /** On a shorter axis the noise of a flat curve would look like structure. */
 const MIN_RESISTIVITY_DECADES = 1.8;
@@ -125,9 +132,9 @@ export function drawSoundingCurves({ data: { title, series, strips = [] } }: Sou
   const rows = series.flatMap(({ values, masked = [], model = [] }) => [...values, ...masked, ...model]);
   const periods = periodAxisAcross(rows.map(([frequency]) => frequency));
   const upper = new Panel(curveArea(26, 200), withoutLabels(periods), resistivityAxis(rows));
-  const lower = new Panel(curveArea(238, 110), periods, phaseAxis(rows));
+  const lower = new Panel(curveArea(238, 110), periods, phaseAxis(rows.filter(hasPhase)));
   const resistivities = series.map((one, index) => drawSeries(upper, LOG_RESISTIVITY, one, index));
-  const phases = series.map((one, index) => drawSeries(lower, PHASE, one, index));
+  const phases = series.map((one, index) => drawSeries(lower, PHASE, withPhases(one), index));
   const names = series.map(({ name }) => name);
   const upperMarkup = upper.draw(resistivities, shortened(title, MAX_TITLE_CHARACTERS));
   return withStrips(curveDrawing(upperMarkup, lower.draw(phases), names), lower, strips);

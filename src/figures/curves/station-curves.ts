@@ -1,8 +1,9 @@
 /** The curves of one station, as each step shows them. */
+import type { Site } from '../../mt/merging/survey';
 import { rmsOf } from '../../mt/model/fit';
 import { fitCurves } from '../../mt/model/fit-curves';
 import type { FitRow } from '../../mt/model/inversion';
-import { DIAGONALS, hasImpedance, MODES, type IMPEDANCE, type Station } from '../../mt/survey/station';
+import { DIAGONALS, hasImpedance, MODES, type IMPEDANCE, type Mode, type Station } from '../../mt/survey/station';
 import { soundingCurve, type SoundingPoint } from '../../mt/tensor/impedance';
 import { shortened } from '../drawing/svg';
 import { flagStrips, type FlaggedStation } from './flag-strips';
@@ -58,6 +59,21 @@ export function correctedCurves(name: string, before: Station, after: Station): 
     after.name,
     series,
   );
+}
+
+/** A key has room for names of this length. */
+const MAX_PART_CHARACTERS = 10;
+
+/** One mode of a site's soundings as marks, each at its own level, and of the merged station as a line. */
+export function mergedCurves(name: string, { station, parts, isMerged }: Site, mode: Mode): SoundingCurves {
+  const series = parts.map((part, i) => ({
+    name: shortened(part.station.name, MAX_PART_CHARACTERS),
+    values: soundingCurve(part.station, mode),
+    model: isMerged && i === 0 ? soundingCurve(station, mode) : [],
+  }));
+  const outcome = isMerged ? 'The line is the merged station.' : 'They were not merged.';
+  const caption = `The soundings of site ${station.name} in common axes, each at its own level (${mode}). ${outcome}`;
+  return soundingCurves(name, caption, mode, series);
 }
 
 /** Leaves room in the title for the misfit. */

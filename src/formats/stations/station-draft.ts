@@ -8,6 +8,7 @@ import { emptyCurves, type Correlations, type Component, type Station } from '..
 import { impedanceOf } from '../../mt/tensor/impedance';
 import { damagedFile, FormatError } from '../format-error';
 import { checkFrequencyCount } from '../limits';
+import type { StatedWire } from './avg/wire';
 import type { SitePosition } from './site-position';
 
 /** A station as a reader gives it, before it joins a survey. */
@@ -25,7 +26,7 @@ export interface Reading {
   /** Present for a solver's file, which holds stations that may be in the files beside it too. */
   solver?: { isResponse: boolean };
   /** Present for Zonge files, whose positions, and perhaps axes, come from a station file beside them. */
-  zonge?: { givesAzimuth: boolean };
+  zonge?: { givesAzimuth: boolean; wires: ReadonlyMap<string, StatedWire> };
 }
 
 /** An error that is NaN, or not above zero, counts as missing when the reading is finished. */

@@ -14,7 +14,7 @@ export const baseNameOf = (path: string): string => path.replace(/^.*[\\/]/, '')
 export const stemOf = (path: string): string => baseNameOf(path).replace(/(?<=.)\.[^.]*$/, '');
 
 /** A name without what spreadsheets do to it: they change letter case, and turn 007 into 7 and 150 into 150.0. */
-function looseName(name: string): string {
+export function looseName(name: string): string {
   const plain = name
     .normalize('NFC')
     .trim()

@@ -29,9 +29,12 @@ const MAX_TITLE_CHARACTERS = 100_000;
 
 const STARTS_AS_NUMBER = /^\s*[-+]?\.?\d/;
 
+/** A comment's sign, or the tags that a copy from a web page leaves before the first heading. */
+const LEADING_MARKS = /^\s*(?:[#%!]|(?:<[^<>]*>\s*)+)\s*/;
+
 /** A unit in brackets stays with its heading, whatever blanks or delimiters it holds or follows. */
 function splitHeadings(line: string, delimiter: string): string[] {
-  const uncommented = line.replace(/^\s*[#%!]\s*/, '').replaceAll('"', '');
+  const uncommented = line.replace(LEADING_MARKS, '').replaceAll('"', '');
   if (delimiter === ' ') {
     const blanksNotBeforeBracket = /\s+(?![([])/;
     return uncommented.trim().split(blanksNotBeforeBracket);

@@ -98,6 +98,11 @@ export const PERIOD: Measure = {
   hint: 'Give periods in s or ms.',
 };
 
+export const TIME: Measure = {
+  units: [...PERIOD.units, { pattern: /^(?:[uµμ]s|[uµμ]secs?|microseconds?)$/, factor: 1e-6 }],
+  hint: 'Give it in s, ms or us, as in time (ms).',
+};
+
 export const ANGLE: Measure = {
   units: [
     { pattern: /^(?:deg|degs|degrees?|[°º\ufffd])$/, factor: 1 },
@@ -146,6 +151,20 @@ export const IMPEDANCE: Measure = {
 export const IMPEDANCE_ERROR: Measure = {
   units: [...IMPEDANCE.units, PERCENT],
   hint: 'Give it in mV/km/nT, ohm, (V/m)/T or %.',
+};
+
+/** Of a TEM sounding, for each ampere and square metre of the receiver. */
+export const VOLTAGE: Measure = {
+  units: Object.entries({ '': 1, m: 1e-3, '[uµμ]': 1e-6, n: 1e-9, p: 1e-12 }).map(([prefix, factor]) => ({
+    pattern: new RegExp(`^${prefix}(?:vam2?|vm2a|tsa|tas)$`),
+    factor,
+  })),
+  hint: 'Divide it by the current and the area of the receiver, and give it in V/Am2, uV/Am2 or nV/Am2.',
+};
+
+export const VOLTAGE_ERROR: Measure = {
+  units: [...VOLTAGE.units, PERCENT],
+  hint: 'Give it in V/Am2, uV/Am2, nV/Am2 or %.',
 };
 
 export const VARIANCE: Measure = {

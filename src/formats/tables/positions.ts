@@ -10,6 +10,7 @@ import { checkPositionRows } from '../limits';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { checkDatum, COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
+import { findHeader, type HeaderTest } from './header';
 import { LENGTH } from './measures';
 import { readTable, type Row, type Table } from './table';
 
@@ -154,6 +155,11 @@ function checkNotDegrees(positions: readonly Position[], file: string): void {
   throw new FormatError(file, null, problem, hint);
 }
 
+const hasPlace: HeaderTest<Column> = (has) =>
+  (has('latitude') && has('longitude')) || (has('easting') && has('northing'));
+
+export const isTableOfPositions = (source: TextFile): boolean => findHeader(source, COLUMNS, hasPlace) !== null;
+
 /** Station positions from a table. Degrees are used where it has them; UTM without a zone stays a grid position. */
 export function readPositions(
   source: TextFile,
@@ -161,14 +167,9 @@ export function readPositions(
 ): { positions: Position[]; findings: Finding[] } {
   const file = source.name;
   let nRows = 0;
-  const table = readTable(
-    source,
-    COLUMNS,
-    (has) => (has('latitude') && has('longitude')) || (has('easting') && has('northing')),
-    (cellIn) => {
-      if (cellIn('latitude') || cellIn('easting')) checkPositionRows(++nRows, file);
-    },
-  );
+  const table = readTable(source, COLUMNS, hasPlace, (cellIn) => {
+    if (cellIn('latitude') || cellIn('easting')) checkPositionRows(++nRows, file);
+  });
   if (!table) {
     throw new FormatError(
       file,

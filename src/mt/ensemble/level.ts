@@ -26,7 +26,9 @@ function solvedLevels({ shifts = [], distortions = [], meshPlacement }: Inversio
  * mean. A wild one hardly counts in that mean, and so hardly here. It is 0 where no shift was solved for.
  */
 export function levelErrorOf(inversion: Inversion): number {
-  const nMeasured = inversion.shifts?.filter(({ measured }) => measured?.length).length ?? 0;
+  const nMeasured = [...(inversion.shifts ?? []), ...(inversion.distortions ?? [])].filter(
+    ({ measured }) => measured?.length,
+  ).length;
   if (nMeasured > 0) return SHIFT_SIGMAS.measured / Math.sqrt(nMeasured);
   const levels = solvedLevels(inversion);
   if (levels.length === 0) return 0;

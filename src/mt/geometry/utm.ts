@@ -57,7 +57,7 @@ export function toUtm(position: Geographic): MapPoint & UtmZone {
 }
 
 /** Reads `32735` or `EPSG:32735`. */
-function zoneFromEpsg(text: string): UtmZone | null {
+export function zoneFromEpsg(text: string): UtmZone | null {
   const match = /^(?:epsg\W*)?(\d{4,5})$/i.exec(text);
   if (!match) return null;
   const code = Number(match[1]);

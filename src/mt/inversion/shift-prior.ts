@@ -43,3 +43,15 @@ export function shiftPriorAround(shifts: Float64Array, distortion: Distortion): 
     },
   };
 }
+
+/** Shifts that were not measured are drawn to the mean of those that were, and of this many more of 1. A judgement. */
+const N_ASSUMED_UNSHIFTED = 4;
+
+/** `given` has log10 of each shift that was measured, and `used` the indices of those that some datum depends on. */
+export function withMeasured(given: readonly (number | null)[], used: readonly number[], areFree: boolean): Distortion {
+  const measured = used.filter((index) => given[index] !== null);
+  const solved = areFree ? used.filter((index) => given[index] === null) : [];
+  const usual = areFree ? sum(measured, (index) => given[index]) / (measured.length + N_ASSUMED_UNSHIFTED) : 0;
+  const reference = Float64Array.from(given, (shift) => shift ?? usual);
+  return { reference, measured: new Set(measured), solved: new Set(solved) };
+}

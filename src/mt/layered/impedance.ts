@@ -7,6 +7,9 @@ export interface LayeredEarth {
   thicknessesM: ArrayLike<number>;
 }
 
+/** That of a plane wave, or of a transmitter at one station. */
+export type LayeredImpedance = (earth: LayeredEarth, frequency: number, sensitivity?: Float64Array) => Complex;
+
 /**
  * Zxy in mV/km/nT over a layered earth, by the recursion of Wait (1954, Geophysics 19, 281) in its stable form
  * Z = ζ (1 − r e) / (1 + r e), with ζ = √(iωμρ), r = (ζ − Z₊) / (ζ + Z₊) and e = exp(−2kh). Z₊ is the impedance at

@@ -11,6 +11,7 @@ import { range } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
 import { mean, minimum } from '../numerics/statistics';
 import { depthOfInvestigationM, skinDepthM, type SoundingPoint } from '../tensor/impedance';
+import { logTopsM } from './likeliest';
 import { layeredSimulation } from './simulation';
 
 export interface Occam1DOptions {
@@ -45,9 +46,7 @@ const TOP_LAYER_PULL = 1e-10;
 export function layerTopsM(points: readonly SoundingPoint[], nLayers: number): number[] {
   const skinDepthsM = points.map((point) => skinDepthM(point.resistivity, point.frequency));
   const firstM = minimum(skinDepthsM) / LAYERS_PER_LEAST_SKIN_DEPTH;
-  const lastM = depthOfInvestigationM(points);
-  const belowSurfaceM = range(nLayers - 1).map((i) => firstM * (lastM / firstM) ** (i / (nLayers - 2)));
-  return [0, ...belowSurfaceM];
+  return logTopsM(firstM, depthOfInvestigationM(points), nLayers);
 }
 
 /** First differences. */

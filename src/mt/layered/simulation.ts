@@ -5,10 +5,14 @@ import { groupBy, range } from '../numerics/arrays';
 import { argDeg } from '../numerics/complex';
 import { dot } from '../numerics/matrix';
 import { apparentResistivity, LOG10_RHO_PER_LN_Z } from '../tensor/impedance';
-import { layeredImpedance, type LayeredEarth } from './impedance';
+import { layeredImpedance, type LayeredEarth, type LayeredImpedance } from './impedance';
 
 /** The resistivities and phases of one sounding, over layers of these thicknesses and a half-space. */
-export function layeredSimulation(data: readonly Datum[], thicknessesM: readonly number[]): Simulation {
+export function layeredSimulation(
+  data: readonly Datum[],
+  thicknessesM: readonly number[],
+  impedance: LayeredImpedance = layeredImpedance,
+): Simulation {
   const nLayers = thicknessesM.length + 1;
   const indicesByFrequency = groupBy(range(data.length), (i) => data[i]!.frequency);
   const arePhases = data.map(isPhase);
@@ -21,7 +25,7 @@ export function layeredSimulation(data: readonly Datum[], thicknessesM: readonly
     rows = [];
     const ofLnZ = new Float64Array(2 * nLayers);
     for (const [frequency, indices] of indicesByFrequency) {
-      layeredImpedance(earth, frequency, ofLnZ);
+      impedance(earth, frequency, ofLnZ);
       for (const i of indices) {
         // The real part of ln Z gives the resistivity, and the imaginary part the phase.
         const [part, unit] = arePhases[i] ? [1, 1 / DEG] : [0, LOG10_RHO_PER_LN_Z];
@@ -37,7 +41,7 @@ export function layeredSimulation(data: readonly Datum[], thicknessesM: readonly
       rows = null;
       const predicted = new Float64Array(data.length);
       for (const [frequency, indices] of indicesByFrequency) {
-        const z = layeredImpedance(earth, frequency);
+        const z = impedance(earth, frequency);
         for (const i of indices)
           predicted[i] = arePhases[i] ? argDeg(z) : Math.log10(apparentResistivity(z, frequency));
       }

@@ -1,6 +1,7 @@
 import { DataError } from '../data-error';
 import type { Station, Survey } from '../survey/station';
 import { averageCurve, inFirstQuadrant, soundingCurve, type SoundingPoint } from '../tensor/impedance';
+import { suitsSource } from '../tensor/quadrant';
 import { inAxes } from '../tensor/rotation';
 
 /** te and tm are in strike axes, xy and yx in the station's own. */
@@ -33,8 +34,8 @@ export function invertibleCurves(
   const curves: StationCurve[] = [];
   const leftOut: string[] = [];
   for (const station of survey) {
-    // No layered earth gives a phase outside the quadrant.
-    const curve = curveInMode(station, mode, strikeDeg).filter(inFirstQuadrant);
+    // No layered earth gives a plane wave a phase outside the quadrant.
+    const curve = curveInMode(station, mode, strikeDeg).filter(station.transmitter ? suitsSource : inFirstQuadrant);
     if (curve.length >= MIN_FREQUENCIES) curves.push({ station, curve });
     else leftOut.push(station.name);
   }

@@ -3,7 +3,7 @@ import { layoutOf } from '../geometry/layout';
 import { offsetAlongM, typicalSpacingM } from '../geometry/map-points';
 import { MAX_DEPTH_PER_LENGTH } from '../interpretation/resolved-region';
 import type { Datum } from '../inversion/data';
-import type { Inversion } from '../model/inversion';
+import type { FitRow, Inversion } from '../model/inversion';
 import { levelModel, SECTION_X_EDGES_M } from '../model/model';
 import { midpoints } from '../numerics/cells';
 import { significant } from '../numerics/rounding';
@@ -17,7 +17,12 @@ export interface Sounding extends Occam1DResult {
   station: Station;
   curve: readonly SoundingPoint[];
   data: readonly Datum[];
+  /** From the sensitivities, where the curve's skin depths are no guide. */
+  depthOfInvestigationM?: number;
 }
+
+export const fitOfSoundings = (soundings: readonly Sounding[]): FitRow[] =>
+  soundings.flatMap(({ data, predicted }) => data.map((datum, i) => ({ ...datum, predicted: predicted[i]! })));
 
 /** Sets the columns apart where stations have no positions. It is arbitrary. */
 const NOMINAL_SPACING_M = 100;
@@ -68,8 +73,12 @@ export function stitch(
   const baseM = 2 * topsM.at(-1)!;
   const lengthM = columns.length >= MIN_STATIONS_ON_LINE ? centresM.at(-1)! - centresM[0]! : Infinity;
   // A near field that is left in the data passes for great depth, so a transmitter's line is held to its length too.
-  const transmitterDepthM = (curve: Sounding['curve']) =>
-    Math.min(controlledSourceDepthM(curve), MAX_DEPTH_PER_LENGTH * lengthM);
+  const transmitterDepthM = ({ station, curve, depthOfInvestigationM = Infinity }: Sounding) =>
+    Math.min(
+      depthOfInvestigationM,
+      station.transmitter ? Infinity : controlledSourceDepthM(curve),
+      MAX_DEPTH_PER_LENGTH * lengthM,
+    );
   const section: Inversion = {
     solver: 'occam1d',
     model: levelModel('layered', {
@@ -78,13 +87,14 @@ export function stitch(
       zEdgesM: [...topsM, baseM],
       values: Float64Array.from(topsM.flatMap((_, layer) => columns.map(({ log10Rho }) => log10Rho[layer]!))),
     }),
-    stations: columns.map(({ station, curve, yM }) => {
+    stations: columns.map((column) => {
+      const { station, yM } = column;
       const { name, latitude, longitude, grid, isMisplaced } = station;
       const place = isMisplaced ? { latitude: null, longitude: null } : { latitude, longitude, grid };
-      const reach = usedTransmitter(station) && { depthOfInvestigationM: transmitterDepthM(curve) };
+      const reach = usedTransmitter(station) && { depthOfInvestigationM: Math.min(baseM, transmitterDepthM(column)) };
       return { name, xM: 0, yM, elevationM: meshElevationM(station), place, ...reach };
     }),
-    fit: columns.flatMap(({ data, predicted }) => data.map((datum, i) => ({ ...datum, predicted: predicted[i]! }))),
+    fit: fitOfSoundings(columns),
     history: [],
   };
   return { section, spacedBy };

@@ -36,6 +36,8 @@ export interface SolvedDistortion {
   matrix: Matrix;
   /** Where only one electric field was measured, in the mesh's axes. The other is left undistorted. */
   onlyField?: 'x' | 'y';
+  /** The fields whose static shifts were held at what was measured. */
+  measured?: ('x' | 'y')[];
 }
 
 export interface FitRow extends Datum {

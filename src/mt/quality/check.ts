@@ -3,7 +3,7 @@ import { hasData, isScalar, type Station, type Survey } from '../survey/station'
 import { controlledSourceFlags } from './bands/controlled-source';
 import { naturalSourceFlags } from './bands/natural-source';
 import { soundingOf } from './bands/soundings';
-import { applyMasks, withSuspectBands, type Flag, type FlagReason } from './flag';
+import { applyMasks, nearFieldHzOf, withSuspectBands, type Flag, type FlagReason } from './flag';
 import { flagStation, type FlagOptions } from './flag-station';
 import { isJunk } from './noise';
 import { flipDipoles, reversedModes } from './polarity';
@@ -50,6 +50,11 @@ function mayFlip(station: Station, policy: CheckOptions['reversedPolarity']): bo
   return policy === 'flip';
 }
 
+function withNearField(station: Station, found: readonly Flag[]): Station {
+  const nearFieldHz = nearFieldHzOf(station, found);
+  return nearFieldHz ? { ...station, nearFieldHz } : station;
+}
+
 /** Masks the values that the options and the user name, given what `findFlags` found, and scores what is left. */
 export function checkStation(
   station: Station,
@@ -72,7 +77,8 @@ export function checkStation(
   const isRemoved = !hasData(wanted) || masks.some(({ index }) => index === null);
   const advisories = isRemoved ? [] : advisoryFlags(quality, options);
   const advisoryMasks = advisories.filter(isToBeMasked);
-  const clean = withSuspectBands(applyMasks(kept, advisoryMasks, user.kept), found, user.kept);
+  const suspected = withSuspectBands(applyMasks(kept, advisoryMasks, user.kept), found, user.kept);
+  const clean = withNearField(suspected, found);
   const flags = [...found, ...user.flags, ...advisories];
   const maskingFlags = [...masks, ...user.flags, ...advisoryMasks];
   return { raw, clean, flags, maskingFlags, keptByUser: user.kept, quality, flipped };
@@ -91,7 +97,7 @@ function flagsWithin(part: Station, whole: Station, flags: readonly Flag[]): Fla
  */
 export function* findFlags(
   survey: Survey,
-  options: CheckOptions,
+  options: FlagOptions & Pick<CheckOptions, 'periodRange' | 'source'>,
 ): Generator<{ whole: Station; station: Station; found: Flag[] }> {
   const limited = limitToPeriods(survey, options.periodRange);
   const bandFlags = flagBands(survey, options.source);
@@ -116,6 +122,7 @@ export type Source = 'auto' | 'natural' | 'controlled';
 
 /** Where the file does not say, a station with one mode is taken for CSAMT. */
 function hasControlledSource(station: Station, source: Source): boolean {
+  if (station.transmitter) return true;
   if (source === 'auto') return station.controlledSource ?? isScalar(station);
   return source === 'controlled';
 }

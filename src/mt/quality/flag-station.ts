@@ -1,9 +1,18 @@
-import { COMPONENTS, MODES, type Mode, type Station } from '../survey/station';
-import { soundingCurve } from '../tensor/impedance';
-import { isAtSea, strayPhases } from '../tensor/quadrant';
+import { COMPONENTS, isScalar, MODES, type Mode, type Station } from '../survey/station';
+import { averageCurve, soundingCurve } from '../tensor/impedance';
+import { isAtSea, strayPhases, suitsSource } from '../tensor/quadrant';
 import { inConstantAxes } from '../tensor/rotation';
 import { inconsistentPoints, isOutOfQuadrant } from './curve-shape';
-import { degrees, applyMasks, valueKey, valuesOf, wholeStationFlag, type Flag, type FlagReason } from './flag';
+import {
+  degrees,
+  applyMasks,
+  nearFieldHzOf,
+  valueKey,
+  valuesOf,
+  wholeStationFlag,
+  type Flag,
+  type FlagReason,
+} from './flag';
 import { highErrorFlags, noisyBandFlags } from './large-errors';
 import { isJunk } from './noise';
 import { checkCurve } from './outliers';
@@ -26,12 +35,18 @@ const PRECEDENCE: readonly FlagReason[] = [
   'cultural_near_field',
   'outlier',
   'phase_out_of_quadrant',
+  'modelled_near_field',
   'suspect_near_field',
   'off_curve',
   'anomalous_phase',
 ];
 
-const NEAR_FIELDS: readonly FlagReason[] = ['near_field', 'cultural_near_field', 'suspect_near_field'];
+const NEAR_FIELDS: readonly FlagReason[] = [
+  'near_field',
+  'modelled_near_field',
+  'cultural_near_field',
+  'suspect_near_field',
+];
 
 /** Leaves out each flag that says nothing new. A flag that masks comes first, so that one which does not cannot hide it. */
 function withoutRepeats(station: Station, flags: readonly Flag[], mask: readonly FlagReason[]): Flag[] {
@@ -54,7 +69,21 @@ function reversalFlags(reversed: readonly Mode[]): Flag[] {
   return [{ index: null, component, reason: 'reversed_polarity', evidence }];
 }
 
-function outlierFlags(station: Station, threshold: number): Flag[] {
+/**
+ * A transmitter's curve bends more sharply than a plane wave's can, so its threshold is higher. Its notch, which lies
+ * between these multiples of the transition's top, looks like a spike. There only the fit of layers can tell the two apart.
+ */
+const TRANSMITTED = { thresholdFactor: 1.5, notchFrom: 0.2, notchTo: 4.5 };
+
+function withoutNotch(station: Station, outliers: readonly Flag[], bandFlags: readonly Flag[]): Flag[] {
+  const topHz = nearFieldHzOf(station, bandFlags) ?? 0;
+  const isInNotch = (frequency: number) =>
+    frequency >= TRANSMITTED.notchFrom * topHz && frequency <= TRANSMITTED.notchTo * topHz;
+  return outliers.filter(({ index }) => !isInNotch(station.frequencies[index!]!));
+}
+
+function outlierFlags(station: Station, usualThreshold: number): Flag[] {
+  const threshold = usualThreshold * (station.transmitter ? TRANSMITTED.thresholdFactor : 1);
   const pointsOf = curvePoints(inConstantAxes(station));
   return COMPONENTS.flatMap((component) => {
     const check = checkCurve(pointsOf(component), threshold);
@@ -70,12 +99,25 @@ function outlierFlags(station: Station, threshold: number): Flag[] {
 function quadrantFlags(station: Station, mode: Mode, bandFlags: readonly Flag[]): Flag[] {
   const strays = strayPhases(station, mode);
   const hasNearField = !isAtSea(station) && bandFlags.some(({ reason }) => NEAR_FIELDS.includes(reason));
+  const modelled = new Set(
+    bandFlags.filter(({ reason }) => reason === 'modelled_near_field').map(({ index }) => index),
+  );
   return soundingCurve(station, mode)
-    .filter(isOutOfQuadrant)
+    .filter((point) => isOutOfQuadrant(point) && !(modelled.has(point.index) && suitsSource(point)))
     .map(({ index, phaseDeg }) => {
       const reason = hasNearField || strays.has(index) ? 'phase_out_of_quadrant' : 'anomalous_phase';
       return { index, component: mode, reason, evidence: `phase ${degrees(phaseDeg)}` };
     });
+}
+
+/** With one mode, nothing could bear out the few values of such a curve that happen to lie inside the quadrant. */
+function strayCurveFlags(station: Station): Flag[] {
+  if (!isScalar(station) || isAtSea(station)) return [];
+  const { curve } = averageCurve(station);
+  const nOutside = curve.filter((point) => !suitsSource(point)).length;
+  if (nOutside <= curve.length / 2) return [];
+  const evidence = `${nOutside} of its ${curve.length} phases lie far outside the quadrant, and no reversed wire explains it`;
+  return [wholeStationFlag('phase_out_of_quadrant', evidence)];
 }
 
 function inconsistencyFlags(station: Station, mode: Mode): Flag[] {
@@ -96,10 +138,11 @@ export function flagStation(station: Station, bandFlags: readonly Flag[], option
   // Next to a biased band, it is the good values that would look like outliers.
   const biased = bandFlags.filter(({ reason }) => reason === 'dead_band' && options.mask.includes(reason));
   const candidates = [
+    ...strayCurveFlags(corrected),
     ...noisyBandFlags(station),
     ...bandFlags,
     ...highErrorFlags(station, options.maxRelativeError),
-    ...outlierFlags(applyMasks(station, biased), options.outlierThreshold),
+    ...withoutNotch(station, outlierFlags(applyMasks(station, biased), options.outlierThreshold), bandFlags),
     ...MODES.flatMap((mode) => quadrantFlags(corrected, mode, bandFlags)),
   ];
   const found = withoutRepeats(station, candidates, options.mask);

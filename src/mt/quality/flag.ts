@@ -1,5 +1,6 @@
 import { range, runsWhere } from '../numerics/arrays';
 import { significant } from '../numerics/rounding';
+import { minimum } from '../numerics/statistics';
 import { COMPONENTS, editableCopy, type Component, type Station } from '../survey/station';
 
 export const FLAG_REASONS = {
@@ -12,6 +13,7 @@ export const FLAG_REASONS = {
   rho_phase_inconsistent: 'the slope of the resistivity curve disagrees with the phase',
   near_field: 'controlled-source near field',
   transition_zone: "between a transmitter's near and far fields, where the wave is not yet plane",
+  modelled_near_field: "a transmitter's near field or transition zone, which is kept since its place is known",
   cultural_near_field: 'low phases below a step that no layered earth can give, as near a power line or railway',
   suspect_near_field: 'perhaps a near field, but the earth could give the same',
   junk_station: 'the curves are noise',
@@ -73,6 +75,12 @@ export function applyMasks(station: Station, flags: readonly Flag[], spared?: Re
     masked.errors[component][index] = null;
   }
   return masked;
+}
+
+/** The highest frequency that is flagged as a modelled near field. */
+export function nearFieldHzOf({ frequencies }: Station, flags: readonly Flag[]): number | undefined {
+  const indices = flags.filter(({ reason }) => reason === 'modelled_near_field').map(({ index }) => index!);
+  return frequencies[minimum(indices)];
 }
 
 export const degrees = (angleDeg: number): string => `${Math.round(angleDeg)}°`;

@@ -1,6 +1,7 @@
 import { wrapAngle } from '../numerics/angles';
 import { IDENTITY, type Matrix } from '../numerics/matrix';
-import { hasFullTensor, MODES, type Mode, type Station } from '../survey/station';
+import { median } from '../numerics/statistics';
+import { hasFullTensor, isScalar, MODES, type Mode, type Station } from '../survey/station';
 import { soundingCurve, type Response } from '../tensor/impedance';
 import { waysOutOfQuadrant } from '../tensor/quadrant';
 import { transformTensors } from '../tensor/rotation';
@@ -30,6 +31,9 @@ export function reversedModes(station: Station): Mode[] {
   const curves = MODES.map((mode) => soundingCurve(station, mode));
   if (curves.some((curve) => waysOutOfQuadrant(curve).flat().length > curve.length / 2)) return [];
   const reversed = MODES.filter((mode) => isMostlyNegated(phasesOf(mode)));
+  // A lone curve that would still lie outside the quadrant was turned by the earth.
+  const turnsInside = (mode: Mode) => median(phasesOf(mode).map((phaseDeg) => wrapAngle(phaseDeg + 180))) < 90;
+  if (isScalar(station)) return reversed.filter(turnsInside);
   // Two reversals cancel in the determinant, so it cannot confirm them.
   if (!hasFullTensor(station) || reversed.length === 2) return reversed;
 

@@ -45,6 +45,7 @@ export function flaggedStationNames(checked: readonly CheckedStation[]): string[
 const OF_BANDS: readonly FlagReason[] = [
   'dead_band',
   'near_field',
+  'modelled_near_field',
   'cultural_near_field',
   'anomalous_phase',
   ...SUSPICIONS,

@@ -18,6 +18,9 @@ export type Curves<T> = Record<Component, (T | null)[]>;
 /** One coefficient for each of `CORRELATED_PAIRS`: that of the real parts, and equally of the imaginary parts. */
 export type Correlations = readonly number[];
 
+/** The ends of a grounded wire, from the station that records it. */
+export type Wire = Record<'from' | 'to', { northM: number; eastM: number }>;
+
 /**
  * One sounding. Impedance is in mV/km/nT with time dependence e^{+iωt}; x lies `rotation` degrees east of north,
  * y 90° further, z down. An error is the standard deviation of the real part, and equally of the imaginary part.
@@ -48,6 +51,10 @@ export interface Station {
   correlations?: (Correlations | null)[];
   /** Whether the file says that a transmitter was used. */
   controlledSource?: boolean;
+  /** Where it is known. The values are then those of this source, near field and all, and no plane wave's. */
+  transmitter?: Wire;
+  /** The highest frequency of the transition zone and the near field that QC found, and kept. */
+  nearFieldHz?: number;
   /** The strike in whose axes static shift was removed. Absent if none was, or if it was in the measured axes. */
   shiftStrikeDeg?: number;
   /** Regional curves are TE and TM only in the axes that they were found in. Absent if twist and shear are still there. */

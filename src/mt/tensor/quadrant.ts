@@ -59,3 +59,9 @@ export function strayPhases(station: Station, mode: Mode): Set<number> {
   const right = new Set(waysOutOfQuadrant(curve).flatMap((run) => (run.some(isSuspect) ? [] : run)));
   return new Set(outside.filter((point) => !right.has(point)).map(({ index }) => index));
 }
+
+/** A near field's phases lie about 0°, so noise takes half of them below it, and the transition's notch may pass 90°. */
+const SOURCE_PHASE_DEG = { least: -20, greatest: 110 };
+
+export const suitsSource = ({ phaseDeg }: SoundingPoint): boolean =>
+  phaseDeg > SOURCE_PHASE_DEG.least && phaseDeg < SOURCE_PHASE_DEG.greatest;

@@ -2,12 +2,14 @@
 import * as z from 'zod';
 import { FormatError } from '../../../formats/format-error';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
-import { factorAlong } from '../../../mt/distortion/static-shift';
+import { factorAlong, type ShiftFactors } from '../../../mt/distortion/static-shift';
 import { note } from '../../../mt/finding';
 import type { SolvedShift } from '../../../mt/model/inversion';
 import type { Survey } from '../../../mt/survey/station';
+import { inAxes } from '../../../mt/tensor/rotation';
 import type { AgentContext } from '../../framework/context';
 import { readForStations } from '../../processing/absent-stations';
+import { temShifts } from '../../sources/tem';
 
 export const shiftFactors = z
   .string()
@@ -17,8 +19,14 @@ export const shiftFactors = z
     'A table of measured static shifts, which are held: station, then xy, yx and axes, or te and tm, or factor. The rest are solved for.',
   );
 
+const inStrikeAxes = (factors: ShiftFactors, strikeDeg: number): SolvedShift => ({
+  station: factors.station,
+  te: factorAlong(factors, strikeDeg),
+  tm: factorAlong(factors, strikeDeg + 90),
+});
+
 /** Undefined if no table is given. */
-export async function measuredShifts(
+async function shiftsOfTable(
   survey: Survey,
   strikeDeg: number,
   options: { skipAbsentStations?: boolean },
@@ -42,11 +50,7 @@ export async function measuredShifts(
       'Add a row for each measured station, or leave shiftFactors out.',
     );
   }
-  const shifts = given.map((row) => ({
-    station: row.station,
-    te: factorAlong(row, strikeDeg),
-    tm: factorAlong(row, strikeDeg + 90),
-  }));
+  const shifts = given.map((row) => inStrikeAxes(row, strikeDeg));
   const unused = shifts.filter(({ te, tm }) => te === null && tm === null).map(({ station }) => station);
   context.report(
     note(
@@ -56,4 +60,18 @@ export async function measuredShifts(
     ),
   );
   return shifts;
+}
+
+/** Those of the table, and at other stations those of TEM. Undefined if neither is given. */
+export async function measuredShifts(
+  survey: Survey,
+  strikeDeg: number,
+  options: { skipAbsentStations?: boolean },
+  context: AgentContext,
+): Promise<SolvedShift[] | undefined> {
+  const ofTable = await shiftsOfTable(survey, strikeDeg, options, context);
+  const ofTem = await temShifts(survey, (station) => inAxes(station, strikeDeg), context);
+  if (!ofTem) return ofTable;
+  const all = [...ofTem.map((factors) => inStrikeAxes(factors, strikeDeg)), ...(ofTable ?? [])];
+  return [...new Map(all.map((shift) => [shift.station, shift])).values()];
 }

@@ -43,7 +43,7 @@ type Solution = { inversion: Inversion; iterations: readonly LinearisedIterate[]
 
 /** The step's own inversion, or with `trial` a further one that is so called. */
 export function builtInSolver<Plain extends Problem>(
-  dimension: Dimension<Plain>,
+  dimension: Omit<Dimension<Plain>, 'cellCentres'>,
   trial?: string,
 ): Solver<Running<Plain>, Stage, Solution> {
   const asMeasured = (problem: Plain, stage: Stage) => ({ ...stage, rms: rmsOf(dimension.fitOf(problem, stage)) });

@@ -9,7 +9,9 @@ import type { ModelOptions } from '../../../mt/volume/inverse/problem';
 import { PlanError } from '../../../plan/plan-error';
 import { isArtifact } from '../../../plan/results/artifact';
 import { componentsOf, seaOf, topographyOf } from '../../decks/array-fields';
+import { inAxes } from '../../../mt/tensor/rotation';
 import type { AgentContext } from '../../framework/context';
+import type { temShifts } from '../../sources/tem';
 import { textsOf } from '../given-inversion';
 import type { Invert3DInput } from './invert3d-input';
 import { checkCells } from './threads';
@@ -54,6 +56,7 @@ export async function prepare(
   whole: Survey,
   settings: Settings,
   context: AgentContext,
+  measureShifts?: typeof temShifts,
 ): Promise<{ layout: VolumeLayout; modelOptions: ModelOptions }> {
   const survey = limitToPeriods(whole, settings.periodRange);
   const modelOptions = await modelOptionsOf(settings, context);
@@ -65,5 +68,7 @@ export async function prepare(
     topography: (await topographyOf(settings, survey, context)) ?? ('auto' as const),
     sea: settings.sea === undefined ? ('auto' as const) : seaOf(settings.sea),
   };
-  return { layout: layOutVolume(designVolume(survey, options, checkCells), settings), modelOptions };
+  const design = designVolume(survey, options, checkCells);
+  const measuredShifts = await measureShifts?.(survey, (station) => inAxes(station, design.sizes.rotationDeg), context);
+  return { layout: layOutVolume(design, { ...settings, measuredShifts }), modelOptions };
 }

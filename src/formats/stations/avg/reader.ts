@@ -19,6 +19,7 @@ import {
   type ValueAndError,
 } from '../station-draft';
 import { fittedTo, numberIn, parseHeading, parseRow, type DataRow, type Heading } from './rows';
+import { wireIn, type StatedWire } from './wire';
 
 const COMPONENT_OF_LABEL = new Map<string, Component>([...USUAL_LABELS, ['tzx', 'tx'], ['tzy', 'ty']]);
 
@@ -113,7 +114,8 @@ function stationOf(file: string, id: string, samples: readonly Sample[], keyword
   // `Rx.HPR` is heading, pitch and roll.
   const [heading = ''] = keywords.get('rx.hpr')?.split(',') ?? [];
   station.rotation.fill(parseScalar(heading) ?? 0);
-  const sourceType = keywords.get('tx.type') ?? keywords.get('survey.type') ?? '';
+  // ASTATIC writes `Tx.Type=Natural` into CSAMT files too.
+  const sourceType = keywords.get('survey.type') ?? keywords.get('tx.type') ?? '';
   const isNaturalSource = /natural|^nsamt|^a?mt/i.test(sourceType);
   const position = readSitePosition({
     latitude: () => parseCoordinate(keywords.get('gps.lat') ?? '', 'latitude', file, null),
@@ -156,6 +158,11 @@ export function readZongeAvg({ name: file, text }: TextFile): Reading {
     if (sample.rejected) nRejected++;
   }
 
+  const wires = new Map<string, StatedWire>();
+  for (const [id, found] of byStation) {
+    const wire = wireIn(found.keywords);
+    if (wire) wires.set(id, wire);
+  }
   const warnings: string[] = [];
   if (nRejected > 0) {
     warnings.push(
@@ -165,6 +172,6 @@ export function readZongeAvg({ name: file, text }: TextFile): Reading {
   return {
     stations: [...byStation].map(([id, found]) => stationOf(file, id, found.samples, found.keywords)),
     warnings,
-    zonge: { givesAzimuth: keywords.has('rx.hpr') },
+    zonge: { givesAzimuth: keywords.has('rx.hpr'), wires },
   };
 }

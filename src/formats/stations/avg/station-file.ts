@@ -10,6 +10,7 @@ import { joinPositions } from '../../tables/join-positions';
 import { readPositions } from '../../tables/positions';
 import type { Reading } from '../station-draft';
 import { betweenElectrodes } from './electrodes';
+import { withStatedWires } from './wire';
 
 export interface ZongeOptions {
   utmZone?: string | number;
@@ -98,5 +99,6 @@ export async function placeZongeStations(
     stations = oriented.stations;
     warnings.push(oriented.warning);
   }
-  return { stations, warnings, findings };
+  const wired = withStatedWires(stations, reading.zonge!.wires, utmZone);
+  return { stations: wired.stations, warnings, findings: [...findings, ...wired.findings] };
 }

@@ -2,16 +2,13 @@
 import { EXTREME_FACTOR } from '../../distortion/survey-correction';
 import { modeOf, isResistivity, type Datum } from '../../inversion/data';
 import type { Distortion } from '../../inversion/parameters';
+import { withMeasured } from '../../inversion/shift-prior';
 import type { SolvedShift } from '../../model/inversion';
 import { isPresent, range } from '../../numerics/arrays';
 import { clamp } from '../../numerics/rounding';
-import { sum } from '../../numerics/statistics';
 import { indexerOf, type LineData } from '../data/line-data';
 
 const MAX_SOLVED_LOG10 = Math.log10(EXTREME_FACTOR);
-
-/** Shifts that were not measured are drawn to the mean of those that were, and of this many more of 1. A judgement. */
-const N_ASSUMED_UNSHIFTED = 4;
 
 export const countShifts = ({ stations }: LineData): number => 2 * stations.length;
 
@@ -36,11 +33,7 @@ export function sectionShifts(
   const given = log10ShiftsOf(lineData, measuredShifts);
   const used = new Set(lineData.data.map(shiftIndexer(lineData)));
   const usedIndices = range(given.length).filter((index) => used.has(index));
-  const measured = usedIndices.filter((index) => given[index] !== null);
-  const solved = areFree ? usedIndices.filter((index) => given[index] === null) : [];
-  const usual = areFree ? sum(measured, (index) => given[index]) / (measured.length + N_ASSUMED_UNSHIFTED) : 0;
-  const reference = Float64Array.from(given, (shift) => shift ?? usual);
-  return { reference, measured: new Set(measured), solved: new Set(solved) };
+  return withMeasured(given, usedIndices, areFree);
 }
 
 /**

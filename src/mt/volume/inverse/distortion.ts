@@ -3,6 +3,7 @@
  * mixed in. The unknowns are log10 of each row's squared gain, which is its static shift, and then each row's mixture.
  */
 import type { Distortion } from '../../inversion/parameters';
+import { withMeasured } from '../../inversion/shift-prior';
 import { multiply, transpose, type Matrix } from '../../numerics/matrix';
 import { rotationMatrix } from '../../tensor/rotation';
 
@@ -21,16 +22,20 @@ export const curveOf = ({ station, row }: Place): number | null => (row === TIPP
 
 export const isDiagonal = ({ row, part }: Place): boolean => Math.floor(part / 2) === row;
 
-/** A mixture shows in the diagonal, so without that it is not solved for. */
-export function volumeDistortion(nStations: number, places: readonly Place[], isFree: boolean): Distortion {
-  const solved = new Set<number>();
-  for (const place of isFree ? places : []) {
-    const curve = curveOf(place);
-    if (curve === null) continue;
-    solved.add(curve);
-    if (isDiagonal(place)) solved.add(2 * nStations + curve);
-  }
-  return { reference: new Float64Array(4 * nStations), measured: new Set(), solved };
+/** `given` has log10 of each row's measured shift, or null. A mixture shows in the diagonal, so without that it is not solved for. */
+export function volumeDistortion(
+  given: readonly (number | null)[],
+  places: readonly Place[],
+  isFree: boolean,
+): Distortion {
+  const curvesAt = (own: readonly Place[]) => [...new Set(own.flatMap((place) => curveOf(place) ?? []))];
+  const { reference, measured, solved } = withMeasured(given, curvesAt(places), isFree);
+  const mixtures = isFree ? curvesAt(places.filter(isDiagonal)).map((curve) => given.length + curve) : [];
+  return {
+    reference: Float64Array.from([...reference, ...given.map(() => 0)]),
+    measured,
+    solved: new Set([...solved, ...mixtures]),
+  };
 }
 
 /** Whether the other row is mixed into a datum's. */

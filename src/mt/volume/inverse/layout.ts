@@ -1,4 +1,5 @@
 /** From a design to the mesh, and the tasks on it. */
+import { factorAlong, type ShiftFactors } from '../../distortion/static-shift';
 import type { Datum } from '../../inversion/data';
 import type { Distortion } from '../../inversion/parameters';
 import { groupBy } from '../../numerics/arrays';
@@ -35,7 +36,7 @@ function rowsFor(places: readonly Place[], distortion: Distortion): number[] {
 
 export function layOutVolume(
   design: VolumeDesign,
-  options: { freeDistortion: boolean; startingResistivity?: number },
+  options: { freeDistortion: boolean; startingResistivity?: number; measuredShifts?: readonly ShiftFactors[] },
 ): VolumeLayout {
   const { array, sizes, elevationsM, sea } = design;
   const plan = meshPlan(sizes);
@@ -60,7 +61,13 @@ export function layOutVolume(
     const row = Math.floor(value / VALUES_PER_ROW);
     return { station: stationIndices.get(station)!, row, part: value % VALUES_PER_ROW, firstValue: 0 };
   });
-  const distortion = volumeDistortion(sites.length, places, options.freeDistortion);
+  const factorsOf = new Map(options.measuredShifts?.map((factors) => [factors.station, factors]));
+  const givenShifts = array.stations.flatMap(({ name }) => {
+    const factors = factorsOf.get(name);
+    const along = [0, 90].map((turnDeg) => factors && factorAlong(factors, design.sizes.rotationDeg + turnDeg));
+    return along.map((factor) => (factor ? Math.log10(factor) : null));
+  });
+  const distortion = volumeDistortion(givenShifts, places, options.freeDistortion);
   const byReading = groupBy(
     places,
     (_, i) => data[i]!.frequency,

@@ -50,7 +50,9 @@ function earlierDistortion({ array, sizes, distortion }: VolumeLayout, found: re
     const matrix = matrices.get(name);
     if (matrix) setMatrix(unknowns, station, inAxes(matrix, sizes.rotationDeg));
   }
-  return unknowns.map((value, index) => (distortion.solved.has(index) && Number.isFinite(value) ? value : 0));
+  return unknowns.map((value, index) =>
+    distortion.solved.has(index) && Number.isFinite(value) ? value - distortion.reference[index]! : 0,
+  );
 }
 
 export function volumeProblem(layout: VolumeLayout, options: ModelOptions): VolumeProblem {

@@ -58,14 +58,22 @@ function distortionsOf(
   { unknowns }: Iterate,
 ): SolvedDistortion[] | undefined {
   const { reference, distortion } = parameters;
-  if (distortion.solved.size === 0) return undefined;
+  if (distortion.solved.size + distortion.measured.size === 0) return undefined;
   const values = modelOf(parameters, unknowns).subarray(reference.length);
   return array.stations.flatMap(({ name }, station) => {
-    const fields = (['x', 'y'] as const).filter((_, row) => distortion.solved.has(2 * station + row));
+    const fieldsIn = (curves: ReadonlySet<number>) =>
+      (['x', 'y'] as const).filter((_, row) => curves.has(2 * station + row));
+    const measured = fieldsIn(distortion.measured);
+    const fields = [...fieldsIn(distortion.solved), ...measured];
     if (fields.length === 0) return [];
     const matrix = inAxes(matrixOf(values, station), -sizes.rotationDeg).map((value) => significant(value));
     return [
-      { station: name, matrix: matrix as unknown as Matrix, ...(fields.length === 1 && { onlyField: fields[0] }) },
+      {
+        station: name,
+        matrix: matrix as unknown as Matrix,
+        ...(fields.length === 1 && { onlyField: fields[0] }),
+        ...(measured.length > 0 && { measured }),
+      },
     ];
   });
 }

@@ -1,6 +1,7 @@
 /** The work on a whole survey that takes seconds. The server goes on saving edits meanwhile. */
 import { appliedShifts } from '../../../mt/distortion/safe-shift';
 import { shiftAxes } from '../../../mt/distortion/shift-axes';
+import { farFieldOf } from '../../../mt/csamt/plane-wave';
 import type { ShiftFactors } from '../../../mt/distortion/static-shift';
 import { checkStation, findFlags, type CheckOptions } from '../../../mt/quality/check';
 import type { Flag } from '../../../mt/quality/flag';
@@ -72,7 +73,7 @@ function shiftsOf(clean: Survey, task: EstimatesTask): ShiftFactors[] {
   const { shift } = task;
   if (!shift || shift.method === 'none') return [];
   const source = shift.isFromWholeCurves && task.qc.periodRange ? masked(flaggedUncut(task), task) : clean;
-  return appliedShifts(source, { ...shift, method: shift.method, axes: shiftAxes(clean, shift.strike) });
+  return appliedShifts(farFieldOf(source), { ...shift, method: shift.method, axes: shiftAxes(clean, shift.strike) });
 }
 
 /** What the data say once they are masked. The strike is null if they have none. */

@@ -2,6 +2,8 @@
 import { readBuiltIns } from '../../../client/installation';
 import type { SurveyOptions } from '../../../formats/stations/station-files';
 import type { SHIFT_METHODS, ShiftOptions } from '../../../mt/distortion/static-shift';
+import type { GivenTransmitter } from '../../../mt/csamt/transmitter';
+import type { MergeChoice } from '../../../mt/merging/survey';
 import { MASKED_BY_DEFAULT, type CheckOptions } from '../../../mt/quality/check';
 import type { FlagReason } from '../../../mt/quality/flag';
 import { catalogueOf, type Catalogue } from '../../../plan/definition/catalogue';
@@ -22,6 +24,8 @@ export interface LoadOptions extends Pick<
   include?: Patterns;
   exclude?: Patterns;
   coordinates?: string;
+  merge: MergeChoice;
+  transmitter?: GivenTransmitter;
 }
 
 export interface EstimateOptions extends Pick<ShiftOptions, 'halfWindow' | 'periodRange'> {

@@ -3,9 +3,11 @@ import { statSync } from 'node:fs';
 import { localFiles } from '../../../client/local-files';
 import { selectStations } from '../../../formats/stations/selection';
 import { skippedFinding, readFieldFiles, readStations } from '../../../formats/stations/survey';
-import { asWarning } from '../../../mt/finding';
+import { withTransmitters } from '../../../mt/csamt/transmitter';
+import { applicable, asWarning } from '../../../mt/finding';
+import { findingsOnSites, mergeSites } from '../../../mt/merging/survey';
 import { limitToPeriods, type PeriodRange } from '../../../mt/survey/frequencies';
-import type { Survey } from '../../../mt/survey/station';
+import { namesOf, type Survey } from '../../../mt/survey/station';
 import { checkWithin } from './folders';
 import { keyOf } from './key';
 import type { LoadOptions } from './step-options';
@@ -19,7 +21,7 @@ export interface ShownSurvey {
 
 interface Reading {
   key: string;
-  /** With those that `include` and `exclude` leave out, whose edits must not be forgotten. */
+  /** With those that `include` and `exclude` leave out, and those that are merged, whose edits must not be forgotten. */
   all: Survey;
   loaded: Survey;
   warnings: string[];
@@ -84,9 +86,13 @@ async function readAll(files: Files, [coordinates]: Files, options: LoadOptions)
   const leftOut = isWhole
     ? []
     : (await readStations(files, conventions)).stations.filter(({ name }) => !names.has(name));
+  const merged = mergeSites(stations, options.merge);
+  const { stations: loaded } = await withTransmitters(merged.stations, options.transmitter);
+  const loadedNames = new Set(namesOf(loaded));
+  const findings = [...skipped.map(skippedFinding), ...applicable(findingsOnSites(merged.sites))];
   return {
-    all: [...stations, ...leftOut],
-    loaded: stations,
-    warnings: [...skipped.map(skippedFinding).map(asWarning), ...warnings],
+    all: [...loaded, ...[...stations, ...leftOut].filter(({ name }) => !loadedNames.has(name))],
+    loaded,
+    warnings: [...findings.map(asWarning), ...warnings],
   };
 }
