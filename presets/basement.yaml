@@ -39,6 +39,8 @@ steps:
     description: Pick the top of the first resistive unit under the cover.
     input:
       posterior: '${{ steps.bayes1d.data.posterior }}'
+      boreholes: '${{ config.boreholes }}'
+      horizons: '${{ config.horizons }}'
   - name: export_gis
     agent: GISExportAgent
     description: Write files for GIS and 3-D programs.

@@ -12,7 +12,6 @@ export const FLAG_NAMES: Record<FlagReason, string> = {
   rho_phase_inconsistent: 'curves disagree',
   near_field: 'near field',
   transition_zone: 'transition zone',
-  modelled_near_field: 'modelled near field',
   cultural_near_field: 'man-made noise',
   suspect_near_field: 'maybe near field',
   junk_station: 'unusable station',

@@ -21,6 +21,8 @@ import { PlanError } from '../../plan/plan-error';
 import { columnsOf, count, figurePaths, horizon, inversion, posterior, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { modelFigureFields } from '../inversion/model-look';
+import { OVERLAY_INPUTS, readOverlays } from '../inversion/model-overlays';
 import { readSource } from './horizon-source';
 import { findingsOfHorizon, horizonMethod, horizonTitle } from './horizon-words';
 
@@ -45,6 +47,8 @@ const input = z.object({
     .refine(([shallow, deep]) => shallow < deep, 'the lesser depth comes first')
     .optional()
     .describe('Where to look, below the ground. It must take in some of the ground above the horizon too.'),
+  boreholes: modelFigureFields.boreholes,
+  horizons: modelFigureFields.horizons,
 });
 
 const nullable = z.number().nullable();
@@ -101,11 +105,12 @@ function saveTables(context: AgentContext, title: string, rows: readonly DepthRo
   context.saveTable('picks', columnsOf(depthRow), rows, caption);
 }
 
-function saveFigures(context: AgentContext, title: string, model: Inversion, picked: PickedHorizon): void {
+async function saveFigures(context: AgentContext, title: string, model: Inversion, picked: PickedHorizon) {
+  const given = await readOverlays(context, model.stations);
   const mapped = areaOf(picked.stations) && mappedHorizon(picked);
   if (mapped) context.saveFigure(horizonMap('horizon_map', `${title}, kriged between the stations.`, mapped));
   context.saveFigure(horizonChart('horizon_depths', `${title} at each station, with its range.`, picked));
-  for (const figure of horizonSections(title, model, picked, mapped)) context.saveFigure(figure);
+  for (const figure of horizonSections(title, model, { picked, mapped, given })) context.saveFigure(figure);
 }
 
 function summaryOf(title: string, picked: PickedHorizon): string {
@@ -121,6 +126,7 @@ export class HorizonAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'HorizonAgent';
   override readonly description =
     'Picks the top or base of a resistive or conductive unit under each station, with its range, and maps it.';
+  override readonly fileInputs = OVERLAY_INPUTS;
   override readonly wiring = {
     step: 'horizon',
     requires: { posterior: 'posterior' },
@@ -147,7 +153,7 @@ export class HorizonAgent extends BaseAgent<typeof input, typeof output> {
     const depths = picks.map((pick) => rowOf(pick, groundsM.get(pick.station)!, suspects));
     const nSeen = picks.filter(({ seen }) => seen).length;
     context.report(...findingsOfHorizon(picked, source, options));
-    if (nSeen > 0) saveFigures(context, title, model, picked);
+    if (nSeen > 0) await saveFigures(context, title, model, picked);
     saveTables(context, title, depths);
     context.cite(horizonMethod(options, basis));
     return {

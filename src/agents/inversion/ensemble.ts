@@ -24,7 +24,7 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { saveModelFigures } from './model-figures';
-import { modelFigureFields } from './model-look';
+import { checkLook, colouredLook, modelFigureFields, type ModelLook } from './model-look';
 import { OVERLAY_INPUTS, readOverlays, warnOfUndrawn } from './model-overlays';
 import { saveStations } from './model-tables';
 import { bodyContrast, bodyCount, usualViews, type NamedBody } from './named-bodies';
@@ -43,8 +43,7 @@ const WELL_SUPPORTED = 0.9;
 const input = z.object({
   members: z.array(inversion).min(MIN_MEMBERS).describe('Inversions by a built-in solver that differ in member.'),
   contrast: bodyContrast,
-  boreholes: modelFigureFields.boreholes,
-  horizons: modelFigureFields.horizons,
+  ...modelFigureFields,
 });
 
 const output = z.object({
@@ -199,18 +198,29 @@ function saveDepths(context: AgentContext, { median: model, depths, whyNoIndex }
   context.saveTable('investigation', columns, rows, caption);
 }
 
-async function saveFigures(context: AgentContext, ensemble: Ensemble, ranges: Ranges, bodies: readonly NamedBody[]) {
+async function saveFigures(
+  context: AgentContext,
+  { ensemble, ranges, bodies }: { ensemble: Ensemble; ranges: Ranges; bodies: readonly NamedBody[] },
+  look: ModelLook,
+) {
   const model = ensemble.median;
   if (model.model.kind !== 'volume') {
-    const given = await readOverlays(context, model.stations);
+    checkLook(look);
+    const given = await readOverlays(context, model.stations, look.overlayReachM);
     const overlays = placeOverlays(sectionOf(model), given);
-    for (const figure of ensembleSections(ensemble, ranges, { bodies, overlays })) context.saveFigure(figure);
+    for (const figure of ensembleSections(ensemble, ranges, { ...colouredLook(model, look), overlays }, bodies))
+      context.saveFigure(figure);
     warnOfUndrawn(context, given, [overlays]);
     return;
   }
-  const subject = { name: 'model', caption: "The median of the ensemble's models.", bodies };
-  await saveModelFigures(context, model, subject, z.object(modelFigureFields).parse({}));
-  for (const figure of ensembleSlices(model, ranges, bodies, usualViews(model).depthsM)) context.saveFigure(figure);
+  await saveModelFigures(
+    context,
+    model,
+    { name: 'model', caption: "The median of the ensemble's models.", bodies },
+    look,
+  );
+  const depthsM = look.depthsM ?? usualViews(model).depthsM;
+  for (const figure of ensembleSlices(model, ranges, bodies, depthsM)) context.saveFigure(figure);
 }
 
 export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
@@ -236,10 +246,10 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
 
     // The members share their data and mesh.
     const { findings = [] } = inversions[0]!;
-    context.report(...findings);
+    context.report(...findings, ...members.flatMap(({ knownFindings = [] }) => knownFindings));
     reportOnMembers(context, fits, ensemble.scatter.rms);
     const { background, bodies, nBodies, rows } = saveSupportedBodies(context, ensemble, members, options.contrast);
-    await saveFigures(context, ensemble, ranges, bodies);
+    await saveFigures(context, { ensemble, ranges, bodies }, options);
     saveMembers(context, fits);
     saveDepths(context, ensemble);
     saveStations(context, ensemble.median);

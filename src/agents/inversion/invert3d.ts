@@ -22,7 +22,7 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { planeWaveSurvey } from '../sources/plane-wave';
-import { TEM_INPUT, temShifts } from '../sources/tem';
+import { TEM_INPUT } from '../sources/tem';
 import { bodyTestsOutput, testBodies, verdictsText } from './body-tests';
 import { openKrylovRoom } from './krylov-room';
 import { OVERLAY_INPUTS, readOverlays } from './model-overlays';
@@ -144,14 +144,14 @@ export class Invert3DAgent extends BaseAgent<typeof input, typeof output> {
 
   override async estimate(given: Record<string, unknown>, survey: Survey, context: AgentContext): Promise<string> {
     const settings = input.omit({ sites: true }).parse(given);
-    const { layout, modelOptions } = await prepare(survey, settings, context);
+    const { layout, modelOptions } = await prepare(survey, settings, context, { isEstimate: true });
     const plan = teamPlanFor(layout, settings.threads);
     return demandsText(volumeProblem(layout, modelOptions), plan);
   }
 
   async run(options: Invert3DInput, context: AgentContext) {
     const survey = await planeWaveSurvey(await context.readSurvey(options.sites), context);
-    const { layout, modelOptions } = await prepare(survey, options, context, temShifts);
+    const { layout, modelOptions } = await prepare(survey, options, context);
     const plan = teamPlanFor(layout, options.threads);
     context.progress({ message: demandsText(layout, plan) });
     const overlays = await readOverlays(context, layout.array.stations);

@@ -79,6 +79,7 @@ const output = z.object({
   depthShownM: z.number().describe('How far the first section reaches, or the depth of investigation if that is less.'),
   mostConductive: level.describe("In the stations' median model, above depthShownM."),
   mostResistive: level,
+  areTied: z.boolean().describe('Whether the stations were inverted together, as those of CSAMT are.'),
   targetRms: z.number(),
   dataUsed,
   inversion,
@@ -114,6 +115,7 @@ function responsesOf(curves: readonly StationCurve[], mode: string): string[] {
   return [...new Set(curves.map(({ station }) => averageCurve(station).response))].sort();
 }
 
+/** Stations that are fitted together reach the target as a whole, and scatter about it. */
 const MISFIT_RATIO_IN_LINE = 1.5;
 
 type Input = z.output<typeof input>;
@@ -207,7 +209,6 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     );
 
     const models = modelRows(soundings, topsM);
-    // Stations that are fitted together reach the target as a whole, and scatter about it.
     const maxRatio = isCsamt ? MISFIT_RATIO_IN_LINE : ACCEPTABLE_MISFIT_RATIO;
     const poorlyFitted = models.filter(({ rms }) => rms > maxRatio * targetRms).map(({ station }) => station);
     context.report(
@@ -247,6 +248,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
         depthOfInvestigationM,
         depthShownM,
         ...extremes,
+        areTied: isCsamt,
         targetRms,
         dataUsed: used,
         inversion: saved,

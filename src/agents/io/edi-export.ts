@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { writeEdi } from '../../formats/stations/edi/writer';
 import { safeFileNames } from '../../formats/text/safe-names';
+import { farFieldOf } from '../../mt/csamt/plane-wave';
 import { note } from '../../mt/finding';
-import { hasPosition } from '../../mt/survey/station';
+import { hasData, hasPosition, namesOf, type Station, type Survey } from '../../mt/survey/station';
 import { count, sites, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -18,6 +19,30 @@ const input = z.object({
 
 const output = z.object({ files: z.array(z.string()), nFiles: count });
 
+/** An EDI file holds no transmitter, so other programs take a near field for a plane wave. It is written only for a user who has the wire. */
+function withoutGuessedNearField(survey: Survey, context: AgentContext): Survey {
+  const isGuessed = (station: Station) => station.transmitter?.isEstimated === true;
+  const withNearField = survey.filter(({ nearFieldHz }) => nearFieldHz);
+  context.report(
+    note(
+      'near_field_cut',
+      "Written without their near field, since the transmitter's place is not known: {stations}.",
+      {
+        stations: namesOf(withNearField.filter(isGuessed)),
+      },
+    ),
+    note(
+      'near_field_written',
+      'Written with their near field, which other programs would take for a plane wave: {stations}.',
+      {
+        stations: namesOf(withNearField.filter((station) => !isGuessed(station))),
+        fix: 'load.transmitter=none has it cut.',
+      },
+    ),
+  );
+  return survey.flatMap((station) => (isGuessed(station) ? farFieldOf([station]).filter(hasData) : station));
+}
+
 export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'EDIExportAgent';
   override readonly description =
@@ -28,7 +53,7 @@ export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
   readonly output = output;
 
   async run(options: z.output<typeof input>, context: AgentContext) {
-    const survey = await context.readSurvey(options.sites);
+    const survey = withoutGuessedNearField(await context.readSurvey(options.sites), context);
     const stems = safeFileNames(survey.map(({ name }) => name));
     const files: string[] = [];
     const renamed: string[] = [];
@@ -43,16 +68,6 @@ export class EDIExportAgent extends BaseAgent<typeof input, typeof output> {
       note('files_renamed', 'Some names cannot be file names, and were saved differently: {stations}.', {
         stations: renamed,
       }),
-    );
-    context.report(
-      note(
-        'near_field_exported',
-        "Written with their transmitter's near field, which other programs would take for a plane wave: {stations}.",
-        {
-          stations: survey.filter(({ nearFieldHz }) => nearFieldHz).map(({ name }) => name),
-          fix: 'load.transmitter=none has it cut.',
-        },
-      ),
     );
     const unplaced = survey.filter((station) => !hasPosition(station)).map(({ name }) => name);
     context.report(

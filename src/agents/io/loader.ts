@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lengthText } from '../../figures/drawing/axes';
 import { stationMap } from '../../figures/maps/station-map';
 import { soundingSections } from '../../figures/pseudosections/soundings';
 import { selectStations } from '../../formats/stations/selection';
@@ -80,6 +81,10 @@ const output = z.object({
     .array(z.object({ file: z.string(), error: z.string(), hint: z.string() }))
     .describe('Data files that could not be read.'),
   lines: z.array(lineRow).optional().describe('The separate lines that the stations lie on, if there are any.'),
+  transmitterDistancesM: z
+    .array(z.number())
+    .optional()
+    .describe('From the nearest CSAMT station and from the furthest.'),
   transmitterEstimates: z
     .array(estimateRow)
     .optional()
@@ -135,11 +140,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
     context.report(...skipped.map(skippedFinding), ...findings);
     const sites = sitesIn(taken, merged.sites);
     context.report(...findingsOnSites(sites));
-    const {
-      stations,
-      estimates,
-      description: ofTransmitter,
-    } = await addTransmitters(taken, options.transmitter, context);
+    const { stations, estimates, distancesM } = await addTransmitters(taken, options.transmitter, context);
     const { byStation: qualityTable, overall: summaryStats } = surveyContents(stations);
 
     const layout = layoutOf(stations);
@@ -162,6 +163,9 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
     const band = `periods ${significant(globalTMinS, 3)} to ${significant(globalTMaxS, 3)} s`;
     const unreadable = skipped.length > 0 ? `; skipped ${counted(skipped.length, 'unreadable file')}` : '';
     const loaded = `Loaded ${stations.length} stations, ${band}, ${nWithTipper} with a tipper${unreadable}.`;
+    const ofTransmitter = distancesM
+      ? ` The transmitter is ${[...new Set(distancesM.map((one) => lengthText(one)))].join(' to ')} away.`
+      : '';
     const separateLines = lines.length > 1 ? ` The survey has ${lines.length} separate lines.` : '';
     return {
       summary: (line ? `${loaded} ${line.description}` : loaded + separateLines) + ofTransmitter,
@@ -173,6 +177,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
         summaryStats,
         skipped,
         lines,
+        ...(distancesM && { transmitterDistancesM: distancesM }),
         ...(estimates.length > 0 && { transmitterEstimates: estimates }),
       },
     };

@@ -143,6 +143,11 @@ function findingsOn(stations: readonly ScoredStation[]): Finding[] {
   for (const [reason, names] of stationsByFinding(stations)) {
     findings.push(note(reason, `${reason} (${FLAG_REASONS[reason]}): {stations}.`, { stations: [...names] }));
   }
+  const modelled = stations.filter(({ clean }) => clean.nearFieldHz).map(({ name }) => name);
+  if (modelled.length > 0) {
+    const text = 'The near field and the transition zone are kept, to be modelled with the transmitter: {stations}.';
+    findings.push(note('near_field_kept', text, { stations: modelled }));
+  }
   const turnedBack = stations.filter(({ flipped }) => flipped).map(({ name }) => name);
   if (turnedBack.length > 0)
     findings.push(note('polarity_turned', 'Polarity turned back: {stations}.', { stations: turnedBack }));

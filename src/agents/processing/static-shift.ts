@@ -30,7 +30,7 @@ import { alongProfile, countLostValues } from '../../mt/quality/station-pairs';
 import { columnsOf, figurePaths, periodRange, sites, strike, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { tem, TEM_INPUT, temShifts } from '../sources/tem';
+import { temFolder, TEM_INPUT, temShifts } from '../sources/tem';
 import { readForStations, skipAbsentStations } from './absent-stations';
 import { chooseFactors, type FactorSource } from './shift-sources';
 
@@ -53,7 +53,7 @@ const input = z.object({
     .min(1)
     .optional()
     .describe('A table of measured factors (from TEM, say), in place of an estimate: station, xy, yx, axes.'),
-  tem,
+  tem: temFolder,
   estimateRest: z.boolean().optional().describe('Stations that have no row in factors get those of the method.'),
   skipAbsentStations,
 });

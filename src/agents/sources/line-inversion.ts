@@ -3,8 +3,8 @@ import { stationChart } from '../../figures/charts/station-chart';
 import { lineInverter, soundingsOf, withDepths, type LineProblem, type LineSounding } from '../../mt/csamt/line';
 import type { Constraints } from '../../mt/inversion/constraints';
 import type { Support } from '../../mt/inversion/linearised-search';
-import type { Known } from '../../mt/known/known';
-import { knownInLayers, layerCentres } from '../../mt/known/layers';
+import { checked, isNothing, unfollowedLogs, without, type Checked, type Known } from '../../mt/known/known';
+import { layerCentres, seenLayers } from '../../mt/known/layers';
 import { constraintsOn } from '../../mt/known/on-mesh';
 import { LAYERED_PRECISION } from '../../mt/layered/occam1d';
 import { fitOfSoundings, stitch } from '../../mt/layered/stitch';
@@ -47,6 +47,7 @@ export async function invertLine(
   limits: SolverLimits,
   context: AgentContext,
 ) {
+  const placed = plain.curves.map(({ station }) => knownAt(station));
   const room = openKrylovRoom(plain.start.length, LAYERED_PRECISION);
   async function run(problem: LineProblem, trial?: string, support?: Support) {
     const inverter = lineInverter(problem, { targetRms: limits.targetRms, room, support });
@@ -55,24 +56,33 @@ export async function invertLine(
     return { inverter, last: iterations.at(-1)! };
   }
 
-  let found = await run(plain);
-  const checked = soundingsOf(plain, found.last).map(({ station, log10Rho }) =>
-    knownInLayers(knownAt(station), { topsM: plain.topsM, log10Rho }),
-  );
-  const constraints = constraintsOfLine(
-    plain,
-    checked.map(({ known }) => known),
-  );
-  if (constraints.logged.length + constraints.sides.length > 0) {
-    const { last } = found;
-    const trial = `model ${last.iteration} with what is known`;
-    found = await run({ ...plain, constraints, start: last.unknowns }, trial, finalSupportOf(last));
+  const alone = await run(plain);
+  const modelsOf = ({ last }: typeof alone) =>
+    soundingsOf(plain, last).map(({ log10Rho }) => seenLayers({ topsM: plain.topsM, log10Rho }));
+  function drawnTo(all: readonly Checked[], what: string) {
+    if (all.every(({ known }) => isNothing(known))) return alone;
+    const constraints = constraintsOfLine(
+      plain,
+      all.map(({ known }) => known),
+    );
+    const { last } = alone;
+    return run(
+      { ...plain, constraints, start: last.unknowns },
+      `model ${last.iteration} with ${what}`,
+      finalSupportOf(last),
+    );
   }
+
+  const first = modelsOf(alone).map((model, i) => checked(placed[i]!, model));
+  const tried = await drawnTo(first, 'what is known');
+  const odd = modelsOf(tried).map((model, i) => unfollowedLogs(first[i]!.known, model));
+  const used = first.map((own, i) => without(own, { logs: odd[i] }));
+  const found = odd.flat().length > 0 ? await drawnTo(used, 'what it can follow') : tried;
   const soundings = await withDepths(plain, found.inverter.misfit, found.last);
   const { section, spacedBy } = stitch(soundings, plain.topsM);
   return {
     inversion: section,
-    soundings: soundings.map((sounding, i) => ({ ...sounding, verdicts: checked[i]!.verdicts })),
+    soundings: soundings.map((sounding, i) => ({ ...sounding, verdicts: used[i]!.verdicts })),
     spacedBy,
   };
 }

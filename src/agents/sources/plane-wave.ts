@@ -45,7 +45,7 @@ function report(context: AgentContext, rows: readonly (Correction & { station: s
   context.report(
     note(
       'plane_wave_corrected',
-      `Of {nValues} CSAMT values, {nCorrected} were corrected to a plane wave, with larger errors, and {nCut} were cut as too far into the near field${fromWhere}.`,
+      `Of {nValues} CSAMT values, {nCorrected} were corrected to a plane wave by over ${100 * NOTICED_SHARE} %, with larger errors, and {nCut} were cut as too far into the near field${fromWhere}.`,
       { nValues: rows.length, nCorrected: changed.length, nCut: cut.length, fix: 'The preset occam1d fits them all.' },
     ),
   );

@@ -15,7 +15,7 @@ import { WORKS } from '../framework/works';
 
 export const TEM_INPUT = { tem: 'survey' } as const;
 
-export const tem = z
+export const temFolder = z
   .string()
   .min(1)
   .optional()
@@ -44,12 +44,24 @@ function savePairs(context: AgentContext, pairs: readonly FittedPair[]): void {
   const rows = pairs.map((pair) => ({
     ...factorsOf(pair),
     sounding: pair.sounding.name,
+    file: pair.sounding.file,
     distanceM: rounded(pair.distanceM, 0),
     temRms: rounded(pair.fit?.temRms, 2),
     mtRms: rounded(pair.fit?.mtRms, 2),
     verdict: pair.verdict,
   }));
-  const columns = ['station', 'sounding', 'distanceM', 'xy', 'yx', 'axes', 'temRms', 'mtRms', 'verdict'] as const;
+  const columns = [
+    'station',
+    'sounding',
+    'file',
+    'distanceM',
+    'xy',
+    'yx',
+    'axes',
+    'temRms',
+    'mtRms',
+    'verdict',
+  ] as const;
   const caption =
     'Each station with its TEM sounding: the static shifts of the layered earth that fits both best, and its misfits.';
   context.saveTable('tem_pairs', columns, rows, caption);
@@ -65,7 +77,7 @@ function doubtsOn(pairs: readonly FittedPair[]) {
       stations: pairs
         .filter((pair) => pair.verdict === verdict)
         .map((pair) => `${pair.station.name} (${pair.sounding.name})`),
-      fix: "Check the sounding's place, loop and units.",
+      fix: "Check the sounding's place, loop, ramp and units.",
     }),
   );
 }

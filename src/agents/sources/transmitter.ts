@@ -77,32 +77,48 @@ function findingOn({ from, to, distanceM, lowM, highM, used }: EstimateRow): Fin
   );
 }
 
-/** A sentence for the step's summary. */
-function distanceInWords(stations: Survey): string {
+/** From the nearest station and from the furthest. Undefined where none has a transmitter. */
+function distancesOf(stations: Survey): [number, number] | undefined {
   const distancesM = stations.map(sourceDistanceM).filter(Number.isFinite);
-  if (distancesM.length === 0) return '';
-  const ends = new Set(extent(distancesM).map((distanceM) => lengthText(significant(distanceM, 2))));
-  return ` The transmitter is ${[...ends].join(' to ')} away.`;
+  return distancesM.length > 0 ? extent(distancesM.map((distanceM) => significant(distanceM, 2))) : undefined;
 }
 
 export async function addTransmitters(
   survey: Survey,
   given: z.output<typeof transmitter>,
   context: AgentContext,
-): Promise<{ stations: Station[]; estimates: EstimateRow[]; description: string }> {
+): Promise<{ stations: Station[]; estimates: EstimateRow[]; distancesM?: [number, number] }> {
   const { stations, estimates } = await withTransmitters(survey, given);
   const rows = estimates.map(rowOf);
   context.report(...rows.map(findingOn));
   if (given && given !== 'none') {
     context.report(
-      note('no_transmitter', 'Not given the transmitter, having no position or a whole tensor: {stations}.', {
-        stations: namesOf(stations.filter((station) => !station.transmitter)),
-      }),
+      note(
+        'no_transmitter',
+        'Not given the transmitter, having no position, a whole tensor or long periods: {stations}.',
+        {
+          stations: namesOf(stations.filter((station) => !station.transmitter)),
+        },
+      ),
+    );
+  }
+  if (!given) {
+    const judged = new Set(estimates.flatMap((estimate) => estimate.stations));
+    const unknown = stations.filter((one) => one.controlledSource && !one.transmitter && !judged.has(one.name));
+    context.report(
+      note(
+        'transmitter_unknown',
+        'No transmitter is known or could be estimated for {stations}, so they count as plane waves where QC finds no near field.',
+        {
+          stations: namesOf(unknown),
+          fix: GIVE_IT,
+        },
+      ),
     );
   }
   if (rows.length > 0) {
     const caption = "The transmitter's distance as the near field tells it, with its 90 % range.";
     context.saveTable('transmitter', columnsOf(estimateRow), rows, caption);
   }
-  return { stations, estimates: rows, description: distanceInWords(stations) };
+  return { stations, estimates: rows, distancesM: distancesOf(stations) };
 }

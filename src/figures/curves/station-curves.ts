@@ -66,14 +66,14 @@ const MAX_PART_CHARACTERS = 10;
 
 /** One mode of a site's soundings as marks, each at its own level, and of the merged station as a line. */
 export function mergedCurves(name: string, { station, parts, isMerged }: Site, mode: Mode): SoundingCurves {
-  const series = parts.map((part, i) => ({
+  const series = parts.map((part) => ({
     name: shortened(part.station.name, MAX_PART_CHARACTERS),
     values: soundingCurve(part.station, mode),
-    model: isMerged && i === 0 ? soundingCurve(station, mode) : [],
   }));
+  const result = isMerged ? [{ name: 'merged', values: [], model: soundingCurve(station, mode) }] : [];
   const outcome = isMerged ? 'The line is the merged station.' : 'They were not merged.';
   const caption = `The soundings of site ${station.name} in common axes, each at its own level (${mode}). ${outcome}`;
-  return soundingCurves(name, caption, mode, series);
+  return soundingCurves(name, caption, mode, [...series, ...result]);
 }
 
 /** Leaves room in the title for the misfit. */

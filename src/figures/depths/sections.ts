@@ -7,7 +7,7 @@ import { midpoints } from '../../mt/numerics/cells';
 import { quantile } from '../../mt/numerics/statistics';
 import type { Percentiles } from '../../mt/posterior/summary';
 import { cutSection, usualLines } from '../../mt/views/cut';
-import type { PickedDepth, PlacedPicks } from '../../mt/views/overlays';
+import { placeOverlays, type Overlays, type PickedDepth, type PlacedPicks } from '../../mt/views/overlays';
 import { pointOnTrace, sectionOf, type Section } from '../../mt/views/section';
 import { griddedVolume, meshVolume } from '../../mt/views/volume';
 import { areaOf } from '../maps/survey-area';
@@ -71,8 +71,7 @@ const SHOWN = { perDepth: 1.6, quantile: 0.9 };
 export function horizonSections(
   subject: string,
   inversion: Inversion,
-  horizon: PickedHorizon,
-  mapped: MappedHorizon | null,
+  { picked: horizon, mapped, given }: { picked: PickedHorizon; mapped: MappedHorizon | null; given: Overlays },
 ): ModelSection[] {
   const colours = scaleOfModel(inversion);
   return sectionsThrough(inversion).flatMap((named) => {
@@ -85,7 +84,7 @@ export function horizonSections(
       ? "The bars are the nearby stations' own ranges. The line is kriged, the dashed ones hold its range, and in a gap it is not clear."
       : "The bars are the stations' ranges.";
     const caption = `${subject}${alongLine(named)}, on the model that it was picked from. ${how}`;
-    const overlays = { boreholes: [], horizons: [], picked };
+    const overlays = { ...placeOverlays(section, given), picked };
     const name = lineName === undefined ? 'horizon_section' : `horizon_section_${lineName}`;
     return [modelSection(name, caption, section, { colours, maxDepthM, overlays, lineName, contours: false })];
   });

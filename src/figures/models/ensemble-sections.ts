@@ -8,7 +8,7 @@ import { sectionOf, type Section } from '../../mt/views/section';
 import { amountScale, spreadScale } from '../drawing/colours';
 import { modelSection, type SectionOptions } from '../sections/model-section';
 import type { ModelSection } from '../sections/section-figure';
-import { modelFigure, scaleOfModel } from './model-figure';
+import { modelFigure } from './model-figure';
 import type { OutlinedBody } from './outline';
 
 /** The members' standard deviations, in decades, at which a cell starts to fade and at which it is grey. */
@@ -61,26 +61,29 @@ function indexSection({ median, depths }: Ensemble, index: Grid): ModelSection {
   });
 }
 
-type Marks = Pick<SectionOptions, 'bodies' | 'overlays'>;
-
-function fadedSection({ median, scatter }: Ensemble, { overlays }: Marks): ModelSection {
+function fadedSection({ median, scatter }: Ensemble, look: SectionOptions): ModelSection {
   const caption = `The median of the ensemble's models. It turns grey where they disagree, as their standard deviation goes from ${FADING.from} to ${FADING.to} decades.`;
-  const plain = modelSection('model', caption, cellByCell(median), { colours: scaleOfModel(median), overlays });
-  const spreads = modelSection('', '', cellByCell(median, scatter.deviation), { colours: spreadScale() }).data.columns;
+  const plain = modelSection('model', caption, cellByCell(median), look);
+  const spreads = modelSection('', '', cellByCell(median, scatter.deviation), { ...look, colours: spreadScale() }).data
+    .columns;
   const columns = plain.data.columns.map((column, i) => ({ ...column, fades: spreads[i]!.values.map(fadeOf) }));
   return { ...plain, data: { ...plain.data, columns } };
 }
 
 /** The median faded by the members' scatter, the median with its bodies, the ends of the range, the spread, and any index. */
-export function ensembleSections(ensemble: Ensemble, ranges: Ranges, marks: Marks): ModelSection[] {
+export function ensembleSections(
+  ensemble: Ensemble,
+  ranges: Ranges,
+  look: SectionOptions,
+  bodies: readonly OutlinedBody[],
+): ModelSection[] {
   const { median, referenceIndex } = ensemble;
-  const { overlays } = marks;
-  const colours = scaleOfModel(median);
+  const ofSpread = { ...look, colours: spreadScale(), contours: false };
   return [
-    fadedSection(ensemble, marks),
-    modelSection('median', CAPTIONS.median, cellByCell(median), { colours, ...marks }),
-    ...ENDS.map((end) => modelSection(end, CAPTIONS[end], cellByCell(median, ranges[end]), { colours, overlays })),
-    unveiledSection('spread', CAPTIONS.spread, cellByCell(median, ranges.spread), { colours: spreadScale() }),
+    fadedSection(ensemble, look),
+    modelSection('median', CAPTIONS.median, cellByCell(median), { ...look, bodies }),
+    ...ENDS.map((end) => modelSection(end, CAPTIONS[end], cellByCell(median, ranges[end]), look)),
+    unveiledSection('spread', CAPTIONS.spread, cellByCell(median, ranges.spread), ofSpread),
     ...(referenceIndex ? [indexSection(ensemble, referenceIndex)] : []),
   ];
 }

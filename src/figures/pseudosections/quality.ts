@@ -10,7 +10,6 @@ const SHOWN_FLAGS: { reason: FlagReason; colour: ColourName }[] = [
   { reason: 'rho_phase_inconsistent', colour: 'yellow' },
   { reason: 'anomalous_phase', colour: 'paleOrange' },
   { reason: 'off_curve', colour: 'paleBlue' },
-  { reason: 'modelled_near_field', colour: 'paleGreen' },
   { reason: 'suspect_near_field', colour: 'paleGreen' },
   { reason: 'reversed_polarity', colour: 'purple' },
   { reason: 'phase_out_of_quadrant', colour: 'orange' },

@@ -29,7 +29,7 @@ function soundingsIn(source: TextFile): TemSounding[] | null {
   throw new FormatError(source.name, null, 'it is no TEM sounding.', `Give ${KINDS}.`);
 }
 
-type PositionTable = { file: string; positions: Position[] };
+type PositionTable = { file: string; positions: Position[]; findings: Finding[] };
 
 /** Zonge numbers the stations of each line alike, so a station file serves only the data file of its own name. */
 function placed(sounding: TemSounding, tables: readonly PositionTable[]): TemSounding {
@@ -70,6 +70,8 @@ export async function readTemSoundings(
     ...faults.map(({ message, hint }) =>
       doubt('file_skipped', 'Skipped {error}', { error: message, hint, fix: '{hint}' }),
     ),
+    // Eastings with no zone are on the survey's grid.
+    ...tables.flatMap((table) => table.findings).filter(({ code }) => code !== 'no_utm_zone'),
     note('files_not_read', 'Not TEM soundings, and so not read: {stations}.', { stations: unread }),
   ];
   return { soundings: soundings.map((sounding) => placed(sounding, tables)), findings };

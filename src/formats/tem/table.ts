@@ -14,8 +14,10 @@ const COLUMNS = {
   time: { name: /^(?:gate)?time$|^t$/, measure: TIME },
   voltage: { name: /^(?:voltage|dbz?dt|emf|response)$/, measure: VOLTAGE },
   error: { name: /^(?:error|err|errorbar|std|stdev|sigma)$/, measure: VOLTAGE_ERROR },
-  loop: { name: /^loop(?:side|size)?$/, measure: LENGTH },
-  ramp: { name: /^ramp(?:time)?$/, measure: TIME },
+  loop: { name: /^loop(?:side|size|x|length)?$/, measure: LENGTH },
+  loopY: { name: /^loop(?:y|width)$/, measure: LENGTH, resembles: { pattern: /loop|side/, callIt: 'loop y' } },
+  turns: { name: /^(?:tx|loop|n)?turns$/, resembles: { pattern: /turns/, callIt: 'turns' } },
+  ramp: { name: /^(?:ramp|turnoff)(?:time)?$/, measure: TIME, resembles: { pattern: /ramp|off/, callIt: 'ramp' } },
   repetition: { name: /^(?:repetition|frequency|freq)$/, measure: FREQUENCY },
   array: { name: /^(?:array|configuration)$/ },
   easting: { name: /^(?:east|easting)$/, measure: LENGTH },
@@ -24,7 +26,7 @@ const COLUMNS = {
 };
 type Column = keyof typeof COLUMNS;
 
-/** A sounding's first row has its place, its loop and its waveform, and later rows need not repeat them. */
+/** A sounding's first row has its name, its place, its loop and its waveform, and later rows need not repeat them. */
 function soundingOf(table: Table<Column>, rows: readonly Row<Column>[], file: string): TemSounding {
   const first = rows[0]!;
   const sideM = first.number('loop');
@@ -44,6 +46,8 @@ function soundingOf(table: Table<Column>, rows: readonly Row<Column>[], file: st
       'Write central or coincident.',
     );
 
+  const nTurns = first.number('turns') ?? 1;
+
   function gateOf(row: Row<Column>): Gate | [] {
     const [timeS, voltage] = [row.number('time'), row.number('voltage')];
     if (timeS === null || voltage === null) return [];
@@ -53,8 +57,8 @@ function soundingOf(table: Table<Column>, rows: readonly Row<Column>[], file: st
       timeS,
       rampS: ofWaveform('ramp') ?? 0,
       repetitionHz: ofWaveform('repetition') ?? undefined,
-      voltage,
-      error: error || null,
+      voltage: voltage / nTurns,
+      error: error / nTurns || null,
     };
   }
   const [eastingM, northingM] = [first.number('easting'), first.number('northing')];
@@ -64,7 +68,10 @@ function soundingOf(table: Table<Column>, rows: readonly Row<Column>[], file: st
     latitude: coordinateOf(table, first, 'latitude', file),
     longitude: coordinateOf(table, first, 'longitude', file),
     ...(eastingM !== null && northingM !== null && { grid: { eastingM, northingM } }),
-    loop: { sidesM: [sideM, sideM], receiver: /^coincident/i.test(array) ? 'coincident' : [0, 0] },
+    loop: {
+      sidesM: [sideM, first.number('loopY') ?? sideM],
+      receiver: /^coincident/i.test(array) ? 'coincident' : [0, 0],
+    },
     gates: rows.flatMap(gateOf),
   };
 }
@@ -84,5 +91,7 @@ export function readTemTable(source: TextFile): TemSounding[] | null {
       COLUMNS[column].measure.hint,
     );
   }
-  return [...groupBy(table.rows, (row) => row.text('sounding')).values()].map((rows) => soundingOf(table, rows, file));
+  let name = '';
+  const nameOf = (row: Row<Column>) => (name = row.text('sounding') || name);
+  return [...groupBy(table.rows, nameOf).values()].map((rows) => soundingOf(table, rows, file));
 }

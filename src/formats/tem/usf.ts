@@ -1,5 +1,7 @@
 /** The Universal Sounding Format, as Interpex, WalkTEM, sTEM and terraTEM write it. */
 import { fromUtm, zoneFromEpsg } from '../../mt/geometry/utm';
+import { isPresent } from '../../mt/numerics/arrays';
+import { rounded } from '../../mt/numerics/rounding';
 import { maximum, median } from '../../mt/numerics/statistics';
 import type { Loop } from '../../mt/sources/loop';
 import type { Gate, TemSounding } from '../../mt/tem/sounding';
@@ -30,11 +32,17 @@ export const isUsf = (text: string): boolean => /^\s*\/+\s*(?:USF|SOUNDINGS|ARRA
 
 const textOf = ({ keywords }: Sweep, key: string): string => keywords.get(key)?.text.replaceAll('"', '') ?? '';
 
-function numbersOf({ file, keywords }: Sweep, key: string): number[] {
-  const read = (line: Line | undefined) => (line ? numbersIn(line, file, key) : []);
-  const [dummy = USUAL_DUMMY] = read(keywords.get('DUMMY'));
-  const numbers = read(keywords.get(key));
-  return numbers.some((value) => value === null || value === dummy) ? [] : (numbers as number[]);
+/** With null for the file's dummy value. */
+function valuesIn({ file, keywords }: Sweep, line: Line, what: string, decimalComma = false): (number | null)[] {
+  const dummy = Number(keywords.get('DUMMY')?.text ?? USUAL_DUMMY);
+  return numbersIn(line, file, what, decimalComma).map((value) => (value === dummy ? null : value));
+}
+
+/** None if one is missing. */
+function numbersOf(sweep: Sweep, key: string): number[] {
+  const line = sweep.keywords.get(key);
+  const values = line ? valuesIn(sweep, line, key) : [];
+  return values.every(isPresent) ? values : [];
 }
 
 function positiveIn(sweep: Sweep, key: string, why: string): number {
@@ -116,7 +124,7 @@ function gatesOf(sweep: Sweep): Gate[] {
     throw damagedFile(file, heading.number, `${rows.length} gates follow, but /POINTS is ${nPoints}.`);
   const decimalComma = usesDecimalComma(rows);
   const cells = rows.map((row) => {
-    const values = numbersIn(row, file, 'a gate', decimalComma);
+    const values = valuesIn(sweep, row, 'a gate', decimalComma);
     if (values.length !== columns.length)
       throw damagedFile(
         file,
@@ -144,7 +152,9 @@ function placeOf(sweep: Sweep): Pick<TemSounding, 'latitude' | 'longitude' | 'gr
   const epsg = textOf(sweep, 'EPSG');
   const nowhere = { latitude: null, longitude: null };
   if (x === 0 && y === 0) return nowhere;
-  const looksLikeDegrees = Math.abs(x) <= 180 && Math.abs(y) <= 90 && !Number.isInteger(x) && !Number.isInteger(y);
+  // Nobody places a sounding in degrees to two decimals, or in metres to three.
+  const looksLikeDegrees =
+    Math.abs(x) <= 180 && Math.abs(y) <= 90 && [x, y].some((value) => rounded(value, 2) !== value);
   if (epsg === WGS84_EPSG || (!Number(epsg) && looksLikeDegrees)) return { latitude: y, longitude: x };
   if (!Number(epsg)) return { ...nowhere, grid: { eastingM: x, northingM: y } };
   const zone = zoneFromEpsg(epsg);
@@ -161,6 +171,17 @@ function placeOf(sweep: Sweep): Pick<TemSounding, 'latitude' | 'longitude' | 'gr
 /** These begin a further sounding, once the last has had data. */
 const STARTS_SOUNDING = ['ARRAY', 'SOUNDING_NAME', 'SOUNDING_NUMBER', 'LOCATION'];
 
+/** These do not hold for the next. */
+const OF_ONE_SOUNDING = [
+  'SOUNDING_NAME',
+  'LOCATION',
+  'COIL_LOCATION',
+  'SWEEP_IS_NOISE',
+  'TX_TURNONTIME',
+  'TX_RAMP',
+  'POINTS',
+];
+
 function sweepsBySounding({ name: file, text }: TextFile): Sweep[][] {
   const keywords = new Map<string, Line>();
   const soundings: Sweep[][] = [[]];
@@ -171,8 +192,9 @@ function sweepsBySounding({ name: file, text }: TextFile): Sweep[][] {
       const [, name, value = ''] = KEYWORD_LINE.exec(line.text) ?? [];
       const key = name?.toUpperCase() ?? '';
       if (STARTS_SOUNDING.includes(key) && soundings.at(-1)!.length > 0) {
+        const earlier = soundings.at(-1)!.at(-1)!.keywords;
+        for (const own of OF_ONE_SOUNDING) if (keywords.get(own) === earlier.get(own)) keywords.delete(own);
         soundings.push([]);
-        for (const own of ['SOUNDING_NAME', 'LOCATION']) keywords.delete(own);
       }
       keywords.set(key, { ...line, text: value });
     } else if (open) {

@@ -11,7 +11,15 @@ import { findFlags, MASKED_BY_DEFAULT } from '../quality/check';
 import { applyMasks, type Flag } from '../quality/flag';
 import { flipDipoles, reversedModes } from '../quality/polarity';
 import { distanceToWireM } from '../sources/wire';
-import { hasFullTensor, hasImpedance, usedTransmitter, type Station, type Survey, type Wire } from '../survey/station';
+import {
+  hasFullTensor,
+  hasImpedance,
+  isInTransmittedBand,
+  usedTransmitter,
+  type Station,
+  type Survey,
+  type Wire,
+} from '../survey/station';
 import { soundingCurve } from '../tensor/impedance';
 import { suitsSource } from '../tensor/quadrant';
 import { estimateDistance, USUAL_WIRE_M, wireAbeam, type DistanceEstimate } from './distance';
@@ -133,11 +141,10 @@ async function estimateFor(line: Survey): Promise<LineEstimate | null> {
 const mayHaveWire = (station: Station): boolean => hasImpedance(station) && !hasFullTensor(station);
 
 function givenWires(survey: Survey, given: Exclude<GivenTransmitter, 'none'>): Wires {
-  // Natural-source soundings may stand among the transmitter's.
-  const stations = survey.filter((station) => mayHaveWire(station));
+  const stations = survey.filter((station) => mayHaveWire(station) && isInTransmittedBand(station));
   if (stations.length === 0) {
     throw new DataError(
-      'A transmitter is given, but every station has a whole impedance tensor, which one wire cannot give.',
+      'A transmitter is given, but every station has a whole impedance tensor or periods over 10 s, which one wire cannot give.',
       'Leave it out. The near field of tensor CSAMT is cut, with qc.source=controlled.',
     );
   }
@@ -165,7 +172,9 @@ export async function withTransmitters(
   }
   const stations = survey.map((station) => {
     const transmitter = wires.get(station);
-    return transmitter ? { ...station, transmitter, controlledSource: true } : station;
+    return transmitter
+      ? { ...station, transmitter: { ...transmitter, isEstimated: !given }, controlledSource: true }
+      : station;
   });
   return { stations, estimates };
 }

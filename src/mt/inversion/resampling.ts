@@ -18,7 +18,7 @@ export interface Membership {
   referenceOffsetLog10: number;
   /** Which random earth its prior holds: see `randomEarthOf`. */
   randomEarth?: number;
-  /** These two are absent from the members of version 0.2, which had no random earth in their priors either. */
+  /** The next two are absent from the members of version 0.2, which had no random earth in their priors either. */
   horizontalFactor?: number;
   strikeOffsetDeg?: number;
   targetRms: number;

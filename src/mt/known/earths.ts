@@ -4,20 +4,20 @@
  */
 import { bisectRight, cumsum } from 'd3-array';
 import { randomNormal } from 'd3-random';
-import { groupBy, range } from '../numerics/arrays';
+import { range } from '../numerics/arrays';
 import { randomNamed } from '../numerics/random';
 import { maximum, median, populationDeviation, sum } from '../numerics/statistics';
 import { log10RhoAt, withoutShift, type Layers } from '../posterior/layers';
 import { earthsOf, packed, shiftDrawer, type ShiftedEarth, type StationPosterior } from '../posterior/posterior';
 import { interfacesOf, percentilesAt, sensedBy } from '../posterior/summary';
-import { checked, isNothing, type Known, type Verdicts } from './known';
-import { meanLog10Rho, middleM, type PlacedLog } from './logs';
+import { checked, isNothing, unfollowedLogs, without, type Known, type Verdicts } from './known';
+import { meanLog10Rho, middleM, stretchesOf, type PlacedLog, type SeenModel } from './logs';
 import { AT_STATION } from './places';
 
 const SHIFTS_PER_EARTH = 10;
 
-/** A log gives log10 ρ to `error`, in each stretch whose base is `stretch` times as deep as its top. Judgements. */
-const LOG = { error: 0.15, stretch: 1.4, degreesOfFreedom: 4 };
+/** A log gives log10 ρ to `error`, in each of its stretches. Judgements. */
+const LOG = { error: 0.15, degreesOfFreedom: 4 };
 
 /** Of ln depth: at the station itself, and its growth with each station spacing from it. Judgements. */
 const DEPTH_ERROR = { own: 0.03, perSpacing: 0.5 };
@@ -36,7 +36,7 @@ type Likelihood = (earth: Layers) => number;
 
 function likelihoodOfLog({ samples, aside }: PlacedLog, seenM: [number, number], normal: () => number): Likelihood {
   const seen = samples.filter((one) => middleM(one) >= seenM[0] && middleM(one) <= seenM[1]);
-  const stretches = [...groupBy(seen, (one) => Math.floor(Math.log(middleM(one)) / Math.log(LOG.stretch))).values()];
+  const stretches = stretchesOf(seen);
   const logged = stretches.map((stretch) => meanLog10Rho(stretch));
   const { error, degreesOfFreedom } = LOG;
   return (earth) => {
@@ -76,7 +76,10 @@ function drawnAgain(posterior: StationPosterior, { logs, surfaces }: Known): Sta
   const normal = randomNormal.source(random)();
   const likelihoods = [
     ...logs.map((log) => likelihoodOfLog(log, [resolvedFromM, seenToM], normal)),
-    ...surfaces.flatMap((surface) => surface.at(AT_STATION) ?? []).map(likelihoodOfHorizon),
+    ...surfaces
+      .flatMap((surface) => surface.at(AT_STATION) ?? [])
+      .filter(({ depthM }) => depthM > 0)
+      .map(likelihoodOfHorizon),
   ];
   const soFar = cumsum(weightsOf(tried.map((earth) => sum(likelihoods, (likelihood) => likelihood(earth)))));
   const drawn = earths.map((_, i) => tried[bisectRight(soFar, ((i + 1 / 2) / earths.length) * soFar.at(-1)!)]!);
@@ -85,14 +88,35 @@ function drawnAgain(posterior: StationPosterior, { logs, surfaces }: Known): Sta
   return { ...posterior, earths: packed(drawn), shift };
 }
 
+function medianOf(posterior: StationPosterior): SeenModel {
+  const earths = earthsOf(posterior);
+  return { log10RhoAt: (_, depthM) => percentilesAt(earths, depthM).p50, seenToM: sensedBy(posterior).seenToM };
+}
+
+/** Even when drawn to a horizon, fewer than this share of the earths may have an interface within so many errors of it. */
+const UNFOLLOWED = { share: 0.5, nErrors: 3 };
+
+function unfollowedHorizons({ surfaces }: Known, posterior: StationPosterior) {
+  const earths = earthsOf(posterior);
+  return surfaces.filter((surface) => {
+    const place = surface.at(AT_STATION);
+    if (!place) return false;
+    const isNear = (atM: number) =>
+      Math.abs(Math.log(atM / place.depthM)) <= UNFOLLOWED.nErrors * depthErrorAt(place.aside);
+    return earths.filter((earth) => interfacesOf(earth).some(isNear)).length < UNFOLLOWED.share * earths.length;
+  });
+}
+
+/** What the earths cannot follow is left out, or it would only narrow a range that does not hold it. */
 export function constrainEarths(
-  posterior: StationPosterior,
+  alone: StationPosterior,
   placed: Known,
 ): { posterior: StationPosterior; verdicts: Verdicts } {
-  const earths = isNothing(placed) ? [] : earthsOf(posterior);
-  const { known, verdicts } = checked(placed, {
-    log10RhoAt: (_, depthM) => percentilesAt(earths, depthM).p50,
-    seenToM: sensedBy(posterior).seenToM,
-  });
-  return { posterior: isNothing(known) ? posterior : drawnAgain(posterior, known), verdicts };
+  if (isNothing(placed)) return { posterior: alone, verdicts: { logs: [], horizons: [], oddHorizons: [] } };
+  const drawnTo = (known: Known) => (isNothing(known) ? alone : drawnAgain(alone, known));
+  const first = checked(placed, medianOf(alone));
+  const tried = drawnTo(first.known);
+  const odd = { logs: unfollowedLogs(first.known, medianOf(tried)), surfaces: unfollowedHorizons(first.known, tried) };
+  const { known, verdicts } = without(first, odd);
+  return { posterior: isNothing(odd) ? tried : drawnTo(known), verdicts };
 }

@@ -37,6 +37,9 @@ function onMap(picks: readonly Pick[], depthsM: readonly number[], spot: Spot, r
   return sum(weights, (weight, i) => weight * depthsM[i]!) / sum(weights);
 }
 
+/** An outcrop may lie this far above a model's ground, which is smoother than the real one. */
+const MAX_HEIGHT_M = 200;
+
 /** Null if none of its points is within reach. */
 export function placeSurface({ name, picks: given }: Horizon, places: Places): PlacedSurface | null {
   const picks = given.flatMap(({ site, level }): Pick[] => {
@@ -52,6 +55,15 @@ export function placeSurface({ name, picks: given }: Horizon, places: Places): P
     if ('depthM' in level) return level.depthM;
     if (groundM !== null) return groundM - level.elevationM;
     throw new DataError(`'${name}' is given by elevation, but the model has none.`, 'Give its depth below the ground.');
+  }
+
+  for (const pick of picks) {
+    const heightM = -depthOf(pick.level, places.elevationAt(pick));
+    if (heightM <= MAX_HEIGHT_M) continue;
+    throw new DataError(
+      `A point of '${name}' lies ${Math.round(heightM)} m above the ground.`,
+      'Check its sign, and whether it is a depth or an elevation.',
+    );
   }
 
   function at(spot: Spot) {

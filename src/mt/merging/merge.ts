@@ -1,25 +1,26 @@
 /** Makes one sounding of several at a site: in common axes, at one level, and weighted by their errors where they overlap. */
-import { indicesWhere } from '../numerics/arrays';
+import { DEG } from '../numerics/angles';
+import { differences } from '../numerics/cells';
 import { abs, div, mul, sub, weightedSum, type Complex } from '../numerics/complex';
 import { IDENTITY, type Matrix } from '../numerics/matrix';
 import { significant } from '../numerics/rounding';
-import { extent, median, robustDeviation, sum } from '../numerics/statistics';
+import { extent, median, quantile, robustDeviation, sum } from '../numerics/statistics';
 import { resample } from '../processing/decimation';
-import { FREQUENCY_TOLERANCE, measuredFrequencies } from '../survey/frequencies';
+import { reversedModes } from '../quality/polarity';
+import { FREQUENCY_TOLERANCE, frequencyIndex, measuredFrequencies } from '../survey/frequencies';
 import {
   COMPONENTS,
   curvesOf,
   editableCopy,
   IMPEDANCE,
   isTipper,
-  keepFrequencies,
   measuredAt,
   MODES,
   type Component,
   type Mode,
   type Station,
 } from '../survey/station';
-import { ASSUMED_RELATIVE_ERROR, impedanceScale } from '../tensor/magnitude';
+import { ASSUMED_RELATIVE_ERROR, impedanceScale, relativeError } from '../tensor/magnitude';
 import { alignTo, inConstantAxes, transformTensors } from '../tensor/rotation';
 
 export interface MergedPart {
@@ -31,7 +32,7 @@ export interface MergedPart {
   factors: Record<Mode, number>;
   /** The typical difference from those parts that is left, in errors. Null for the first, and where nothing is shared. */
   misfit: number | null;
-  doubt?: 'other_axes' | 'no_overlap' | 'other_level' | 'other_curves';
+  doubt?: 'other_axes' | 'no_overlap' | 'reversed' | 'other_directions' | 'other_level' | 'other_curves';
 }
 
 /** Of the tensor's size, and for the tipper as it stands. No two recordings agree better. */
@@ -43,8 +44,14 @@ const MIN_SHARED = 3;
 /** A level is changed only by an offset of so many standard errors. */
 const SIGNIFICANT_OFFSET = 2.5;
 
-/** Beyond these the parts disagree: a ratio of resistivities, the misfit, and the angle between axes that cannot be turned. */
-const LIMITS = { factor: 2, misfit: 2, axesDeg: 5 };
+/** Beyond these the parts disagree: a ratio of resistivities, the misfit, a turn of the electric field, and one of axes that cannot be turned. */
+const LIMITS = { factor: 2, misfit: 2, turnDeg: 20, axesDeg: 5 };
+
+/** A level that the overlap gives less surely than this, as a share of |Z|, is not known. */
+const MAX_LEVEL_ERROR = 0.1;
+
+/** Only frequencies whose errors are within so many times those of the best quarter tell the level. */
+const LEVEL_ERROR_RATIO = 3;
 
 /** The median length of a two-dimensional standard normal vector. */
 const RAYLEIGH_MEDIAN = 1.1774;
@@ -79,15 +86,30 @@ function ratioAt(a: Station, b: Station, index: number): (number | null)[] {
  * The real matrix that brings `other` to the level of `base`. Other dipoles have another galvanic distortion, which in
  * turned axes mixes the fields too. It is the identity as far as the overlap cannot tell it from that.
  */
-function levelMatrix(base: Station, other: Station): Matrix {
-  const ratios = base.frequencies.map((_, index) => ratioAt(base, other, index));
+function levelOf(base: Station, other: Station): { matrix: Matrix; error: number } {
+  const rows = base.frequencies.flatMap((_, index) => {
+    const ratio = ratioAt(base, other, index);
+    const error = Math.hypot(...[base, other].map((one) => relativeError(one, index) ?? ASSUMED_RELATIVE_ERROR));
+    return ratio.some(Number.isFinite) ? { ratio, error } : [];
+  });
+  const errorLimit =
+    LEVEL_ERROR_RATIO *
+    quantile(
+      rows.map(({ error }) => error),
+      0.25,
+    );
+  const best = rows.filter(({ error }) => error <= errorLimit);
+  if (best.length < MIN_SHARED) return { matrix: IDENTITY, error: Infinity };
+
+  const errorOfMedian = (scatter: number) => (MEDIAN_ERROR * scatter) / Math.sqrt(best.length);
+  const stated = median(best.map(({ error }) => error));
   const elements = IDENTITY.map((unit, k) => {
-    const values = ratios.flatMap((ratio) => (Number.isFinite(ratio[k]) ? ratio[k]! : []));
+    const values = best.flatMap(({ ratio }) => (Number.isFinite(ratio[k]) ? ratio[k]! : []));
     if (values.length < MIN_SHARED) return unit;
-    const standardError = (MEDIAN_ERROR * robustDeviation(values)) / Math.sqrt(values.length);
+    const standardError = errorOfMedian(Math.max(stated, robustDeviation(values)));
     return Math.abs(median(values) - unit) > SIGNIFICANT_OFFSET * standardError ? median(values) : unit;
   });
-  return elements as unknown as Matrix;
+  return { matrix: elements as unknown as Matrix, error: errorOfMedian(stated) };
 }
 
 function misfitOf(base: Station, other: Station): { nShared: number; misfit: number | null } {
@@ -134,47 +156,53 @@ function averaged(base: Station, other: Station): Station {
   return result;
 }
 
-/** `base`, with the frequencies that `other` has beyond its ends. Correlations are of one recording, and are dropped. */
+/** A step between frequencies that is this many times the usual one is a gap. */
+const GAP_STEPS = 1.6;
+
+/** `base`, with the frequencies that `other` has beyond its ends and in its gaps. Correlations are of one recording, and are dropped. */
 function extended(base: Station, other: Station): Station {
-  const [lowestHz, highestHz] = extent(measuredFrequencies(base));
-  const where = (isBeyond: (frequency: number) => boolean) =>
-    keepFrequencies(
-      other,
-      indicesWhere(other.frequencies, (frequency, i) => isBeyond(frequency) && measuredAt(other, i)),
+  const own = measuredFrequencies(base);
+  const maxStep = GAP_STEPS * -median(differences(own.map(Math.log)));
+  function isNew(frequency: number): boolean {
+    const next = frequencyIndex(own, frequency);
+    const [above, below] = [next < 0 ? own.at(-1) : own[next - 1], own[next]];
+    const isSame = below !== undefined && below >= frequency * (1 - FREQUENCY_TOLERANCE);
+    return !isSame && (above === undefined || below === undefined || Math.log(above / below) > maxStep);
+  }
+  const rowsOf = (station: Station, isWanted: (frequency: number) => boolean) =>
+    station.frequencies.flatMap((frequency, index) =>
+      measuredAt(station, index) && isWanted(frequency) ? { station, index, frequency } : [],
     );
-  const pieces = [
-    where((frequency) => frequency > highestHz * (1 + FREQUENCY_TOLERANCE)),
-    keepFrequencies(
-      base,
-      indicesWhere(base.frequencies, (hz) => hz >= lowestHz && hz <= highestHz),
-    ),
-    where((frequency) => frequency < lowestHz * (1 - FREQUENCY_TOLERANCE)),
-  ];
+  const rows = [...rowsOf(base, () => true), ...rowsOf(other, isNew)].sort((a, b) => b.frequency - a.frequency);
   return {
     ...base,
-    frequencies: pieces.flatMap(({ frequencies }) => frequencies),
-    rotation: pieces.flatMap(({ rotation }) => rotation),
-    values: curvesOf((component) => pieces.flatMap(({ values }) => values[component])),
-    errors: curvesOf((component) => pieces.flatMap(({ errors }) => errors[component])),
+    frequencies: rows.map(({ frequency }) => frequency),
+    rotation: rows.map(({ station, index }) => station.rotation[index]!),
+    values: curvesOf((component) => rows.map(({ station, index }) => station.values[component][index] ?? null)),
+    errors: curvesOf((component) => rows.map(({ station, index }) => station.errors[component][index] ?? null)),
     correlations: undefined,
   };
 }
 
-function doubtOf({ nShared, factors, misfit }: MergedPart, isReversed: boolean): MergedPart['doubt'] {
-  if (nShared < MIN_SHARED) return 'no_overlap';
-  if (isReversed || misfit! > LIMITS.misfit) return 'other_curves';
+function doubtOf({ factors, misfit }: MergedPart, [xx, xy, yx, yy]: Matrix, levelError: number): MergedPart['doubt'] {
+  if (levelError > MAX_LEVEL_ERROR) return 'no_overlap';
+  const turnsDeg = [Math.atan(Math.abs(xy / xx)) / DEG, Math.atan(Math.abs(yx / yy)) / DEG];
+  if (turnsDeg.some((turnDeg) => turnDeg > LIMITS.turnDeg)) return 'other_directions';
+  if (xx < 0 || yy < 0) return 'reversed';
+  if (misfit! > LIMITS.misfit) return 'other_curves';
   const isFar = Object.values(factors).some((factor) => Math.max(factor, 1 / factor) > LIMITS.factor);
   return isFar ? 'other_level' : undefined;
 }
 
 function withPart(base: Station, given: Station): { merged: Station; part: MergedPart } {
   const { station, misalignmentDeg } = alignTo(given, base.rotation[0]!);
-  const matrix = levelMatrix(base, atFrequenciesOf(station, base));
+  const { matrix, error } = levelOf(base, atFrequenciesOf(station, base));
   const levelled = transformTensors(station, () => [matrix, IDENTITY]);
   const shared = atFrequenciesOf(levelled, base);
-  const factors = { xy: significant(matrix[0] ** 2, 3), yx: significant(matrix[3] ** 2, 3) };
+  const [xx, xy, yx, yy] = matrix;
+  const factors = { xy: significant(xx ** 2 + xy ** 2, 3), yx: significant(yx ** 2 + yy ** 2, 3) };
   const part = { station, factors, ...misfitOf(base, shared) };
-  const doubt = misalignmentDeg > LIMITS.axesDeg ? 'other_axes' : doubtOf(part, matrix[0] < 0 || matrix[3] < 0);
+  const doubt = misalignmentDeg > LIMITS.axesDeg ? 'other_axes' : doubtOf(part, matrix, error);
   return { merged: extended(averaged(base, shared), levelled), part: { ...part, doubt } };
 }
 
@@ -184,9 +212,11 @@ function overlapOf(a: Station, b: Station): number {
   return Math.log10(Math.min(highA, highB) / Math.max(lowA, lowB));
 }
 
-/** The widest band keeps its axes and its level, and the others join it by how much they overlap. */
+/** The widest band that has no reversed wire keeps its axes and its level, and the others join it by how much they overlap. */
 export function mergeSoundings(soundings: readonly Station[]): { station: Station; parts: MergedPart[] } {
-  const waiting = soundings.toSorted((a, b) => overlapOf(b, b) - overlapOf(a, a));
+  const waiting = soundings.toSorted(
+    (a, b) => reversedModes(a).length - reversedModes(b).length || overlapOf(b, b) - overlapOf(a, a),
+  );
   let station = inConstantAxes(waiting.shift()!);
   const parts: MergedPart[] = [{ station, nShared: 0, factors: { xy: 1, yx: 1 }, misfit: null }];
   while (waiting.length > 0) {

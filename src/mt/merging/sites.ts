@@ -6,10 +6,12 @@ import { extent, maximum } from '../numerics/statistics';
 import { measuredFrequencies } from '../survey/frequencies';
 import { hasPosition, type Station, type Survey } from '../survey/station';
 
-/** How far apart two soundings of one site may lie: as repeats, and as other bands with names that agree or do not. */
-const REACH_M = { repeat: 15, named: 100, unnamed: 30 };
+export const MAX_SITE_WIDTH_M = 100;
 
-/** The next site must be this many times further away than a site is wide. */
+/** How far apart two soundings of one site may lie: as repeats, and as other bands with names that agree or do not. */
+const REACH_M = { repeat: 15, named: MAX_SITE_WIDTH_M, unnamed: 30 };
+
+/** Unless names and bands leave no doubt, the next site must be this many times further away than a site is wide. */
 const ISOLATION = 4;
 
 /** So many of the nearest soundings are looked at. */
@@ -36,6 +38,9 @@ function namesAgree(a: Station, b: Station): boolean {
   const [shorter, longer] = [keyOf(a.name), keyOf(b.name)].sort((one, other) => one.length - other.length);
   return shorter!.every((part, i) => part === longer![i]);
 }
+
+const areNamedBands = (group: Survey): boolean =>
+  group.every((a, i) => group.slice(i + 1).every((b) => namesAgree(a, b) && areOtherBands(a, b)));
 
 /** Of the soundings that links join, by their indices. */
 function joinedGroups(count: number, links: readonly (readonly [number, number])[]): number[][] {
@@ -67,17 +72,16 @@ function sitesAmong(placed: readonly PlacedStation[]): Station[][] {
     const widthM = maximum(group.flatMap((a) => group.map((b) => gapM(a, b))));
     return group.every((a) => around[a]!.every((b) => group.includes(b) || gapM(a, b) >= ISOLATION * widthM));
   }
+  const stationsOf = (group: readonly number[]) => group.map((i) => placed[i]!.station);
   return joinedGroups(placed.length, links)
-    .filter(isIsolated)
-    .map((group) => group.map((i) => placed[i]!.station));
+    .filter((group) => isIsolated(group) || areNamedBands(stationsOf(group)))
+    .map(stationsOf);
 }
 
 /** With no places to tell them apart, two soundings must have both one name and other bands. */
 function sitesByName(stations: Survey): Station[][] {
   const groups = [...groupBy(stations, ({ name }) => keyOf(name)[0]).values()];
-  const areBands = (group: Survey) =>
-    group.every((a, i) => group.slice(i + 1).every((b) => namesAgree(a, b) && areOtherBands(a, b)));
-  return groups.filter((group) => group.length > 1 && areBands(group));
+  return groups.filter((group) => group.length > 1 && areNamedBands(group));
 }
 
 /** Each has two soundings or more. */

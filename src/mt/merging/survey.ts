@@ -1,9 +1,10 @@
 /** Merges the soundings of each site in a survey, as the user chooses. */
 import { DataError } from '../data-error';
 import { doubt, listed, note, type Finding } from '../finding';
+import { layoutOf } from '../geometry/layout';
 import { hasImpedance, hasPosition, namesOf, type Station, type Survey } from '../survey/station';
 import { mergeSoundings, type MergedPart } from './merge';
-import { areOtherBands, findSites } from './sites';
+import { areOtherBands, findSites, MAX_SITE_WIDTH_M } from './sites';
 
 /** A name that is all digits may come as a number. */
 type Names = readonly (string | number)[];
@@ -36,22 +37,26 @@ function siteName(parts: readonly string[], taken: ReadonlySet<string>): string 
   const [first = ''] = parts;
   const length = [...first].findIndex((letter, i) => parts.some((name) => [...name][i] !== letter));
   const start = length < 0 ? first : [...first].slice(0, length).join('');
-  const [stem] = /^.*\d/.exec(start) ?? /^.*(?=[\W_])/.exec(start) ?? [];
+  const [stem] = /^.*\d.*?(?=[\W_]+\p{L}*$)/u.exec(start) ?? /^.*\d/.exec(start) ?? /^.*(?=[\W_])/.exec(start) ?? [];
   const cutsNumber = stem !== undefined && parts.some((name) => /^\d/.test(name.slice(stem.length)));
   return stem && !cutsNumber && !taken.has(stem.toLowerCase()) ? stem : first;
 }
+
+const DISAGREEMENTS: MergedPart['doubt'][] = ['reversed', 'other_directions', 'other_level', 'other_curves'];
 
 /** Bands add to each other whatever their overlap shows. Repeats that disagree cannot both be right. */
 function canMerge(parts: readonly MergedPart[]): boolean {
   const isRepeat = (part: MergedPart) =>
     parts.some((other) => other !== part && !areOtherBands(part.station, other.station));
-  return !parts.some((part) => part.doubt === 'other_axes' || (part.doubt === 'other_curves' && isRepeat(part)));
+  return !parts.some((part) => part.doubt === 'other_axes' || (DISAGREEMENTS.includes(part.doubt) && isRepeat(part)));
 }
 
 const WHY: Record<NonNullable<MergedPart['doubt']>, string> = {
   other_axes: 'their axes differ, and one mode alone cannot be turned',
-  no_overlap: 'they share too few frequencies to show an offset in level',
-  other_level: 'their resistivities were over twice apart, and all now have the level of the first',
+  no_overlap: 'they share too few good frequencies to show an offset in level',
+  reversed: 'one has a reversed wire or coil',
+  other_directions: 'their electric fields point different ways, as with a wrong azimuth or swapped channels',
+  other_level: 'their resistivities are over twice apart',
   other_curves: 'their curves disagree where they overlap',
 };
 
@@ -72,12 +77,18 @@ export function findingsOnSites(sites: readonly Site[]): Finding[] {
       stations: merged.map((site) => `${site.station.name} (${labelOf(site)})`),
       fix: 'load.merge=none keeps them apart.',
     }),
+    doubt('merged_far_apart', `Merged, though they lie over ${MAX_SITE_WIDTH_M} m apart: {stations}.`, {
+      stations: merged
+        .filter(({ parts }) => layoutOf(parts.map(({ station }) => station)).lengthM > MAX_SITE_WIDTH_M)
+        .map(labelOf),
+    }),
   ];
   for (const [kind, why] of Object.entries(WHY)) {
     const own = sites.filter(({ parts }) => parts.some((part) => part.doubt === kind));
     findings.push(
       doubt('merged_in_doubt', `Merged, though ${why}: {stations}.`, {
         stations: own.filter(({ isMerged }) => isMerged).map(labelOf),
+        detail: 'All were brought to the first.',
         fix: 'Look at their figures in merged/, and leave a bad one out with load.exclude.',
       }),
       doubt('repeats_disagree', `Of one site, but not merged, since ${why}: {stations}.`, {

@@ -86,4 +86,6 @@ export interface Inversion {
   logged?: CellCentre[];
   /** What the built-in solver doubted of its data and mesh. */
   findings?: Finding[];
+  /** What became of the user's boreholes and horizons. */
+  knownFindings?: Finding[];
 }

@@ -3,7 +3,7 @@ import { hasData, isScalar, type Station, type Survey } from '../survey/station'
 import { controlledSourceFlags } from './bands/controlled-source';
 import { naturalSourceFlags } from './bands/natural-source';
 import { soundingOf } from './bands/soundings';
-import { applyMasks, nearFieldHzOf, withSuspectBands, type Flag, type FlagReason } from './flag';
+import { applyMasks, isMasking, nearFieldHzOf, withSuspectBands, type Flag, type FlagReason } from './flag';
 import { flagStation, type FlagOptions } from './flag-station';
 import { isJunk } from './noise';
 import { flipDipoles, reversedModes } from './polarity';
@@ -62,7 +62,7 @@ export function checkStation(
   rules: readonly MaskRule[],
   options: CheckOptions,
 ): CheckedStation {
-  const isToBeMasked = (flag: Flag) => options.mask.includes(flag.reason);
+  const isToBeMasked = (flag: Flag) => isMasking(flag, options.mask);
   const user = userMasks(station, rules);
 
   const flipped = mayFlip(station, options.reversedPolarity) && found.some(isReversal);

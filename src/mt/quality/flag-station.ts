@@ -6,6 +6,7 @@ import { inconsistentPoints, isOutOfQuadrant } from './curve-shape';
 import {
   degrees,
   applyMasks,
+  isMasking,
   nearFieldHzOf,
   valueKey,
   valuesOf,
@@ -35,22 +36,16 @@ const PRECEDENCE: readonly FlagReason[] = [
   'cultural_near_field',
   'outlier',
   'phase_out_of_quadrant',
-  'modelled_near_field',
   'suspect_near_field',
   'off_curve',
   'anomalous_phase',
 ];
 
-const NEAR_FIELDS: readonly FlagReason[] = [
-  'near_field',
-  'modelled_near_field',
-  'cultural_near_field',
-  'suspect_near_field',
-];
+const NEAR_FIELDS: readonly FlagReason[] = ['near_field', 'cultural_near_field', 'suspect_near_field'];
 
 /** Leaves out each flag that says nothing new. A flag that masks comes first, so that one which does not cannot hide it. */
 function withoutRepeats(station: Station, flags: readonly Flag[], mask: readonly FlagReason[]): Flag[] {
-  const rank = ({ reason }: Flag) => PRECEDENCE.indexOf(reason) + (mask.includes(reason) ? 0 : PRECEDENCE.length);
+  const rank = (flag: Flag) => PRECEDENCE.indexOf(flag.reason) + (isMasking(flag, mask) ? 0 : PRECEDENCE.length);
   const flagged = new Set<string>();
   const distinct: Flag[] = [];
   for (const flag of flags.toSorted((a, b) => rank(a) - rank(b))) {
@@ -99,9 +94,7 @@ function outlierFlags(station: Station, usualThreshold: number): Flag[] {
 function quadrantFlags(station: Station, mode: Mode, bandFlags: readonly Flag[]): Flag[] {
   const strays = strayPhases(station, mode);
   const hasNearField = !isAtSea(station) && bandFlags.some(({ reason }) => NEAR_FIELDS.includes(reason));
-  const modelled = new Set(
-    bandFlags.filter(({ reason }) => reason === 'modelled_near_field').map(({ index }) => index),
-  );
+  const modelled = new Set(bandFlags.filter(({ isModelled }) => isModelled).map(({ index }) => index));
   return soundingCurve(station, mode)
     .filter((point) => isOutOfQuadrant(point) && !(modelled.has(point.index) && suitsSource(point)))
     .map(({ index, phaseDeg }) => {

@@ -13,7 +13,6 @@ export const FLAG_REASONS = {
   rho_phase_inconsistent: 'the slope of the resistivity curve disagrees with the phase',
   near_field: 'controlled-source near field',
   transition_zone: "between a transmitter's near and far fields, where the wave is not yet plane",
-  modelled_near_field: "a transmitter's near field or transition zone, which is kept since its place is known",
   cultural_near_field: 'low phases below a step that no layered earth can give, as near a power line or railway',
   suspect_near_field: 'perhaps a near field, but the earth could give the same',
   junk_station: 'the curves are noise',
@@ -34,7 +33,12 @@ export interface Flag {
   reason: FlagReason;
   /** What was measured, and what it was held against, in words. */
   evidence: string;
+  /** Of a near field whose transmitter is known. It masks nothing, and is no suspicion. */
+  isModelled?: boolean;
 }
+
+export const isMasking = (flag: Flag, mask: readonly FlagReason[]): boolean =>
+  mask.includes(flag.reason) && !flag.isModelled;
 
 export function wholeStationFlag(reason: FlagReason, evidence: string): Flag {
   return { index: null, component: null, reason, evidence };
@@ -79,7 +83,7 @@ export function applyMasks(station: Station, flags: readonly Flag[], spared?: Re
 
 /** The highest frequency that is flagged as a modelled near field. */
 export function nearFieldHzOf({ frequencies }: Station, flags: readonly Flag[]): number | undefined {
-  const indices = flags.filter(({ reason }) => reason === 'modelled_near_field').map(({ index }) => index!);
+  const indices = flags.filter(({ isModelled }) => isModelled).map(({ index }) => index!);
   return frequencies[minimum(indices)];
 }
 
@@ -91,12 +95,14 @@ export const factor = (ratio: number): string => `×${significant(ratio, 2)}`;
 /** These could be the earth's own doing, so a person must decide on any that are not masked. */
 export const SUSPICIONS: readonly FlagReason[] = ['transition_zone', 'suspect_near_field', 'off_curve'];
 
+export const isSuspicion = (flag: Flag): boolean => SUSPICIONS.includes(flag.reason) && !flag.isModelled;
+
 /**
  * The masked station, with the bands that hold a suspect value which the user has not said to keep. A band is of all
  * elements, since later steps mix them, and reaches halfway to the next frequency, since they resample.
  */
 export function withSuspectBands(clean: Station, flags: readonly Flag[], keptByUser: ReadonlySet<string>): Station {
-  const values = flags.filter(({ reason }) => SUSPICIONS.includes(reason)).flatMap((flag) => valuesOf(clean, flag));
+  const values = flags.filter(isSuspicion).flatMap((flag) => valuesOf(clean, flag));
   const undecided = values.filter(({ index, component }) => !keptByUser.has(valueKey(index, component)));
   if (undecided.length === 0) return clean;
 

@@ -3,7 +3,7 @@ import { groupBy, isPresent } from '../numerics/arrays';
 import { mean, sum } from '../numerics/statistics';
 import { hasData, type Component, type Station } from '../survey/station';
 import type { CheckedStation } from './check';
-import { valueKey, valuesOf, SUSPICIONS, type Flag, type FlagReason } from './flag';
+import { valueKey, valuesOf, isSuspicion, SUSPICIONS, type Flag, type FlagReason } from './flag';
 import { confidence, type CONFIDENCE_METHODS } from './scores/confidence';
 import { countValues } from './scores/scores';
 
@@ -45,7 +45,6 @@ export function flaggedStationNames(checked: readonly CheckedStation[]): string[
 const OF_BANDS: readonly FlagReason[] = [
   'dead_band',
   'near_field',
-  'modelled_near_field',
   'cultural_near_field',
   'anomalous_phase',
   ...SUSPICIONS,
@@ -64,7 +63,7 @@ function outcomeOf({ raw, clean, keptByUser }: CheckedStation, flag: Flag): Outc
 /** The flags of suspect values that are still in the data, with no word from the user. */
 export function undecidedSuspects(checked: readonly CheckedStation[]): Flag[] {
   return checked.flatMap((station) =>
-    station.flags.filter((flag) => SUSPICIONS.includes(flag.reason) && outcomeOf(station, flag) === 'kept'),
+    station.flags.filter((flag) => isSuspicion(flag) && outcomeOf(station, flag) === 'kept'),
   );
 }
 

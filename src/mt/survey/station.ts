@@ -52,7 +52,7 @@ export interface Station {
   /** Whether the file says that a transmitter was used. */
   controlledSource?: boolean;
   /** Where it is known. The values are then those of this source, near field and all, and no plane wave's. */
-  transmitter?: Wire;
+  transmitter?: Wire & { isEstimated?: boolean };
   /** The highest frequency of the transition zone and the near field that QC found, and kept. */
   nearFieldHz?: number;
   /** The strike in whose axes static shift was removed. Absent if none was, or if it was in the measured axes. */
@@ -112,10 +112,12 @@ export const isScalar = (station: Station): boolean => hasComponent(station, 'xy
 /** CSAMT transmitters go no lower. */
 const MIN_TRANSMITTED_HZ = 0.1;
 
+export const isInTransmittedBand = ({ frequencies }: Station): boolean =>
+  frequencies.every((frequency) => frequency >= MIN_TRANSMITTED_HZ);
+
 /** Where the file does not say, a station with one mode and no long periods is taken for CSAMT. */
 export function usedTransmitter(station: Station): boolean {
-  const isInBand = station.frequencies.every((frequency) => frequency >= MIN_TRANSMITTED_HZ);
-  return station.controlledSource ?? (isScalar(station) && isInBand);
+  return station.controlledSource ?? (isScalar(station) && isInTransmittedBand(station));
 }
 
 /** Whether any component has a value at a frequency. */

@@ -1,5 +1,7 @@
 /** Which TEM sounding belongs to each station, and whether the two agree. */
 import { least } from 'd3-array';
+import { DataError } from '../data-error';
+import { listed } from '../finding';
 import { layoutOf, type Layout } from '../geometry/layout';
 import { frameOfLayout } from '../geometry/map-frame';
 import { distanceM, type MapPoint } from '../geometry/map-points';
@@ -49,6 +51,13 @@ export function pairsOf(
         ? { station, sounding, distanceM: gapM }
         : [];
     });
+    const namesakes = candidates.filter((pair) => pair.distanceM === null).map(({ sounding }) => sounding.file);
+    if (namesakes.length > 1) {
+      throw new DataError(
+        `Several TEM soundings have the name of station ${station.name}, and no position: in ${listed(namesakes)}.`,
+        "Give their positions, or name only the file of this station's line.",
+      );
+    }
     return least(candidates, (pair) => pair.distanceM ?? 0) ?? [];
   });
 }

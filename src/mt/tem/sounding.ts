@@ -30,6 +30,9 @@ function stacked(repeats: readonly Gate[]): Gate {
 /** A gate must be this many times its noise. */
 const MIN_SIGNAL_TO_NOISE = 2;
 
+/** From a negative gate on, all is noise if this share is negative. Otherwise that gate alone is bad. */
+const NOISE_NEGATIVE_SHARE = 0.25;
+
 /** Of one waveform, by rising time: from the end of any saturation, until the transient sinks into the noise. */
 function decayOf(gates: readonly Gate[]): Gate[] {
   const isSaturated = (gate: Gate, i: number) =>
@@ -38,13 +41,16 @@ function decayOf(gates: readonly Gate[]): Gate[] {
   // A coil may have been laid either way up.
   const sign = Math.sign(mean(unsaturated.map(({ voltage }) => Math.sign(voltage)))) || 1;
   const upright = unsaturated.map((gate) => ({ ...gate, voltage: sign * gate.voltage }));
-  const decay = upright.slice(upright.findIndex(({ voltage }) => voltage > 0));
 
-  const firstNegative = decay.findIndex(({ voltage }) => voltage <= 0);
-  const noise = firstNegative < 0 ? 0 : rms(decay.slice(firstNegative).map(({ voltage }) => voltage));
-  const withNoise = decay.map((gate) => ({ ...gate, error: gate.error ?? noise }));
-  const end = withNoise.findIndex(({ voltage, error }) => voltage <= MIN_SIGNAL_TO_NOISE * error);
-  return end < 0 ? withNoise : withNoise.slice(0, end);
+  const firstPositive = upright.findIndex(({ voltage }) => voltage > 0);
+  const isNoiseFrom = (first: number) =>
+    first > firstPositive &&
+    upright[first]!.voltage <= 0 &&
+    mean(upright.slice(first).map(({ voltage }) => Number(voltage <= 0))) >= NOISE_NEGATIVE_SHARE;
+  const noiseStart = range(upright.length).find(isNoiseFrom) ?? upright.length;
+  const noise = rms(upright.slice(noiseStart).map(({ voltage }) => voltage)) || 0;
+  const withNoise = upright.slice(0, noiseStart).map((gate) => ({ ...gate, error: gate.error ?? noise }));
+  return withNoise.filter(({ voltage, error }) => voltage > MIN_SIGNAL_TO_NOISE * error);
 }
 
 /** By rising time, with repeated sweeps stacked. */

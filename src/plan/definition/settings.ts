@@ -12,6 +12,8 @@ const KEY_AND_TEXT = /^([\w.-]+)=(.*)$/s;
 /** Text in double quotes, or any one character. */
 const TOKEN = /"(?:\\.|[^"\\])*"|./gs;
 
+const LIST_OF_LISTS = /^\[\s*\[.*\]\s*\]$/;
+
 const VARY_HINT = "Write it as in --vary strike=20,30,40, with a list in brackets: --vary 'invert.modes=[tm],[te,tm]'.";
 
 /** YAML on one line, whose bare words are read as any other value is: `{from: 007, corridorM: 500}`. */
@@ -31,13 +33,13 @@ function parseMapping(text: string): unknown {
   return document.toJS();
 }
 
-/** JSON if it is that; a mapping if it is `{a: b}`; a list of numbers if it is `1,2`; a list of words if it is `[a,b]`; and otherwise text. */
+/** JSON if it is that; YAML if it is `{a: b}` or `[[a, b]]`; a list of numbers if it is `1,2`; a list of words if it is `[a,b]`; and otherwise text. */
 export function parseValue(text: string): unknown {
   if (BARE_FRACTION.test(text)) return Number(text);
   try {
     return JSON.parse(text);
   } catch {
-    if (MAPPING.test(text)) return parseMapping(text);
+    if (MAPPING.test(text) || LIST_OF_LISTS.test(text)) return parseMapping(text);
     const withinBrackets = /^\[(.*)\]$/.exec(text)?.[1];
     const items = (withinBrackets ?? text).split(',').map((item) => item.trim());
     if (items.length > 1 && items.every((item) => NUMBER.test(item))) return items.map(Number);

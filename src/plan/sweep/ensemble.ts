@@ -90,14 +90,13 @@ export function ensemblesOf(varied: readonly Axis[], members: Axis): { name: str
   }));
 }
 
-const DRAWN_TABLES = ['boreholes', 'horizons'];
-
-/** The user's tables that the plan draws on one model, for the ensemble to draw. `plan` is that of one of the members. */
-export function drawnTablesOf(plan: Plan, catalogue: Catalogue): Record<string, unknown> {
+/** What the plan sets for the pictures of one model, as far as the ensemble takes it too. `plan` is that of one of the members. */
+export function lookOf(plan: Plan, catalogue: Catalogue): Record<string, unknown> {
   const step = plan.steps.findLast(({ agent }) => agent === EVALUATING_AGENT);
   const agent = step && catalogue.describe(step);
   const given = agent ? Object.entries(staticInput(step, plan.config, agent)) : [];
-  return Object.fromEntries(given.filter(([key]) => DRAWN_TABLES.includes(key)));
+  const taken = keysOf(catalogue.describe(ENSEMBLE_STEP)?.input ?? {});
+  return Object.fromEntries(given.filter(([key]) => taken.includes(key)));
 }
 
 /** Undefined where the plan writes no report. `plan` is that of one of the members. */

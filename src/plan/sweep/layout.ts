@@ -7,7 +7,7 @@ import { PlanError } from '../plan-error';
 import type { RunRequest } from '../protocol/requests';
 import { axesOf, checkGridSize, configOf, combinationsOf, type Axis } from './axes';
 import {
-  drawnTablesOf,
+  lookOf,
   ENSEMBLE_STEP,
   ensemblesOf,
   memberAxis,
@@ -184,7 +184,7 @@ export function layOutSweep(
   const set = ensembleOptionsIn(given.config, catalogue);
   const ensembles = ensemblesOf(varied, members).map((ensemble) => {
     const ofMember = plans[namesOf(variants).indexOf(ensemble.members[0]!)]!;
-    const options = { ...drawnTablesOf(ofMember, catalogue), ...set };
+    const options = { ...lookOf(ofMember, catalogue), ...set };
     return { ...ensemble, modelStep, options, report: reportOn(ensemble.name, ofMember, modelStep, catalogue) };
   });
   return { layout: { ...layout, ensembles }, plans };

@@ -89,13 +89,20 @@ const depthOf = (picture: ModelSection | undefined): number => (picture ? depthS
 export const supportInWords = ({ support }: Body): string =>
   support === undefined ? '' : `, with a support of ${Math.round(100 * support)}\u00a0%`;
 
+/** The words before it give the typical top of its core, which lies deeper. */
+function topRangeInWords(found: Body): string {
+  const { topMinM, topMaxM } = found;
+  if (!isBuried(found) || !topMinM || !topMaxM) return '';
+  return ` At its highest it begins between ${lengthInWords(topMinM)} and ${lengthInWords(topMaxM)}, at 90\u00a0%.`;
+}
+
 function bodyInWords(found: Body, stations: Stations, picture: ModelSection | undefined): string {
   const { body: name, kind, resistivity } = found;
   const shownM = depthOf(picture);
   const what = `A ${kind} of about ${resistivityInWords(resistivity)} (${name})`;
   const top = isBuried(found) ? `a depth of ${lengthInWords(typicalTopOf(found))}` : 'the surface';
   const depths = `from ${top} ${baseInWords(found, shownM)}${reliefInWords(found, stations, shownM)}`;
-  return `${what} lies${placeInWords(found, stations)} ${depths}${supportInWords(found)}.`;
+  return `${what} lies${placeInWords(found, stations)} ${depths}${supportInWords(found)}.${topRangeInWords(found)}`;
 }
 
 const bodiesInView = (bodies: readonly Body[], picture: ModelSection | undefined): Body[] =>

@@ -68,10 +68,11 @@ function depthInWords(conclusions: Conclusions): string {
 }
 
 /** The ensembles of version 0.2 had no ranges. */
-function spreadInWords({ nMembers, rangeFactor }: Facts['ensemble']): string {
+function spreadInWords({ nMembers, rangeFactor, comparableRms }: Facts['ensemble']): string {
   const median = `This is the median of ${nMembers} models`;
   if (rangeFactor === undefined) return `${median}.`;
-  return `${median}. A resistivity is typically within a factor of ${rangeFactor.toFixed(1)} of it, at 90\u00a0%, and further off at the edges of bodies.`;
+  const caveat = explainsData(comparableRms) ? '' : ' With this misfit such ranges may be too narrow.';
+  return `${median}. A resistivity is typically within a factor of ${rangeFactor.toFixed(1)} of it, at 90\u00a0%, and further off at the edges of bodies.${caveat}`;
 }
 
 function bodyTestsInWords(steps: readonly ReportedStep[]): string[] {
@@ -156,7 +157,10 @@ function conclusionsOfLayers(steps: readonly ReportedStep[]): Conclusions | unde
   if (!model || !layers) return undefined;
   const { mostConductive, mostResistive } = layers;
   const found = `By the median of the stations' layered models, the ground is most conductive at ${levelInWords(mostConductive)}, and most resistive at ${levelInWords(mostResistive)}.`;
-  return { ...model, found, limits: ['Each station has a model of its own, which ignores changes to its sides.'] };
+  const limit = layers.areTied
+    ? "Each station's layers are drawn to its neighbours', but their response ignores changes to the sides."
+    : 'Each station has a model of its own, which ignores changes to its sides.';
+  return { ...model, found, limits: [limit] };
 }
 
 /** A paragraph on what was found, and one on how far to trust it, which comes first if the fit is poor. */

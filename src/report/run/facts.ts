@@ -33,6 +33,8 @@ export interface ReportedBody {
   yMaxM: number;
   xMinM?: number | null;
   support?: number;
+  topMinM?: number | null;
+  topMaxM?: number | null;
   /** These are of a 3-D model. */
   volumeKm3?: number;
   closedAround?: boolean;
@@ -49,7 +51,12 @@ export interface Level {
 }
 
 export interface Facts {
-  survey: { summaryStats: { nStations: number; globalTMinS: number; globalTMaxS: number }; lines?: unknown[] };
+  survey: {
+    summaryStats: { nStations: number; globalTMinS: number; globalTMaxS: number };
+    lines?: unknown[];
+    transmitterDistancesM?: number[];
+    transmitterEstimates?: { lowM: number; highM: number; used: boolean }[];
+  };
   quality: { nMasked: number; qcTable: { nValues: number }[] };
   staticShift: { shiftFactors: unknown };
   strike: {
@@ -73,7 +80,7 @@ export interface Facts {
   bodies: { bodies: ReportedBody[]; nBodies?: number; stationOrder?: string[] };
   bodyTests: { bodyTests?: { body: string; meaning: string }[] };
   ensemble: { nMembers: number; rangeFactor?: number; comparableRms: number };
-  layers: { mostConductive: Level; mostResistive: Level };
+  layers: { mostConductive: Level; mostResistive: Level; areTied?: boolean };
   sampling: { rms: number; rmsWithAllowances: number; unconverged: string[] };
   horizon: {
     horizonTitle: string;

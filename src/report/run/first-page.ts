@@ -9,7 +9,7 @@ import type { Topic } from './facts';
 import type { Links } from './links';
 import { withBodyNames, type MainFigure } from './main-figure';
 import { factsOf, hrefOf, type ReportedStep } from './reported-step';
-import { stationMapIn, surveyInWords } from './survey-words';
+import { namesKnownGround, stationMapIn, surveyInWords } from './survey-words';
 import { titleOf, topicOf } from './topics';
 
 /** What bears most on the results comes first. */
@@ -56,18 +56,20 @@ function isSameMisfit(a: Finding, b: Finding): boolean {
 
 /** The steps that have a caution, the weightiest first. */
 export function cautionsIn(steps: readonly ReportedStep[]): { step: ReportedStep; text: string }[] {
+  // The summary names the boreholes and horizons that were used.
+  const findingsOf = ({ findings }: ReportedStep) => findings.filter((finding) => !namesKnownGround(finding));
   const doubtful = steps.filter(({ result }) => result.status !== 'success');
   const warned = steps.filter(
-    (step) => step.result.status === 'success' && step.findings.length > 0 && weighsEvenAsWarning(step),
+    (step) => step.result.status === 'success' && findingsOf(step).length > 0 && weighsEvenAsWarning(step),
   );
   // Within a topic, a later step knows more than an earlier one.
   const latestFirst = [doubtful, warned].flatMap((some) => some.toReversed().sort((a, b) => weightOf(a) - weightOf(b)));
   const found: { step: ReportedStep; text: string }[] = [];
   const told: Finding[] = [];
   for (const step of latestFirst) {
-    const finding = step.findings.find((one) => !told.some((earlier) => isSameMisfit(one, earlier)));
+    const finding = findingsOf(step).find((one) => !told.some((earlier) => isSameMisfit(one, earlier)));
     if (finding) told.push(finding);
-    const isAllTold = step.findings.length > 0 && !finding;
+    const isAllTold = findingsOf(step).length > 0 && !finding;
     if (!isAllTold) found.push({ step, text: shortened(cautionOf(step, finding)) });
   }
   return found;

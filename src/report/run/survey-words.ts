@@ -1,10 +1,12 @@
 /** The first page's sentences on the survey. Every number in them is a step's own result. */
 import type { StationMap } from '../../figures/maps/station-map';
+import { inWords, type Finding } from '../../mt/finding';
 import { extent } from '../../mt/numerics/statistics';
 import { strikeText } from '../../mt/tensor/strike';
 import { counted } from '../../plan/counted';
 import { lengthInWords, periodsInWords } from '../words/quantities';
 import { dataUsedInWords, maskingInWords, periodsKept } from './data-words';
+import type { Facts } from './facts';
 import { factsOf, type ReportedStep } from './reported-step';
 import { lastTelling, modelStepIn } from './topics';
 
@@ -24,6 +26,16 @@ function placeInWords({ data: { stations, profileAzimuthDeg } }: StationMap, nLi
   return ` along a line ${lengthInWords(Math.hypot(east - west, north - south))} long`;
 }
 
+const spanInWords = (lengthsM: readonly number[]): string =>
+  [...new Set(extent(lengthsM).map((one) => lengthInWords(one)))].join(' to ');
+
+function transmitterInWords({ transmitterDistancesM, transmitterEstimates = [] }: Facts['survey']): string {
+  if (!transmitterDistancesM) return '';
+  const rangesM = transmitterEstimates.flatMap(({ lowM, highM, used }) => (used ? [lowM, highM] : []));
+  if (rangesM.length === 0) return `It is CSAMT, with the transmitter ${spanInWords(transmitterDistancesM)} away.`;
+  return `It is CSAMT. The transmitter's place is not known: the data put it ${spanInWords(rangesM)} away, and what is found at depth rests on that.`;
+}
+
 /** Empty for a plan that reads no survey. */
 export function surveyInWords(steps: readonly ReportedStep[]): string {
   const loader = lastTelling('survey', steps);
@@ -37,7 +49,14 @@ export function surveyInWords(steps: readonly ReportedStep[]): string {
   const band = used
     ? ''
     : `, with periods from ${periodsInWords(periodsKept(steps, [globalTMinS, globalTMaxS]))} in use`;
-  return [`The survey has ${stations}${band}.`, maskingInWords(steps), strikeInWords(steps), used]
+  return [
+    `The survey has ${stations}${band}.`,
+    transmitterInWords(data),
+    maskingInWords(steps),
+    strikeInWords(steps),
+    used,
+    knownInWords(steps),
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -56,4 +75,11 @@ function strikeInWords(steps: readonly ReportedStep[]): string {
   if (strike === null) return 'No direction of strike could be found.';
   const how = strike === estimatedStrike ? 'The data give a strike of' : 'The strike was set to';
   return `${how} ${strikeText(strike + 180)} east of north.`;
+}
+
+export const namesKnownGround = ({ code }: Finding): boolean => code === 'known_used';
+
+function knownInWords(steps: readonly ReportedStep[]): string {
+  const finding = steps.flatMap(({ findings }) => findings).findLast(namesKnownGround);
+  return finding ? inWords(finding, ['text']) : '';
 }

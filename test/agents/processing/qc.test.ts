@@ -1,4 +1,4 @@
-import { DataQCAgent, readSurvey, saveSurvey } from 'mtflow';
+import { DataQCAgent, MTLoaderAgent, readSurvey, saveSurvey } from 'mtflow';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { dataOf, describeField, field, fileWith, truthOf } from '../../support/data';
@@ -13,7 +13,7 @@ import {
   threefoldOff,
   withNearField,
 } from '../../support/quality.cjs';
-import { sitesAt, sitesOf } from '../surveys';
+import { sitesOf } from '../surveys';
 
 test('finds the planted outliers, and names the junk station, the reversed one and the dead band', async () => {
   const { defects } = truthOf('profile-noisy');
@@ -121,7 +121,7 @@ test('curves say why values were masked, and show diagonals and tipper when aske
 
 describeField('real surveys (needs ../shared)', () => {
   async function curvesOf(folder) {
-    const sites = await sitesAt(field(folder));
+    const { sites } = await dataOf(new MTLoaderAgent(), { path: field(folder), transmitter: 'none' });
     const { flags, cleanSites } = await dataOf(new DataQCAgent(), { sites });
     return judgedCurves(await readSurvey(sites), flags, await readSurvey(cleanSites));
   }
@@ -139,7 +139,7 @@ describeField('real surveys (needs ../shared)', () => {
     expect(share(curves.flatMap(lowPhases), isFlagged)).toBe(0);
   });
 
-  test('every CSAMT station loses its near field from 256 Hz down, and its transition at 512 Hz', async () => {
+  test('with no transmitter every CSAMT station loses its near field from 256 Hz down, and its transition at 512 Hz', async () => {
     const curves = (await curvesOf('tongkeng-csamt')).filter((curve) => curve.length > 0);
     expect(curves).toHaveLength(10);
     for (const curve of curves) {

@@ -1,11 +1,20 @@
 import { parse } from 'csv-parse/sync';
 import { cumsum } from 'd3-array';
-import { DataQCAgent, MTLoaderAgent, Occam1DAgent, Occam2DAgent, readSurvey, saveSurvey } from 'mtflow';
+import {
+  DataQCAgent,
+  EDIExportAgent,
+  MTLoaderAgent,
+  Occam1DAgent,
+  Occam2DAgent,
+  readSurvey,
+  ReportAgent,
+  saveSurvey,
+} from 'mtflow';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { layeredImpedance } from '../../../src/mt/layered/impedance';
 import { wireImpedance } from '../../../src/mt/sources/wire';
-import { dataOf, describeField, field, fileWith, folderWith, readJson, SHARED } from '../../support/data';
+import { dataOf, describeField, field, fileWith, folderWith, readJson, readText, SHARED } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
 import { earthOfLayers, layeredModelError, seededCsamtLine } from '../../support/source-lines.cjs';
 
@@ -18,7 +27,7 @@ const checked = async (options) => dataOf(new DataQCAgent(), { sites: (await loa
 test('with its transmitter a line keeps its near field, and gives its layers and its static shifts', async () => {
   const { cleanSites, nMasked, flags } = await checked({ transmitter: line.transmitter });
   expect(nMasked).toBe(0);
-  expect(flags.filter(({ reason }) => reason === 'modelled_near_field').length).toBeGreaterThan(40);
+  expect(flags.filter(({ reason }) => reason === 'near_field').length).toBeGreaterThan(40);
   const outputDir = scratch();
   const { rms, models } = await dataOf(new Occam1DAgent(), { sites: cleanSites, outputDir });
   expect(rms).toBeLessThan(1.05);
@@ -51,6 +60,37 @@ test('an unknown transmitter is placed by the near field, with a range that hold
   const [{ lowM, highM, used }] = data.transmitterEstimates;
   expect([used, lowM < line.transmitter.distanceM, highM > line.transmitter.distanceM]).toEqual([true, true, true]);
   expect(highM / lowM).toBeLessThan(3);
+});
+
+test("EDI files hold the near field only where the wire's place is known", async () => {
+  async function lowestHzWritten(options) {
+    const { files } = await dataOf(new EDIExportAgent(), {
+      sites: (await checked(options)).cleanSites,
+      outputDir: scratch(),
+    });
+    const station = await readText(readFileSync(files[0]));
+    return station.frequencies.at(-1);
+  }
+  expect(await lowestHzWritten({ transmitter: line.transmitter })).toBe(1);
+  expect(await lowestHzWritten({})).toBeGreaterThan(10);
+});
+
+test('page 1 says where the transmitter is, or that it is only estimated', async () => {
+  async function reportWith(options) {
+    const { files } = await dataOf(new ReportAgent(), {
+      results: { load: await load(options) },
+      formats: 'md',
+      outputDir: scratch(),
+    });
+    return readFileSync(
+      files.find((file) => file.endsWith('.md')),
+      'utf8',
+    );
+  }
+  expect(await reportWith({ transmitter: { distanceM: 4000 } })).toMatch(
+    /It is CSAMT, with the transmitter 4(\.0)?\skm away/,
+  );
+  expect(await reportWith({})).toMatch(/place is not known: the data put it [\d.]+\skm to [\d.]+\skm away/);
 });
 
 test('none has the near field cut', async () => {

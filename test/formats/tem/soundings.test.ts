@@ -53,7 +53,7 @@ describe('USF', () => {
 
   test('may hold several soundings', async () => {
     const { soundings } = await readAll({
-      'a.usf': `${usf({ SOUNDING_NAME: 'A', LOCATION: '1.5, 2.5' })}\n${usf({})}`,
+      'a.usf': `${usf({ SOUNDING_NAME: 'A', LOCATION: '1.5001, 2.5' })}\n${usf({})}`,
     });
     expect(soundings).toMatchObject([{ name: 'A', latitude: 2.5 }, { name: 'a_2', latitude: null }]); // prettier-ignore
   });
@@ -121,4 +121,27 @@ test('a table with no unit is refused, and one bad file costs only itself', asyn
   await expect(read(bad, 'a.csv')).rejects.toThrow(/the heading 'voltage' has no unit/);
   const { soundings, findings } = await readAll({ 'a.csv': bad, 'b.usf': usf({}) });
   expect([soundings.length, findings[0].code]).toEqual([1, 'file_skipped']);
+});
+
+test("a table's turns, second side and turn-off time are read, and a name holds for the rows below it", async () => {
+  const heading = 'name,Loop (m),Loop y (m),Tx turns,Turn-off time (us),time (s),voltage (V/Am2)';
+  const sounding = await read(`${heading}\nA,70,140,2,50,1e-4,2e-6\n,,,,,2e-4,1e-6`, 'a.csv');
+  expect(sounding.loop.sidesM).toEqual([70, 140]);
+  expectClose(
+    sounding.gates.map(({ voltage, rampS }) => [voltage, rampS]),
+    [
+      [1e-6, 5e-5],
+      [5e-7, 5e-5],
+    ],
+    1e-9,
+    0,
+  );
+  await expect(
+    read(`${heading.replace('Tx turns', 'Number of turns')}\nA,70,140,2,50,1e-4,2e-6`, 'a.csv'),
+  ).rejects.toThrow(/would be ignored/);
+});
+
+test.each([-3e-7, 99999])('one gate of %d costs only itself', async (bad) => {
+  const rows = Array.from({ length: 10 }, (_, i) => `${i + 1}e-4, ${i === 1 ? bad : 1e-6 / (i + 1) ** 2}, 3`);
+  expect(usableGates(await read(usf({}, `TIME, VOLTAGE, ERROR_BAR\n${rows.join('\n')}`)))).toHaveLength(9);
 });

@@ -4,6 +4,8 @@ import { MTLoaderAgent, readSurvey, saveSurvey } from 'mtflow';
 import path from 'node:path';
 import { layeredImpedance } from '../../../src/mt/layered/impedance';
 import { mergeSites } from '../../../src/mt/merging/survey';
+import { keepFrequencies } from '../../../src/mt/survey/station';
+import { parseValue } from '../../../src/plan/definition/settings';
 import { rotateTo, transformTensors } from '../../../src/mt/tensor/rotation';
 import { describeField, field } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
@@ -81,6 +83,42 @@ test("a noisy sounding that is the wider does not give the site its axes' errors
   expect(worstMiss(station)).toBeLessThan(0.05);
 });
 
+const within = (station, lowHz, highHz) => (_, i) => station.frequencies[i] > lowHz && station.frequencies[i] < highHz;
+
+test('a gap in the widest band is filled from another', () => {
+  const whole = sounding('S1_bb', 'bb');
+  const gapped = keepFrequencies(
+    whole,
+    [...whole.frequencies.keys()].filter((i) => !within(whole, 8, 80)(0, i)),
+  );
+  const [station] = mergeSites([gapped, sounding('S1_amt', 'amt')], 'auto').stations;
+  expect(station.frequencies.filter(within(station, 8, 80))).toHaveLength(7);
+  expect(worstMiss(station)).toBeLessThan(0.06);
+});
+
+test('a biased overlap with large errors moves no level, and is doubted', () => {
+  const bb = sounding('S1_bb', 'bb');
+  for (const i of bb.frequencies.keys()) {
+    if (bb.frequencies[i] < 2) continue;
+    for (const component of ['xx', 'xy', 'yx', 'yy']) {
+      bb.values[component][i] = bb.values[component][i].map((part) => 0.75 * part);
+      bb.errors[component][i] *= 50;
+    }
+  }
+  const { stations, sites } = mergeSites([bb, sounding('S1_amt', 'amt')], 'auto');
+  expect(sites[0].parts[1]).toMatchObject({ factors: { xy: 1, yx: 1 }, doubt: 'no_overlap' });
+  const ofAmt = [...stations[0].frequencies.keys()].filter((i) => stations[0].frequencies[i] > 5);
+  expect(worstMiss(keepFrequencies(stations[0], ofAmt))).toBeLessThan(0.06);
+});
+
+test('a reversed wire in the widest band is turned back by the other', () => {
+  const [station] = mergeSites(
+    [sounding('S1_bb', 'bb', { gains: [-1, 1] }), sounding('S1_amt', 'amt')],
+    'auto',
+  ).stations;
+  expect(worstMiss(station)).toBeLessThan(0.06);
+});
+
 describe('sites', () => {
   const line = (names, band, stepM, fromM = 0) => names.map((name, i) => sounding(name, band, { northM: fromM + i * stepM, seed: i + 1 })); // prettier-ignore
 
@@ -111,10 +149,15 @@ describe('sites', () => {
     ]);
   });
 
+  test('are named by what their soundings share', () => {
+    expect(namesAfter([sounding('15125A_imp', 'amt'), sounding('15125A_spe', 'bb')])).toEqual(['15125A']);
+    expect(namesAfter([sounding('18-021A', 'amt'), sounding('18-021U', 'bb')])).toEqual(['18-021']);
+  });
+
   test('are those that the user names, or none', () => {
     const survey = [sounding('S1a', 'amt'), sounding('S1b', 'bb'), sounding('X', 'lp', { northM: 900 })];
     expect(namesAfter(survey, 'none')).toEqual(['S1a', 'S1b', 'X']);
-    expect(namesAfter(survey, [['S1b', 'X']])).toEqual(['S1a', 'S1b']);
+    expect(namesAfter(survey, parseValue('[[S1b, X]]'))).toEqual(['S1a', 'S1b']);
     expect(() => namesAfter(survey, ['S1b', 'Y'])).toThrow(/'Y', which is no station/);
   });
 });
@@ -132,9 +175,10 @@ describe('the loader', () => {
   });
 
   test.each([
-    ['amt', { gains: [2, 1] }, 1, /Merged, though their resistivities were over twice apart/],
-    ['amt', { gains: [-1, 1] }, 1, /Merged, though their curves disagree/],
-    ['bb', { gains: [-1, 1], northM: 2 }, 2, /not merged, since their curves disagree/],
+    ['amt', { gains: [2, 1] }, 1, /Merged, though their resistivities are over twice apart/],
+    ['amt', { gains: [-1, 1] }, 1, /Merged, though one has a reversed wire/],
+    ['bb', { gains: [-1, 1], northM: 2 }, 2, /not merged, since one has a reversed wire/],
+    ['bb', { gains: [10, 10], northM: 2 }, 2, /not merged, since their resistivities/],
   ])('asks for a review of a second sounding in %s with %j', async (band, options, nStations, message) => {
     const { status, warnings, data } = await load([sounding('S1a', 'bb'), sounding('S1b', band, options)]);
     expect([status, data.nStations]).toEqual(['needs_review', nStations]);
@@ -146,6 +190,6 @@ describeField('real surveys', () => {
   test("willy-l18's three repeats disagree, and stay apart", async () => {
     const { data, warnings } = await new MTLoaderAgent().execute({ path: field('willy-l18') });
     expect(data.nStations).toBe(28);
-    expect(warnings[0].match(/18-02\d[A-Z]/g)).toHaveLength(6);
+    expect(warnings.join().match(/18-02\d[A-Z]/g)).toHaveLength(6);
   });
 });

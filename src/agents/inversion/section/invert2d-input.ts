@@ -4,7 +4,7 @@ import { lineInput, topography } from '../../decks/line-deck';
 import { inversion, listMatching, listOf } from '../../fields';
 import { skipAbsentStations } from '../../processing/absent-stations';
 import { knownFields } from '../known-ground';
-import { tem } from '../../sources/tem';
+import { temFolder } from '../../sources/tem';
 import { earth, metres, pointsLeftToRight, regions, resistivity } from './earth-input';
 import { shiftFactors } from './measured-shifts';
 import { threads } from './threads';
@@ -22,7 +22,7 @@ export const invert2dInput = lineInput.extend({
   errorFloorTipper: z.number().positive().default(0.02),
   freeStatics: z.boolean().default(true).describe('Find a static shift for each station and mode, with the model.'),
   shiftFactors,
-  tem,
+  tem: temFolder,
   skipAbsentStations,
   allowances: z
     .boolean()

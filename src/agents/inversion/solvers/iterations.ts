@@ -1,9 +1,11 @@
 /** The iterations of a built-in solver: on the soundings alone, and then with what the user knows of the ground. */
 import { DataError } from '../../../mt/data-error';
+import type { Finding } from '../../../mt/finding';
 import { resolvedBox } from '../../../mt/interpretation/resolved-region';
 import type { LinearisedIterate } from '../../../mt/inversion/linearised-search';
 import type { Problem } from '../../../mt/inversion/resampling';
-import { checked, isNothing, placeKnown } from '../../../mt/known/known';
+import { checked, isNothing, placeKnown, unfollowedLogs, without, type Known } from '../../../mt/known/known';
+import type { SeenModel } from '../../../mt/known/logs';
 import { constraintsOn } from '../../../mt/known/on-mesh';
 import { placesIn } from '../../../mt/known/places';
 import { allowedRmsOf } from '../../../mt/model/fit';
@@ -23,35 +25,43 @@ export interface Inverting<Plain extends Problem> {
   overlays: Overlays;
 }
 
-/** Undefined where nothing that is known bears on the model. */
-function constraintsFor<Plain extends Problem>(inverting: Inverting<Plain>, alone: Inversion, context: AgentContext) {
-  const { dimension, problem, overlays } = inverting;
-  if (overlays.boreholes.length + overlays.horizons.length === 0) return undefined;
-  const { known, verdicts } = checked(placeKnown(overlays, placesIn(alone)), {
-    log10RhoAt: ({ xM, yM }, depthM) => valueBelowGround(alone.model, xM, yM, depthM)!,
-    seenToM: resolvedBox(alone).depthM,
-  });
-  reportKnown(context, overlays, [verdicts]);
-  return isNothing(known) ? undefined : constraintsOn(dimension.cellCentres(problem), known, allowedRmsOf(alone.fit));
+interface Iterated<Plain extends Problem> {
+  running: Running<Plain>;
+  iterations: readonly LinearisedIterate[];
+  inversion: Inversion;
 }
 
+const seenModelOf = (inversion: Inversion): SeenModel => ({
+  log10RhoAt: ({ xM, yM }, depthM) => valueBelowGround(inversion.model, xM, yM, depthM)!,
+  seenToM: resolvedBox(inversion).depthM,
+});
+
 async function allIterations<Plain extends Problem>(
-  inverting: Inverting<Plain>,
+  { dimension, problem, start, overlays }: Inverting<Plain>,
   limits: SolverLimits,
   context: AgentContext,
-): Promise<{ running: Running<Plain>; iterations: readonly LinearisedIterate[] }> {
-  const { dimension, problem, start } = inverting;
-  const unconstrained = start(problem);
-  const { iterations, inversion } = await solve(builtInSolver(dimension), unconstrained, limits, context);
-  const constraints = constraintsFor(inverting, inversion, context);
-  if (!constraints) return { running: unconstrained, iterations };
+): Promise<Iterated<Plain> & { knownFindings?: Finding[] }> {
+  const running = start(problem);
+  const alone = { running, ...(await solve(builtInSolver(dimension), running, limits, context)) };
+  if (overlays.boreholes.length + overlays.horizons.length === 0) return alone;
 
-  const last = iterations.at(-1)!;
-  const running = start({ ...problem, constraints, start: last.unknowns }, finalSupportOf(last));
-  const solver = builtInSolver(dimension, `model ${last.iteration} with what is known`);
-  const further = (await solve(solver, running, limits, context)).iterations.slice(1);
-  const numberedOn = further.map((one) => ({ ...one, iteration: last.iteration + one.iteration }));
-  return { running, iterations: [...iterations, ...numberedOn] };
+  const last = alone.iterations.at(-1)!;
+  async function drawnTo(known: Known, what: string): Promise<Iterated<Plain>> {
+    if (isNothing(known)) return { ...alone, running: start(problem) };
+    const constraints = constraintsOn(dimension.cellCentres(problem), known, allowedRmsOf(alone.inversion.fit));
+    const constrained = start({ ...problem, constraints, start: last.unknowns }, finalSupportOf(last));
+    const solver = builtInSolver(dimension, `model ${last.iteration} with ${what}`);
+    const { iterations, inversion } = await solve(solver, constrained, limits, context);
+    const numberedOn = iterations.slice(1).map((one) => ({ ...one, iteration: last.iteration + one.iteration }));
+    return { running: constrained, inversion, iterations: [...alone.iterations, ...numberedOn] };
+  }
+
+  const first = checked(placeKnown(overlays, placesIn(alone.inversion)), seenModelOf(alone.inversion));
+  const tried = await drawnTo(first.known, 'what is known');
+  const logs = unfollowedLogs(first.known, seenModelOf(tried.inversion));
+  const { known, verdicts } = without(first, { logs });
+  const found = logs.length > 0 ? await drawnTo(known, 'what it can follow') : tried;
+  return { ...found, knownFindings: reportKnown(context, overlays, [verdicts]) };
 }
 
 /** Gives the iteration to deliver, which by default is the last. The simulation is left with its sensitivities. */
@@ -60,7 +70,7 @@ export async function iterate<Plain extends Problem>(
   options: SolverLimits & { deliverIteration?: number },
   context: AgentContext,
 ) {
-  const { running, iterations } = await allIterations(inverting, options, context);
+  const { running, iterations, knownFindings } = await allIterations(inverting, options, context);
   const { deliverIteration = iterations.length - 1 } = options;
   const delivered = iterations[deliverIteration];
   if (!delivered) {
@@ -73,5 +83,5 @@ export async function iterate<Plain extends Problem>(
   const centres = running.constraints && inverting.dimension.cellCentres(running);
   const logged = running.constraints?.logged.map(({ cell }) => centres![cell]!);
   await running.inverter.misfit.evaluate(delivered.unknowns);
-  return { running, iterations, delivered, found: { ...found, logged } };
+  return { running, iterations, delivered, found: { ...found, logged, knownFindings } };
 }

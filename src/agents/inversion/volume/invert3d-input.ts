@@ -6,7 +6,7 @@ import { knownFields } from '../known-ground';
 import { invert2dInput } from '../section/invert2d-input';
 import { latitudeAndLongitude } from '../section/earth-input';
 import { buriedEarth, prisms } from './earth-input';
-import { tem } from '../../sources/tem';
+import { temFolder } from '../../sources/tem';
 
 const modemFiles = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]);
 
@@ -23,7 +23,7 @@ export const invert3dInput = z.object({
   errorFloor: z.number().positive().max(1).default(0.02).describe('A fraction of √|Zxy Zyx|: 0.02 is 2 %.'),
   errorFloorTipper: z.number().positive().default(0.015),
   freeDistortion: z.boolean().default(true).describe('Find a real 2 × 2 matrix at each station, with the model.'),
-  tem,
+  tem: temFolder,
   allowances: z
     .boolean()
     .default(true)

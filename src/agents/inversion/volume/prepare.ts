@@ -11,7 +11,7 @@ import { isArtifact } from '../../../plan/results/artifact';
 import { componentsOf, seaOf, topographyOf } from '../../decks/array-fields';
 import { inAxes } from '../../../mt/tensor/rotation';
 import type { AgentContext } from '../../framework/context';
-import type { temShifts } from '../../sources/tem';
+import { temShifts } from '../../sources/tem';
 import { textsOf } from '../given-inversion';
 import type { Invert3DInput } from './invert3d-input';
 import { checkCells } from './threads';
@@ -56,7 +56,7 @@ export async function prepare(
   whole: Survey,
   settings: Settings,
   context: AgentContext,
-  measureShifts?: typeof temShifts,
+  { isEstimate = false } = {},
 ): Promise<{ layout: VolumeLayout; modelOptions: ModelOptions }> {
   const survey = limitToPeriods(whole, settings.periodRange);
   const modelOptions = await modelOptionsOf(settings, context);
@@ -69,6 +69,9 @@ export async function prepare(
     sea: settings.sea === undefined ? ('auto' as const) : seaOf(settings.sea),
   };
   const design = designVolume(survey, options, checkCells);
-  const measuredShifts = await measureShifts?.(survey, (station) => inAxes(station, design.sizes.rotationDeg), context);
+  // The shifts change no mesh, so an estimate does without them.
+  const measuredShifts = isEstimate
+    ? undefined
+    : await temShifts(survey, (station) => inAxes(station, design.sizes.rotationDeg), context);
   return { layout: layOutVolume(design, { ...settings, measuredShifts }), modelOptions };
 }

@@ -119,11 +119,16 @@ function reasonAt(frequency: number, zones: Zones): FlagReason | null {
 
 function flagsOf(zones: Zones): Flag[] {
   return zones.station.frequencies.flatMap((frequency, index) => {
-    const zone = reasonAt(frequency, zones);
-    if (!zone) return [];
-    const extent = zone === 'transition_zone' ? `; the transition reaches ${hertz(zones.transitionHz)}` : '';
-    const reason = zones.station.transmitter ? 'modelled_near_field' : zone;
-    return COMPONENTS.map((component): Flag => ({ index, component, reason, evidence: zones.evidence + extent }));
+    const reason = reasonAt(frequency, zones);
+    if (!reason) return [];
+    const extent = reason === 'transition_zone' ? `; the transition reaches ${hertz(zones.transitionHz)}` : '';
+    const flag = {
+      index,
+      reason,
+      evidence: zones.evidence + extent,
+      ...(zones.station.transmitter && { isModelled: true }),
+    };
+    return COMPONENTS.map((component): Flag => ({ ...flag, component }));
   });
 }
 

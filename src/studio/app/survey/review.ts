@@ -1,6 +1,6 @@
 /** A station as QC and the user's marks leave it. */
 import { checkStation, type CheckedStation, type CheckOptions } from '../../../mt/quality/check';
-import { valueKey, valuesOf, type Flag } from '../../../mt/quality/flag';
+import { isMasking, valueKey, valuesOf, type Flag } from '../../../mt/quality/flag';
 import { countValues } from '../../../mt/quality/scores/scores';
 import { hasData, type Component, type Station } from '../../../mt/survey/station';
 import { markAt, markKey, rulesOf, type Action, type Marks } from '../../shared/marks';
@@ -77,7 +77,7 @@ export class Review {
 
   masks(flag: Flag): boolean {
     const isMended = flag.reason === 'reversed_polarity' && this.checked.flipped;
-    return this.options.mask.includes(flag.reason) && !isMended;
+    return isMasking(flag, this.options.mask) && !isMended;
   }
 
   isMaskedByQc(value: Value): boolean {
