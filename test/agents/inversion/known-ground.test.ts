@@ -1,5 +1,7 @@
 import * as m from 'mtflow';
 import { mean } from 'd3-array';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { basinSurvey } from '../../support/basins.cjs';
 import { dataOf, fileWith } from '../../support/data';
 import { scratch } from '../../support/drive.cjs';
@@ -66,6 +68,23 @@ describe('a section over a conductor', () => {
     const held = await invert({ boreholes: logAt(stations[5].name, [[900, 200]]) });
     expect(held).toMatchObject({ status: 'needs_review', data: { rms: alone.data.rms } });
     expect(held.warnings).toMatch(/At odds with the soundings, and so not used: the log of DH1/);
+  });
+
+  test("an ensemble names the log that its members left, and a report's first page the one they followed", async () => {
+    const boreholes = logAt(stations[5].name, [[900, 200]]);
+    const members = [];
+    for (const member of [1, 2]) members.push((await invert({ boreholes, member })).data.inversion);
+    const { warnings } = await new m.EnsembleAgent().execute({ members });
+    expect(warnings.filter((warning) => /At odds with the soundings.*DH1/.test(warning))).toHaveLength(1);
+
+    const results = {
+      load: await new m.MTLoaderAgent().execute({ sites }),
+      invert: await new m.Invert2DAgent().execute({ sites, strike: 0, boreholes: logAt(stations[5].name, LOG) }),
+    };
+    const outputDir = scratch();
+    await dataOf(new m.ReportAgent(), { results, formats: ['md'], outputDir });
+    const [summary] = readFileSync(path.join(outputDir, 'report.md'), 'utf8').split('Cautions');
+    expect(summary).toContain('The model was drawn to DH1');
   });
 
   test('names a log that is far from the line, and stays as it was', async () => {
@@ -144,12 +163,35 @@ describe('layered earths over a basin', () => {
     expect(await modelsOf({ horizons, constrain: false })).toEqual(alone);
   });
 
+  async function sampled(input) {
+    const { data, warnings } = await new m.Bayes1DAgent().execute({ sites, shiftSigma: 0.25, ...input });
+    const { depths } = await dataOf(new m.HorizonAgent(), { posterior: data.posterior });
+    return { depths, own: depths.find(({ station }) => station === name), warnings: warnings.join('\n') };
+  }
+
+  test('a log with its basement far too shallow is named, and moves no depth', async () => {
+    const coverOhmM = ohmMAt(await modelsOf({}), floorM / 4);
+    const boreholes = logAt(name, [[floorM / 4, coverOhmM], [1.5 * floorM, 2000]]); // prettier-ignore
+    const smooth = await new m.Occam1DAgent().execute({ sites, boreholes });
+    expect(smooth.warnings.join('\n')).toMatch(/At odds with the soundings.*DH1/);
+    const wrong = await sampled({ boreholes });
+    expect(wrong.warnings).toMatch(/At odds with the soundings.*DH1/);
+    expect(wrong.depths).toEqual((await sampled({})).depths);
+  });
+
+  test('a horizon where the soundings show no boundary is named', async () => {
+    const { warnings, own } = await sampled({ horizons: horizonAt([[name, 0.4 * floorM]]) });
+    expect(warnings).toMatch(/show no boundary there: Top/);
+    expect(own.p95M).toBeGreaterThan(floorM);
+  });
+
+  test('a horizon above the ground is refused', async () => {
+    const horizons = fileWith('tops.csv', `horizon,station,elevation\nTop,${name},900`);
+    const { error } = await new m.Occam1DAgent().execute({ sites, horizons });
+    expect(error).toMatch(/above the ground/);
+  });
+
   test('a log narrows the sampled depth and finds the shift, and a wrong one is named', async () => {
-    async function sampled(input) {
-      const { data, warnings } = await new m.Bayes1DAgent().execute({ sites, shiftSigma: 0.25, ...input });
-      const { depths } = await dataOf(new m.HorizonAgent(), { posterior: data.posterior });
-      return { depths, own: depths.find(({ station }) => station === name), warnings: warnings.join('\n') };
-    }
     const coverOhmM = ohmMAt(await modelsOf({}), floorM / 4);
     const alone = await sampled({});
     const held = await sampled({ boreholes: logAt(name, [[floorM, coverOhmM], [1.5 * floorM, 2000]]) }); // prettier-ignore
