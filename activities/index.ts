@@ -3,8 +3,9 @@ import { FAILURE, type RunEnding, type RunSettings, type StepRequest } from '../
 import type { RunPointer } from '../src/plan/protocol/requests';
 import type { GroupTask, LaneRequest } from '../src/plan/protocol/spreading';
 import type { StepRecord } from '../src/plan/resume/reuse';
-import { beginAssist, chooseAction } from './assistant';
+import { chooseAction } from './assistant';
 import { begin } from './begin/begin';
+import { beginAssist } from './begin/begin-assist';
 import { beginBatch } from './begin/begin-batch';
 import { beginSweep } from './begin/begin-sweep';
 import type { Environment } from './environment';
@@ -43,7 +44,7 @@ export function createActivities(env: Environment) {
     solveGroup: (task: GroupTask) => withHeartbeats(() => env.lanes.solve(task), env.backupHeartbeats),
     chooseAction: (settings: RunSettings, situation: Situation) =>
       withHeartbeats(
-        ({ signal }) => duringTheRun(() => chooseAction(settings, situation, env, signal)),
+        (hooks) => duringTheRun(() => chooseAction(settings, situation, env, hooks)),
         env.backupHeartbeats,
       ),
     hasAdvanced: (activityId: string) => duringTheRun(() => hasAdvanced(activityId, env.store)),

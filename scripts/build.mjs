@@ -30,6 +30,7 @@ const external = [
   '@resvg/resvg-js',
   'esbuild',
   'fontkit',
+  'jiti',
   'open',
   'pdfmake',
   'piscina',

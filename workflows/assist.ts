@@ -1,7 +1,11 @@
-import { MAX_PARTS } from '../src/plan/assistant/rules';
-import type { Plan, PlanInput } from '../src/plan/definition/schema';
+import { isOneTask, type Assignment } from '../src/plan/assistant/assignment';
+import { MAX_TASKS } from '../src/plan/assistant/routing';
+import { fieldsOf } from '../src/plan/assistant/skills';
+import { referenceTo } from '../src/plan/definition/references';
+import type { PlanInput } from '../src/plan/definition/schema';
 import type { AssistRequest } from '../src/plan/protocol/requests';
 import { summaryOf, type RunOutcome } from '../src/plan/results/policy';
+import type { Preview } from '../src/plan/results/preview';
 import { addCosts, type AgentResult } from '../src/plan/results/result';
 import { AssistantLoop, type LoopEnd } from './assistant-loop';
 import { bookkeeping } from './run/activities';
@@ -20,54 +24,84 @@ function repeatablePlan({ run: { plan }, approvedChanges }: Execution): PlanInpu
   return { version: 1, name: plan.name, config: Object.fromEntries(config), steps };
 }
 
-/** The steps' result, with what the decisions cost and how the loop ended. */
-function withLoop(result: RunOutcome, plan: Plan, loop: AssistantLoop, end: LoopEnd): RunOutcome {
-  const decisionCosts = loop.decisions.map((decision) => decision.costEstimateUsd);
+function replacementWarnings({ replacedSteps }: AssistantLoop): string[] {
+  if (replacedSteps.length === 0) return [];
+  const names = replacedSteps.join(', ');
+  return [
+    `The folders of ${names} hold results from before a change. They are kept to compare with, and are no part of the result.`,
+  ];
+}
+
+/** The steps' result, with the model's reasons, what its decisions cost, and how the loop ended. */
+function withLoop(
+  result: RunOutcome,
+  assignment: Assignment,
+  execution: Execution,
+  loop: AssistantLoop,
+  end: LoopEnd,
+): RunOutcome {
+  const { run, readingCostUsd = 0, warnings = [] } = assignment;
+  const replaced = loop.replacedSteps.flatMap((name) => execution.results[name] ?? []);
+  const costs = [result, ...replaced, ...loop.decisions].map(({ costEstimateUsd }) => costEstimateUsd);
+  const steps = Object.entries(result.data).map(
+    ([name, step]) => [name, { ...step, why: execution.controls.stepNamed(name)?.why }] as const,
+  );
   const merged: RunOutcome = {
     ...result,
-    warnings: [...result.warnings, ...loop.warnings],
-    costEstimateUsd: addCosts([result.costEstimateUsd, ...decisionCosts]),
+    data: Object.fromEntries(steps),
+    warnings: [...warnings, ...result.warnings, ...loop.warnings, ...replacementWarnings(loop)],
+    costEstimateUsd: addCosts([readingCostUsd, ...costs]),
   };
   const ending = end.finished ? 'complete' : 'incomplete';
   // No tool's failure ends the run, so only the journal's can have.
-  merged.summary = summaryOf(plan, result.status === 'failed' ? "aborted at step 'assistant'" : ending, merged);
+  merged.summary = summaryOf(run.plan, result.status === 'failed' ? "aborted at step 'assistant'" : ending, merged);
   if (!end.finished) {
     const lastFailure = loop.observations('failed').at(-1);
     const errorFixHint = lastFailure?.hint ?? 'assistant/report.md says what was done and what is still ahead.';
     return { ...merged, status: 'failed', error: `Incomplete: ${end.reason}`, errorFixHint };
   }
-  const hadRejections = loop.observations('rejected').length > 0;
-  return hadRejections && result.status === 'success' ? { ...merged, status: 'needs_review' } : merged;
+  const hasDoubts = loop.observations('rejected').length > 0 || warnings.length > 0;
+  return hasDoubts && result.status === 'success' ? { ...merged, status: 'needs_review' } : merged;
+}
+
+function writeJournal({ request, profile }: Assignment, execution: Execution, loop: AssistantLoop, end: LoopEnd) {
+  const fields = fieldsOf(profile.skills);
+  const options = {
+    request,
+    profile: profile.name,
+    complete: end.finished,
+    ending: end.reason,
+    routeAhead: loop.routeAhead,
+    turns: loop.turns,
+    plan: repeatablePlan(execution),
+    fields,
+  };
+  const input = fields.length > 0 ? { results: referenceTo('steps') } : {};
+  return execution.runOwnStep({ name: 'assistant', agent: 'AssistantJournalAgent', input, options });
 }
 
 /** The assistant: a model, or with no key the profile's route, chooses one agent at a time. */
-export async function assist(request: AssistRequest): Promise<AgentResult> {
+export async function assist(request: AssistRequest): Promise<AgentResult | Preview> {
   const controls = new RunControls();
-  const assignment = await failIfRefused(bookkeeping.beginAssist(request));
-  const { run, parts } = assignment;
-  if (parts.length > 0) {
-    const children = parts.map((part): ChildRun => ({ ...part, type: 'assist' }));
-    return runSurveys(run, controls, children, MAX_PARTS);
+  const checked = await failIfRefused(bookkeeping.beginAssist(request));
+  if (!isOneTask(checked)) {
+    const children = checked.parts.map((part): ChildRun => ({ ...part, type: 'assist' }));
+    return runSurveys(checked, controls, children, MAX_TASKS);
   }
 
+  const assignment = checked;
+  const { run } = assignment;
   controls.open(run);
+  if (run.dryRun && assignment.changes) return run.preview;
+
   const execution = new Execution(run, controls);
   const loop = new AssistantLoop(assignment, execution);
   let end: LoopEnd = { finished: false, reason: '' };
 
   async function work(): Promise<void> {
     end = await loop.run();
-    const options = {
-      request: assignment.request,
-      profile: assignment.profile.name,
-      complete: end.finished,
-      ending: end.reason,
-      routeAhead: loop.routeAhead,
-      turns: loop.turns,
-      plan: repeatablePlan(execution),
-    };
-    await execution.runOwnStep({ name: 'assistant', agent: 'AssistantJournalAgent', options });
+    await writeJournal(assignment, execution, loop, end);
   }
 
-  return execution.complete(work, (result) => withLoop(result, run.plan, loop, end));
+  return execution.complete(work, (result) => withLoop(result, assignment, execution, loop, end));
 }

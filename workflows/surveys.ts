@@ -1,27 +1,37 @@
 /** A parent run with one child a survey, and a summary of them all. */
+import { patched } from '@temporalio/workflow';
+import type { Split } from '../src/plan/assistant/assignment';
 import { namesOf } from '../src/plan/definition/schema';
-import type { Run, SurveyOutcome } from '../src/plan/protocol/messages';
+import type { SurveyOutcome } from '../src/plan/protocol/messages';
 import { outcomeOf, withChildren } from '../src/plan/results/child-result';
 import type { RunOutcome } from '../src/plan/results/policy';
+import type { Preview } from '../src/plan/results/preview';
 import type { AgentResult } from '../src/plan/results/result';
 import { runChildren, type ChildRun } from './run/children';
 import type { RunControls } from './run/controls';
 import { Execution } from './run/execution';
 
-function withSurveys(result: RunOutcome, name: string, surveys: readonly SurveyOutcome[]): RunOutcome {
+type Parent = Omit<Split, 'parts'>;
+
+function withSurveys(result: RunOutcome, parent: Parent, surveys: readonly SurveyOutcome[]): RunOutcome {
+  const { run, readingCostUsd = 0, warnings = [] } = parent;
   if (!result.data.summary || result.status === 'failed') return result;
   const outcomes = surveys.map((outcome) => ({ ...outcome, name: outcome.survey }));
-  const costs = surveys.map(({ costEstimateUsd }) => costEstimateUsd);
-  return withChildren(result, { name, summary: result.data.summary.summary, children: 'surveys', outcomes, costs });
+  const costs = [readingCostUsd, ...surveys.map(({ costEstimateUsd }) => costEstimateUsd)];
+  const ended = { name: run.plan.name, summary: result.data.summary.summary, children: 'surveys', outcomes, costs };
+  return withChildren({ ...result, warnings: [...warnings, ...result.warnings] }, ended);
 }
 
-export function runSurveys(
-  run: Run,
+export async function runSurveys(
+  parent: Parent,
   controls: RunControls,
   surveys: readonly ChildRun[],
   concurrency: number,
-): Promise<AgentResult> {
+): Promise<AgentResult | Preview> {
+  const { run } = parent;
   controls.open(run, namesOf(surveys));
+  if (run.dryRun && patched('dry-runs-start-no-children')) return run.preview;
+
   const execution = new Execution(run, controls);
   const title = run.plan.name;
   let outcomes: SurveyOutcome[] = [];
@@ -34,5 +44,5 @@ export function runSurveys(
     await execution.runOwnStep({ name: 'summary', agent: 'BatchSummaryAgent', options });
   }
 
-  return execution.complete(work, (result) => withSurveys(result, title, outcomes));
+  return execution.complete(work, (result) => withSurveys(result, parent, outcomes));
 }

@@ -1,9 +1,14 @@
 import type { Plan } from '../../src/plan/definition/schema';
 import { PlanError } from '../../src/plan/plan-error';
-import type { Batch } from '../../src/plan/protocol/messages';
+import { configOfSurvey, type Batch } from '../../src/plan/protocol/messages';
+import { childId } from '../../src/plan/protocol/naming';
 import { asChildRequest, batchRequestSchema, parseRequest, type RunRequest } from '../../src/plan/protocol/requests';
+import { batchPreviewOf } from '../../src/plan/results/batch-preview';
+import { previewOf, previewOfSteps, type PreviewStep } from '../../src/plan/results/preview';
+import { mapBounded } from '../../src/store/concurrency';
 import type { Environment } from '../environment';
-import { planOf, checkRoomForChildren } from './begin';
+import { latestRunOf, thisRun } from '../runs';
+import { begin, checkRoomForChildren, planOf, PREVIEWS_AT_ONCE } from './begin';
 import { openRun } from './open-run';
 import { checkReady } from './readiness';
 
@@ -16,6 +21,16 @@ function checkSurveys(surveys: Batch['surveys'], child: RunRequest): void {
     throw new PlanError('Two surveys of the batch have one name.', 'Give each its own.');
   }
   checkRoomForChildren({ ...child, uploads: undefined }, surveys.length, 'surveys');
+}
+
+/** Each survey's own preview. */
+function predict(batch: Batch, parentId: string, env: Environment): Promise<PreviewStep[][]> {
+  async function stepsOf(survey: Batch['surveys'][number]): Promise<PreviewStep[]> {
+    const previousRun = await latestRunOf(childId(parentId, survey.name));
+    const { preview } = await begin({ ...batch.child, config: configOfSurvey(batch, survey), previousRun }, env);
+    return preview.data.steps;
+  }
+  return mapBounded(batch.surveys, stepsOf, PREVIEWS_AT_ONCE);
 }
 
 export async function beginBatch(given: unknown, env: Environment): Promise<Batch> {
@@ -42,5 +57,14 @@ export async function beginBatch(given: unknown, env: Environment): Promise<Batc
     },
     env,
   );
-  return { run, child: { ...child, budgetId: run.settings.budgetId }, surveys, concurrency };
+  const batch = { run, child: { ...child, budgetId: run.settings.budgetId }, surveys, concurrency };
+  const foresees = request.dryRun && (request.resume || request.force.length > 0);
+  // A preview has a workflow id of its own.
+  const predictions = foresees ? await predict(batch, (request.previousRun ?? thisRun()).workflowId, env) : undefined;
+  const { data } = previewOf(childPlan, (step) => env.registry.modelUseOf(childPlan.name, step, request.llm).label);
+  // A run's status lists its surveys, and its history has no room for them once more.
+  const preview = request.dryRun
+    ? batchPreviewOf(plan.name, surveys, data, predictions)
+    : previewOfSteps(plan.name, data);
+  return { ...batch, run: { ...run, preview } };
 }

@@ -1,5 +1,4 @@
 import { resolvePlan } from '../../src/plan/definition/catalogue';
-import { checkStepName } from '../../src/plan/definition/check';
 import { namesOf, type Plan, type Step } from '../../src/plan/definition/schema';
 import type { RunSettings, Sweep } from '../../src/plan/protocol/messages';
 import { childId } from '../../src/plan/protocol/naming';
@@ -16,18 +15,15 @@ import { requestFor, layOutSweep, type SweepLayout } from '../../src/plan/sweep/
 import { sweepPreviewOf, type Predictions } from '../../src/plan/sweep/preview';
 import { mapBounded } from '../../src/store/concurrency';
 import type { Environment } from '../environment';
-import { stepOfProduct } from '../output/acceptance';
+import { checkAcceptedSteps } from '../output/acceptance';
 import { checkPlanRules } from '../registry/input-rules';
 import { latestRunOf, thisRun } from '../runs';
-import { begin, checkRoomForChildren } from './begin';
+import { begin, checkRoomForChildren, PREVIEWS_AT_ONCE } from './begin';
 import { openRun } from './open-run';
 import { checkReady } from './readiness';
 
 /** These are for the variants' runs. */
 const OWN_RUN = { approve: false, acceptance: [], llm: false, shared: undefined };
-
-/** Each preview reads the whole survey. */
-const PREVIEWS_AT_ONCE = 4;
 
 const runsIn = ({ shared, variants }: SweepLayout) => [...shared, ...variants];
 
@@ -88,7 +84,7 @@ export async function beginSweep(given: unknown, env: Environment): Promise<Swee
     { lenientConfig: registry.isScript(written.name) },
   );
   const first = plans[0]!;
-  for (const product of request.acceptance) checkStepName(stepOfProduct(product), first, `deliver '${product}'`);
+  checkAcceptedSteps(request.acceptance, first);
 
   const name = `${first.name} sweep`;
   const { outputDir } = first.config;
@@ -110,6 +106,6 @@ export async function beginSweep(given: unknown, env: Environment): Promise<Swee
   const earlier = resume ? await earlierRuns(layout, parentId) : {};
   const sweep = { layout, child: { ...common, budgetId: run.settings.budgetId }, earlier, concurrency };
   const predictions = resume && request.dryRun ? await predict(sweep, env) : undefined;
-  const { steps } = previewOf(first, (step) => registry.modelUseOf(first.name, step, request.llm).label).data;
-  return { ...sweep, run: { ...run, preview: sweepPreviewOf(name, layout, steps, predictions) } };
+  const { data } = previewOf(first, (step) => registry.modelUseOf(first.name, step, request.llm).label);
+  return { ...sweep, run: { ...run, preview: sweepPreviewOf(name, layout, data, predictions) } };
 }

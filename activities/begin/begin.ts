@@ -10,7 +10,7 @@ import {
   type RunRequest,
 } from '../../src/plan/protocol/requests';
 import type { Environment } from '../environment';
-import { stepOfProduct } from '../output/acceptance';
+import { checkAcceptedSteps } from '../output/acceptance';
 import { openRun } from './open-run';
 import { checkReady } from './readiness';
 
@@ -20,7 +20,7 @@ export function planOf(request: ParsedRunRequest, { registry }: Environment): Pl
   const plan = checkedPlan({ ...request, plan: written }, registry.catalogueFor(written.name), {
     lenientConfig: registry.isScript(written.name),
   });
-  for (const product of request.acceptance) checkStepName(stepOfProduct(product), plan, `deliver '${product}'`);
+  checkAcceptedSteps(request.acceptance, plan);
   const { only } = request;
   if (!only) return plan;
   for (const name of only) checkStepName(name, plan, 'run');
@@ -33,6 +33,9 @@ export async function begin(given: unknown, env: Environment): Promise<Run> {
   const check = (settings: RunSettings) => checkReady(plan, settings, env);
   return openRun({ request, plan, stepNames: namesOf(plan.steps), checkReady: check }, env);
 }
+
+/** Of child runs. Each preview reads the whole survey. */
+export const PREVIEWS_AT_ONCE = 4;
 
 /** Every child's request is in the parent's history, which may hold 50 MB. */
 const MAX_REQUEST_BYTES = 20e6;

@@ -1,4 +1,6 @@
 /** The products without which a run has failed: `STEP`, `STEP.KEY` or `STEP/FILE`. */
+import { checkStepName } from '../../src/plan/definition/check';
+import type { Plan } from '../../src/plan/definition/schema';
 import { isRecord } from '../../src/plan/results/artifact';
 import type { Provenance } from '../../src/plan/results/provenance';
 import type { AgentResult } from '../../src/plan/results/result';
@@ -6,7 +8,11 @@ import type { StepRecord } from '../../src/plan/resume/reuse';
 import { hydrate } from '../../src/store/artifacts/offload';
 import type { Store } from '../../src/store/artifacts/store';
 
-export const stepOfProduct = (product: string): string => product.split(/[./]/)[0]!;
+const stepOfProduct = (product: string): string => product.split(/[./]/)[0]!;
+
+export function checkAcceptedSteps(products: readonly string[], plan: Plan): void {
+  for (const product of products) checkStepName(stepOfProduct(product), plan, `deliver '${product}'`);
+}
 
 async function hasFile({ provenance }: AgentResult, fileName: string, store: Store): Promise<boolean> {
   if (!provenance) return false;

@@ -29,9 +29,11 @@ export async function finish(ending: RunEnding, env: Environment): Promise<Endin
   const changes = await checkAcceptance(ending, env);
   const reply: EndingReply = { ...changes, warnings: [] };
   if (ending.isChild) {
-    const results = Object.fromEntries(records.map(({ step, result }) => [step, result]));
+    // An assistant's plan lacks the steps that it replaced.
+    const standing = records.filter(({ step }) => stepNames.includes(step));
+    const results = Object.fromEntries(standing.map(({ step, result }) => [step, result]));
     reply.stepResults = await env.store.putJson(results, 'json');
-    reply.stepRecords = await env.store.putJson(latestRecords(records), 'records');
+    reply.stepRecords = await env.store.putJson(latestRecords(standing), 'records');
   }
 
   const output = await openOutput(settings, env);

@@ -44,6 +44,15 @@ const FILE_PATH = /^[./\\]|^[a-z]:|\.[cm]?[jt]s$/i;
 // eslint-disable-next-line @typescript-eslint/no-implied-eval
 const importModule = new Function('url', 'return import(url)') as (url: string) => Promise<Module>;
 
+const TYPESCRIPT_FILE = /\.[cm]?ts$/i;
+
+async function load(file: string): Promise<Module> {
+  if (!TYPESCRIPT_FILE.test(file)) return importModule(pathToFileURL(file).href);
+  const { createJiti } = await import('jiti');
+  // Its cache of compiled code would be in a folder that all users share.
+  return createJiti(file, { fsCache: false, interopDefault: false }).import<Module>(file);
+}
+
 function fileOf(source: string): string {
   const { resolve } = createRequire(path.resolve('package.json'));
   return resolve(FILE_PATH.test(source) ? path.resolve(source) : source);
@@ -95,7 +104,7 @@ function contentOf(module: Module): Omit<LoadedPlugin, 'source' | 'files'> {
 export async function loadPlugin(source: string): Promise<LoadedPlugin> {
   try {
     const file = fileOf(source);
-    return { source, files: [file], ...contentOf(await importModule(pathToFileURL(file).href)) };
+    return { source, files: [file], ...contentOf(await load(file)) };
   } catch (cause) {
     const [firstLine] = messageOf(cause).split('\n');
     const error = `${firstLine} ${hintOf(cause) ?? ''}`.trim();

@@ -31,7 +31,7 @@ export class Registry {
   /** The outside solvers that it can run. */
   readonly programs = outsidePrograms();
   readonly codeHashes: CodeHashes;
-  private readonly profiles: AssistantProfile[];
+  readonly profiles: AssistantProfile[];
   private readonly agents = new Map(builtInAgents);
   private readonly descriptions: Map<string, AgentDescription>;
   private readonly customCode = new Map<BaseAgent, AgentCode>();

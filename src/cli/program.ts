@@ -82,7 +82,7 @@ function addSurveyCommands(add: AddCommand): void {
     'run a plan on each of many surveys',
     () => import('./commands/start/batch'),
   );
-  withRunFlags(batch)
+  withRunFlags(batch.option(...DRY_RUN_FLAG))
     .option('--lines', 'find the separate lines in one survey, and run the plan on each')
     .option('--concurrency <n>', 'surveys at a time (default: 4)', nonNegative);
 
@@ -124,18 +124,20 @@ function addSurveyCommands(add: AddCommand): void {
     .option('--set <key=value>', 'set an input of the report, as in report.formats=pdf (repeatable)', repeated)
     .option(...JSON_FLAG);
 
+  const changes = new Option('--changes <what>', 'when the assistant would leave its route (default: ask)');
   const ask = add(
     'ask <request>',
     'turn plain words into a plan, show it and run it',
     () => import('./commands/start/ask'),
   );
   withRunFlags(ask.option(...DRY_RUN_FLAG))
-    .option('--yes', 'run the plan without asking')
+    .option('--yes', 'ask nothing: run the plan, and allow the changes that an assistant proposes')
     .option('--save-plan <file>', 'save the plan as YAML')
     .option('--agent', 'let the assistant choose one step at a time')
-    .option('--profile <name>', 'the assistant to use')
+    .option('--profile <name>', 'the assistant to use (default: the one whose description fits)')
     .option('--skill <file>', 'Markdown guidance for the assistant (repeatable)', repeated)
-    .option('--max-calls <n>', "the assistant's tool calls (default: 8)", nonNegative)
+    .option('--max-calls <n>', "the assistant's tool calls (default: three times its route)", nonNegative)
+    .addOption(changes.choices(['ask', 'allow', 'refuse']))
     .option('--max-recoveries <n>', 'the failures that the assistant may recover from (default: 1)', nonNegative);
 }
 
@@ -207,6 +209,7 @@ function addServiceCommands(add: AddCommand): void {
     .option('--out <dir>', 'where the edits and runs go (default: mtflow-out/studio/SURVEY)')
     .option('--port <number>', 'the port on 127.0.0.1 (default: 7380, or else any that is free)', nonNegative)
     .option('--no-open', 'do not open a browser')
+    .option(...PLUGIN_FLAG)
     .option(...JSON_FLAG);
 
   add('up', 'run the embedded server, a worker and the Web UI in the foreground', () => import('./commands/service/up'))

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Booking, hasLimit, type Budget } from './budget';
-import { askClaude, ServiceError, tokenLimit, type Query, type Reply } from './claude';
+import { askClaude, ServiceError, tokenLimit, type Listening, type Query, type Reply } from './claude';
 import { costUsd, priceOf, type Usage } from './prices';
 import type { LlmSettings } from './settings';
 
@@ -29,10 +29,13 @@ const INCOMPLETE_REPLIES: Record<string, string> = {
 const MIN_BYTES_PER_TOKEN = 2;
 /** Tool definitions add a few hundred tokens of their own. */
 const TOOL_OVERHEAD_TOKENS = 500;
+/** The service shrinks a picture that would take more. */
+const MAX_IMAGE_TOKENS = 5000;
 
-function maxUsage(query: Query, model: string): Usage {
+function maxUsage({ images = [], ...query }: Query, model: string): Usage {
+  const textTokens = Buffer.byteLength(JSON.stringify(query)) / MIN_BYTES_PER_TOKEN;
   return {
-    input_tokens: Buffer.byteLength(JSON.stringify(query)) / MIN_BYTES_PER_TOKEN + TOOL_OVERHEAD_TOKENS,
+    input_tokens: textTokens + TOOL_OVERHEAD_TOKENS + MAX_IMAGE_TOKENS * images.length,
     output_tokens: tokenLimit(model, query.maxTokens),
   };
 }
@@ -57,12 +60,12 @@ export class Account {
   }
 
   /** Null at once without a key; null with a warning when the service gives no whole answer. Other faults are thrown. */
-  async query(query: Query): Promise<Reply | null> {
+  async query(query: Query, onPartial?: Listening['onPartial']): Promise<Reply | null> {
     this.wasAsked = true;
     const { apiKey } = this.settings;
     if (!apiKey) return null;
     const noteName = this.nextNoteName(query);
-    const answer = (await this.keptReply(noteName)) ?? (await this.ask(query, apiKey, noteName));
+    const answer = (await this.keptReply(noteName)) ?? (await this.ask(query, apiKey, noteName, onPartial));
     if ('cause' in answer) return this.giveUp(answer.cause);
     if (answer.budgetId === this.budgetId) this.addCost(answer.costUsd);
     const problem = INCOMPLETE_REPLIES[answer.reply.stopReason];
@@ -88,7 +91,12 @@ export class Account {
     return this.budget.reuseEarlier && isWhole ? kept : null;
   }
 
-  private async ask(query: Query, apiKey: string, noteName: string): Promise<PaidReply | NoReply> {
+  private async ask(
+    query: Query,
+    apiKey: string,
+    noteName: string,
+    onPartial: Listening['onPartial'],
+  ): Promise<PaidReply | NoReply> {
     const { model, prices } = this.settings;
     const price = priceOf(model, prices);
     const booking = hasLimit(this.budget) ? new Booking(this.budget) : undefined;
@@ -103,7 +111,7 @@ export class Account {
     }
     let reply: Reply;
     try {
-      reply = await askClaude(query, { apiKey, model }, this.signal);
+      reply = await askClaude(query, { apiKey, model }, { signal: this.signal, onPartial });
     } catch (error) {
       await booking?.cancel();
       if (error instanceof ServiceError) return { cause: error.message };

@@ -11,6 +11,8 @@ export interface Tool {
 export interface Query {
   prompt: string;
   system?: string;
+  /** PNG pictures in base 64, which come before the prompt. */
+  images?: string[];
   /** For the reply itself. A model that thinks first gets room for that as well. */
   maxTokens?: number;
   tools?: Tool[];
@@ -23,6 +25,20 @@ export interface Reply {
   toolCalls: { name: string; input: unknown }[];
   stopReason: string;
   usage: Usage;
+}
+
+/** A reply that is still coming. */
+export interface PartialReply {
+  /** Its thinking and its text. */
+  text: string;
+  /** The start of the JSON of a tool's input. */
+  toolInput: string;
+}
+
+export interface Listening {
+  signal?: AbortSignal;
+  /** With this the reply is streamed. A retry starts it from nothing. */
+  onPartial?: (reply: PartialReply) => void;
 }
 
 /** The service gave no usable reply. Any other error is a fault of ours. */
@@ -76,12 +92,20 @@ function waitAfter(error: unknown, backoffMs: number | undefined): number | null
   return askedMs >= 0 ? askedMs : backoffMs;
 }
 
+function contentOf({ prompt, images = [] }: Query): Anthropic.MessageParam['content'] {
+  if (images.length === 0) return prompt;
+  const pictures = images.map((data): Anthropic.ImageBlockParam => {
+    return { type: 'image', source: { type: 'base64', media_type: 'image/png', data } };
+  });
+  return [...pictures, { type: 'text', text: prompt }];
+}
+
 function requestFor(query: Query, model: string): Anthropic.MessageCreateParamsNonStreaming {
   const request: Anthropic.MessageCreateParamsNonStreaming = {
     model,
     max_tokens: tokenLimit(model, query.maxTokens),
     system: query.system,
-    messages: [{ role: 'user', content: query.prompt }],
+    messages: [{ role: 'user', content: contentOf(query) }],
   };
   if (query.tools) {
     request.tools = query.tools.map(({ name, description, inputSchema }) => ({
@@ -95,20 +119,42 @@ function requestFor(query: Query, model: string): Anthropic.MessageCreateParamsN
   return request;
 }
 
+/** The SDK's timeout ends once a stream has begun, so a stream has one of its own. */
+async function streamed(
+  client: Anthropic,
+  request: Anthropic.MessageCreateParamsNonStreaming,
+  { signal, onPartial }: Listening,
+): Promise<Anthropic.Message> {
+  const deadline = AbortSignal.timeout(client.timeout);
+  const stream = client.messages.stream(request, { signal: signal ? AbortSignal.any([signal, deadline]) : deadline });
+  const partial = { text: '', toolInput: '' };
+  const appendTo = (part: keyof PartialReply) => (delta: string) => {
+    partial[part] += delta;
+    onPartial?.(partial);
+  };
+  stream.on('thinking', appendTo('text')).on('text', appendTo('text')).on('inputJson', appendTo('toolInput'));
+  stream.on('contentBlock', () => appendTo('text')('\n'));
+  return stream.finalMessage();
+}
+
 /** One call to the Messages API. This is the only layer that retries: the SDK's own retries are off. */
 export async function askClaude(
   query: Query,
   { apiKey, model }: { apiKey: string; model: string },
-  signal?: AbortSignal,
+  { signal, onPartial }: Listening = {},
 ): Promise<Reply> {
   const { default: Client } = await import('@anthropic-ai/sdk');
   const request = requestFor(query, model);
   const timeout = Math.max(MIN_TIMEOUT_MS, Math.ceil(MS_PER_TOKEN * request.max_tokens));
   const client = new Client({ apiKey, authToken: null, maxRetries: 0, timeout, logLevel: 'off' });
   const withoutKey = (text: string) => text.replaceAll(apiKey, '[key]');
+  const passOn = ({ text, toolInput }: PartialReply) =>
+    onPartial?.({ text: withoutKey(text), toolInput: withoutKey(toolInput) });
+  const send = () =>
+    onPartial ? streamed(client, request, { signal, onPartial: passOn }) : client.messages.create(request, { signal });
   for (let attempt = 0; ; attempt++) {
     try {
-      const reply = replyOf(await client.messages.create(request, { signal }));
+      const reply = replyOf(await send());
       return JSON.parse(withoutKey(JSON.stringify(reply))) as Reply;
     } catch (error) {
       signal?.throwIfAborted();

@@ -30,3 +30,13 @@ export function extractJson(reply: string | null): unknown {
   }
   return null;
 }
+
+const UNSUPPORTED_KEYWORDS = ['$schema', 'exclusiveMinimum', 'minItems', 'maxItems'];
+
+/** Structured output takes no numeric or length bounds; the reply is checked against them afterwards. */
+export function withoutBounds(schema: unknown): Record<string, unknown> {
+  const json = JSON.stringify(schema, (key, value: unknown) =>
+    UNSUPPORTED_KEYWORDS.includes(key) ? undefined : value,
+  );
+  return JSON.parse(json) as Record<string, unknown>;
+}

@@ -48,7 +48,7 @@ export function taskQueueOf(step: Step, { solverAgents = [] }: RunSettings): str
 /** The activities as one step calls them. `call` tells its several calls apart. */
 export function activitiesFor(
   step: Pick<Step, 'name' | 'agent' | 'retry' | 'timeout' | 'taskQueue'>,
-  { heartbeatTimeoutMs = QUICK_HEARTBEATS.timeoutMs }: RunSettings,
+  { heartbeatTimeoutMs = QUICK_HEARTBEATS.timeoutMs }: Pick<RunSettings, 'heartbeatTimeoutMs'>,
   call?: string | number,
 ) {
   return proxyActivities<Pick<Activities, 'runStep' | 'leadStep' | 'mapInput' | 'chooseAction'>>({

@@ -62,8 +62,21 @@ export class RunControls {
   updateStep(step: StepStatus): void {
     const { steps } = this.status;
     const index = steps.findIndex(({ name }) => name === step.name);
-    if (index < 0) steps.push(step);
-    else steps[index] = { approval: steps[index]!.approval, ...step };
+    if (index < 0) {
+      steps.push(step);
+    } else {
+      const { approval, why, change } = steps[index]!;
+      steps[index] = { approval, why, change, ...step };
+    }
+    this.recordChange();
+  }
+
+  stepNamed(name: string): StepStatus | undefined {
+    return this.status.steps.find((step) => step.name === name);
+  }
+
+  removeStep(name: string): void {
+    this.status.steps = this.status.steps.filter((step) => step.name !== name);
     this.recordChange();
   }
 
@@ -76,14 +89,15 @@ export class RunControls {
   }
 
   /** Waits, for as long as it takes, for a person's reply. */
-  async waitFor<Reply extends Approval | Answer>(waiting: Waiting): Promise<Reply> {
+  async waitFor<Reply extends Approval | Answer>(asked: Waiting): Promise<Reply> {
+    const { why, change } = this.stepNamed(asked.step) ?? {};
+    const waiting = { why, change, ...asked };
     this.status.waiting.push(waiting);
     this.updateStep({ name: waiting.step, state: 'waiting' });
     try {
       await condition(() => this.replies.has(waiting));
       const reply = this.replies.get(waiting) as Reply;
-      const step = this.status.steps.find(({ name }) => name === waiting.step)!;
-      if (waiting.kind === 'approval') step.approval = verdictOf(reply);
+      if (waiting.kind === 'approval') this.stepNamed(waiting.step)!.approval = verdictOf(reply);
       return reply;
     } finally {
       this.status.waiting = this.status.waiting.filter((other) => other !== waiting);
@@ -154,7 +168,7 @@ export class RunControls {
 
   /** It is no change that an amendment could conflict with, so the version stays. */
   private showProgress(progress: StepProgress | undefined): void {
-    const step = this.status.steps.find(({ name }) => name === progress?.step);
+    const step = progress && this.stepNamed(progress.step);
     if (step?.state !== 'running') return;
     step.progress = { message: String(progress?.message).slice(0, MAX_NOTE_LENGTH) };
     setCurrentDetails(statusMarkdown(this.status));
@@ -192,8 +206,9 @@ function stepLine({ name, state, cancelled, summary, progress, reused }: StepSta
 }
 
 /** What the Web UI shows of a run under User Metadata, as Markdown. */
-function statusMarkdown({ state, steps }: RunStatus): string {
+function statusMarkdown({ state, steps, routeAhead = [] }: RunStatus): string {
   const started = steps.filter((step) => step.state !== 'pending');
-  const heading = `**${escaped(state)}**: ${started.length} of ${steps.length} started`;
-  return [heading, '', ...started.slice(-MAX_LISTED_STEPS).map(stepLine)].join('\n');
+  const heading = `**${escaped(state)}**: ${started.length} of ${steps.length + routeAhead.length} started`;
+  const ahead = routeAhead.length > 0 ? ['', `Ahead: ${escaped(routeAhead.join(', '))}`] : [];
+  return [heading, '', ...started.slice(-MAX_LISTED_STEPS).map(stepLine), ...ahead].join('\n');
 }

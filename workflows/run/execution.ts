@@ -66,7 +66,7 @@ export class Execution {
   readonly approvedChanges: Record<string, Approval['set']> = {};
   /** Every step and child run starts through it. */
   readonly pacer = new Pacer();
-  private readonly records: StepRecord[] = [];
+  private records: StepRecord[] = [];
   /** These two are about this execution only, so they stay out of the results that later steps read. */
   private readonly notices: string[] = [];
   private readonly decisions = new Map<string, Decision>();
@@ -93,6 +93,13 @@ export class Execution {
     const whole: Step = { required: true, approval: false, llm: false, input: {}, ...step };
     this.run.plan.steps.push(whole);
     return this.runStep(whole);
+  }
+
+  /** Takes back a step that a person refused, as if it had never been added. */
+  withdraw({ name }: Step): void {
+    delete this.results[name];
+    this.records = this.records.filter(({ step }) => step !== name);
+    this.controls.removeStep(name);
   }
 
   /** Does the work, then concludes the run. `adjust` lets a workflow add what only it knows. */

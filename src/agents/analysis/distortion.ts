@@ -61,7 +61,12 @@ export class DistortionAgent extends BaseAgent<typeof input, typeof output> {
   override readonly wiring = {
     step: 'distortion',
     requires: { sites: 'survey' },
-    produces: { survey: 'regionalSites', regional: 'regionalSites', strike: 'strike' },
+    produces: {
+      survey: 'regionalSites',
+      regional: 'regionalSites',
+      strike: 'axesDeg',
+      strike_error: 'strikeUncertainty',
+    },
   };
   override readonly inReport: ReportOf<typeof output> = {
     topic: 'strike',

@@ -131,7 +131,11 @@ function saveTables(
 export class PhaseAnalysisAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'PhaseAnalysisAgent';
   override readonly description = 'Finds dimensionality and strike from the phase tensor.';
-  override readonly wiring = { step: 'phase', requires: { sites: 'survey' }, produces: { strike: 'strike' } };
+  override readonly wiring = {
+    step: 'phase',
+    requires: { sites: 'survey' },
+    produces: { strike: 'strike', dimensionality: 'dimensionality' },
+  };
   override readonly inReport: ReportOf<typeof output> = { topic: 'strike', title: 'Phase tensors', tells: ['strike'] };
   readonly input = input;
   readonly output = output;

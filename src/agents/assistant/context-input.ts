@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { withoutBounds } from '../../llm/json';
 import { note, doubt } from '../../mt/finding';
 import { readRequest } from '../../plan/assistant/request';
 import { requestConfigSchema } from '../../plan/assistant/request-config';
@@ -20,18 +21,8 @@ type Reading = z.output<typeof readingSchema>;
 const PROMPT =
   'Turn a request for magnetotelluric processing into the given JSON. Copy paths and station names exactly. ' +
   'periodRange is [shortest, longest] in seconds, so convert from hertz. workflow is qc unless a solver or an inversion is asked for, ' +
-  'and ends in -invert only if the solver is to be run. component is xy (TE) unless said. Use null or [] for what is not said. ' +
+  'is invert2d or invert3d for an inversion that names no solver, and ends in -invert only if a named solver is to be run. component is xy (TE) unless said. Use null or [] for what is not said. ' +
   'List in notUnderstood every part of the request that these keys cannot express.';
-
-const UNSUPPORTED_KEYWORDS = ['$schema', 'exclusiveMinimum', 'minItems', 'maxItems'];
-
-/** Structured output takes no numeric or length bounds; the reply is checked against them afterwards. */
-function withoutBounds(schema: unknown): Record<string, unknown> {
-  const json = JSON.stringify(schema, (key, value: unknown) =>
-    UNSUPPORTED_KEYWORDS.includes(key) ? undefined : value,
-  );
-  return JSON.parse(json) as Record<string, unknown>;
-}
 
 /** The paths and stations, which the model must have copied from the request. */
 function namesIn({ dataPath, outputDir, otherPaths, stations, excludedStations }: Reading): string[] {

@@ -1,8 +1,10 @@
 import * as z from 'zod';
-import type { Turn } from '../../plan/assistant/rules';
+import { lookText, type Turn } from '../../plan/assistant/rules';
+import { chosenValues } from '../../plan/assistant/skills';
 import { FORMAT_VERSION } from '../../plan/definition/limits';
 import type { Block } from '../../report/document';
 import { renderMarkdown } from '../../report/render/markdown';
+import { valueTables } from '../../report/run/tables';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 
@@ -14,14 +16,19 @@ const input = z.object({
   routeAhead: z.array(z.string()),
   turns: z.array(z.custom<Turn>()),
   plan: z.looseObject({ steps: z.array(z.unknown()) }),
+  /** What the skills chose for the report, and the results to take it from. */
+  fields: z.array(z.string()).default([]),
+  results: z.record(z.string(), z.looseObject({ data: z.unknown() })).default({}),
 });
 
 const output = input
   .pick({ complete: true, ending: true, routeAhead: true, turns: true })
   .extend({ files: z.array(z.string()) });
 
-function actionOf({ choice }: Turn): string {
+function actionOf({ choice, change }: Turn): string {
+  if (change) return `off the route: ${change}`;
   if (choice.kind === 'tool') return `${choice.tool} ${JSON.stringify(choice.options)}`;
+  if (choice.kind === 'look') return `looked at ${lookText(choice)}`;
   if (choice.kind === 'question') return `asked: ${choice.question}`;
   return choice.kind;
 }
@@ -50,7 +57,7 @@ export class AssistantJournalAgent extends BaseAgent<typeof input, typeof output
   readonly input = input;
   readonly output = output;
 
-  run({ plan, ...journal }: z.output<typeof input>, context: AgentContext) {
+  run({ plan, fields, results, ...journal }: z.output<typeof input>, context: AgentContext) {
     const { request, profile, complete, ending, routeAhead, turns } = journal;
     const verdict = `${complete ? 'Complete' : 'Incomplete'}: ${ending}`;
     const stillAhead = routeAhead.join(', ') || 'nothing';
@@ -58,6 +65,7 @@ export class AssistantJournalAgent extends BaseAgent<typeof input, typeof output
       { kind: 'paragraph', content: [{ strong: verdict }] },
       { kind: 'paragraph', content: [`Request: ${request}`] },
       { kind: 'paragraph', content: [`Profile: ${profile}. Still ahead: ${stillAhead}.`] },
+      ...valueTables(chosenValues(fields, results)),
       decisionTable(turns),
     ];
     const files = [

@@ -1,5 +1,5 @@
 import { SURVEY_LIMITS } from '../../formats/limits';
-import { MAX_INPUT_FILE_BYTES, pathsIn, type FileInput } from '../../plan/definition/description';
+import { MAX_INPUT_FILE_BYTES, namedFilesIn, pathsIn, type FileInput } from '../../plan/definition/description';
 import { PlanError } from '../../plan/plan-error';
 import type { RunSettings } from '../../plan/protocol/messages';
 import type { Store } from '../../store/artifacts/store';
@@ -7,7 +7,7 @@ import { findFiles, type FoundFile } from '../../store/input/find-files';
 import { hashFiles, type InputFile } from '../../store/input/input-files';
 import type { Roots } from '../../store/input/roots';
 
-type Source = Pick<RunSettings, 'baseDir' | 'uploads'> & { roots: Roots; store: Store };
+export type FileSource = Pick<RunSettings, 'baseDir' | 'uploads'> & { roots: Roots; store: Store };
 
 function checkFound(key: string, kind: FileInput, paths: readonly string[], found: readonly FoundFile[]): void {
   const isOneNamedFile = paths.length === 1 && found.some(({ named }) => named);
@@ -25,13 +25,17 @@ function checkFound(key: string, kind: FileInput, paths: readonly string[], foun
   }
 }
 
-async function snapshotOf(key: string, kind: FileInput, value: unknown, source: Source): Promise<InputFile[]> {
-  const upload = source.uploads?.[JSON.stringify(value)];
-  if (upload) {
-    const uploaded = await source.store.getJson<InputFile[]>(upload);
-    // Only content in the store counts: a location in an upload would be a way around the roots.
-    return uploaded.map((file) => ({ ...file, location: undefined }));
-  }
+/** Null if the client uploaded nothing for this value. */
+export async function uploadedFiles(value: unknown, { uploads, store }: FileSource): Promise<InputFile[] | null> {
+  const upload = uploads?.[JSON.stringify(value)];
+  if (!upload) return null;
+  // Only content in the store counts: a location in an upload would be a way around the roots.
+  return (await store.getJson<InputFile[]>(upload)).map((file) => ({ ...file, location: undefined }));
+}
+
+async function snapshotOf(key: string, kind: FileInput, value: unknown, source: FileSource): Promise<InputFile[]> {
+  const uploaded = await uploadedFiles(value, source);
+  if (uploaded) return uploaded;
   const paths = pathsIn(value);
   const found = await findFiles(paths, source.roots, source.baseDir);
   checkFound(key, kind, paths, found);
@@ -42,11 +46,13 @@ async function snapshotOf(key: string, kind: FileInput, value: unknown, source: 
 export async function snapshotFiles(
   fileInputs: Record<string, FileInput>,
   input: Record<string, unknown>,
-  source: Source,
+  source: FileSource,
 ): Promise<Record<string, InputFile[]>> {
   const snapshots: Record<string, InputFile[]> = {};
   for (const [key, kind] of Object.entries(fileInputs)) {
-    if (pathsIn(input[key]).length > 0) snapshots[key] = await snapshotOf(key, kind, input[key], source);
+    for (const named of namedFilesIn(input[key], kind)) {
+      snapshots[key] = [...(snapshots[key] ?? []), ...(await snapshotOf(key, named.kind, named.value, source))];
+    }
   }
   return snapshots;
 }

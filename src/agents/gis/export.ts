@@ -110,7 +110,7 @@ export class GISExportAgent extends BaseAgent<typeof input, typeof output> {
   override readonly wiring = {
     step: 'export_gis',
     requires: { sites: 'survey' },
-    uses: { inversion: 'inversion', horizon: 'horizon' },
+    uses: { sites: 'checked', allSites: 'loaded', qcTable: 'qc_table', inversion: 'inversion', horizon: 'horizon' },
     produces: { gis_files: 'files' },
   };
   override readonly inReport: ReportOf<typeof output> = { topic: 'files', title: 'Maps and models for GIS' };

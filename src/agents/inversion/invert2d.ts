@@ -129,7 +129,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   override readonly wiring = {
     step: 'invert',
     requires: { sites: 'survey' },
-    uses: { strike: 'strike' },
+    uses: { strike: 'strike', strikeUncertainty: 'strike_error' },
     produces: { inversion: 'inversion' },
   };
   override readonly inReport: ReportOf<typeof output> = {

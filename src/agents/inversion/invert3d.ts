@@ -133,7 +133,11 @@ export class Invert3DAgent extends BaseAgent<typeof input, typeof output> {
     'input:testBodies',
     'input:threads',
   ];
-  override readonly wiring = { step: 'invert', requires: { sites: 'survey' }, produces: { volume: 'inversion' } };
+  override readonly wiring = {
+    step: 'invert',
+    requires: { sites: 'survey' },
+    produces: { volume: 'inversion', inversion: 'inversion' },
+  };
   override readonly inReport: ReportOf<typeof output> = {
     topic: 'model',
     title: 'The inversion',

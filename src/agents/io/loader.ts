@@ -113,7 +113,7 @@ export class MTLoaderAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'MTLoaderAgent';
   override readonly description = 'Reads EDI, EMTF XML, J, Z, Zonge AVG, ModEM data and tables into one survey.';
   override readonly fileInputs = { path: 'survey', coordinates: 'table' } as const;
-  override readonly wiring = { step: 'load', produces: { survey: 'sites' } };
+  override readonly wiring = { step: 'load', produces: { survey: 'sites', loaded: 'sites' } };
   override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'The survey', tells: ['survey'] };
   readonly input = input;
   readonly output = output;

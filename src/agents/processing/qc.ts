@@ -220,7 +220,7 @@ export class DataQCAgent extends BaseAgent<typeof input, typeof output> {
   override readonly wiring = {
     step: 'qc',
     requires: { sites: 'survey' },
-    produces: { survey: 'cleanSites', checked: 'cleanSites', whole: 'wholeSites' },
+    produces: { survey: 'cleanSites', checked: 'cleanSites', whole: 'wholeSites', qc_table: 'qcTable' },
   };
   override readonly inReport: ReportOf<typeof output> = { topic: 'data', title: 'Quality control', tells: ['quality'] };
   readonly input = input;

@@ -4,13 +4,14 @@ import * as z from 'zod';
 import { version } from '../../../package.json';
 import type { SourceFile } from '../../formats/source-file';
 import { counted } from '../../formats/text/messages';
+import { chosenValues } from '../../plan/assistant/skills';
 import { artifactSchema } from '../../plan/definition/schema';
 import { PlanError } from '../../plan/plan-error';
 import type { AgentResult } from '../../plan/results/result';
 import type { Logo } from '../../report/document';
 import { inputFileRows, type ReportedStep } from '../../report/run/reported-step';
 import { composeReport } from '../../report/run/run-report';
-import { listOf } from '../fields';
+import { listMatching, listOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { loadStep } from './load-step';
@@ -39,6 +40,9 @@ const input = z.object({
   ...reportSettings.shape,
   logo: z.string().min(1).optional().describe('A PNG, JPEG or SVG file.'),
   text: z.string().max(20_000).optional().describe('Your own introduction. A blank line ends a paragraph.'),
+  fields: listMatching(z.string().min(1))
+    .optional()
+    .describe("Values of the steps' data to list, as KEY or STEP.KEY, such as invert.rms."),
   folders: z
     .record(z.string(), z.string())
     .optional()
@@ -59,7 +63,7 @@ export class ReportAgent extends BaseAgent<typeof input, typeof output> {
   readonly input = input;
   readonly output = output;
 
-  async run({ results, formats, folders, ...settings }: z.output<typeof input>, context: AgentContext) {
+  async run({ results, formats, folders, fields = [], ...settings }: z.output<typeof input>, context: AgentContext) {
     const [logoFile] = context.inputFiles('logo');
     const logo = logoFile && (await readLogo(logoFile));
     // One step at a time, since the data of each one's figures may be large.
@@ -72,6 +76,7 @@ export class ReportAgent extends BaseAgent<typeof input, typeof output> {
       ...settings,
       logo,
       steps,
+      values: chosenValues(fields, results),
       workflowId: context.workflowId,
       mtflowVersion: version,
     });

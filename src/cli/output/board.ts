@@ -1,10 +1,11 @@
 import { namesOf } from '../../plan/definition/schema';
 import type { Progress, RunStatus, StepStatus } from '../../plan/protocol/messages';
-import { hasEnded, progressText, stepLine } from './step-line';
+import { AssistantLog, type AssistantStatus } from './assistant-log';
+import { hasEnded, progressText, stepLine, stepLines } from './step-line';
 import { isInteractive, printNotice, widthOf } from './terminal';
 import { TimeLeft } from './time-left';
 
-type Shown = Pick<RunStatus, 'steps' | 'state' | 'variants'>;
+type Shown = Pick<RunStatus, 'steps' | 'state' | 'variants'> & AssistantStatus;
 
 const MAX_NAME_WIDTH = 40;
 const MAX_LIVE_LINES = 24;
@@ -21,20 +22,26 @@ export class Board {
   private readonly endedSteps = new Set<string>();
   private readonly lastProgress = new Map<string, string>();
   private readonly timeLeft = new TimeLeft();
+  private readonly assistant = new AssistantLog();
   private nLoggedVariants = 0;
   private nLiveLines = 0;
   private suspended = false;
 
   show(run: Shown): void {
     if (this.suspended) return;
-    const nameWidth = Math.min(MAX_NAME_WIDTH, widthOf(namesOf(run.steps)));
+    const nameWidth = Math.min(MAX_NAME_WIDTH, widthOf([...namesOf(run.steps), ...(run.routeAhead ?? [])]));
     this.eraseLiveLines();
     for (const step of run.steps) this.printIfNew(step, nameWidth);
+    this.write(this.assistant.newLines(run));
     const total = this.totalOf(run);
-    if (!isInteractive(this.out)) return this.logTotal(run, total);
-    const lines = this.liveLines(run, total, nameWidth);
-    this.out.write(lines.map((line) => `${line}\n`).join(''));
-    this.nLiveLines = lines.length;
+    if (isInteractive(this.out)) {
+      const lines = this.liveLines(run, total, nameWidth);
+      this.write(lines);
+      this.nLiveLines = lines.length;
+    } else {
+      this.write(this.assistant.newThought(run));
+      this.logTotal(run, total);
+    }
   }
 
   say(message: string): void {
@@ -53,17 +60,22 @@ export class Board {
     }
   }
 
+  private write(lines: readonly string[]): void {
+    this.out.write(lines.map((line) => `${line}\n`).join(''));
+  }
+
   /** A line that stays: for a step's end, and in a log also for each change in its progress. */
   private printIfNew(step: StepStatus, nameWidth: number): void {
     if (hasEnded(step)) {
       if (this.endedSteps.has(step.name)) return;
       this.endedSteps.add(step.name);
+      this.write(stepLines(step, nameWidth, this.out));
     } else {
       const message = step.progress?.message;
       if (isInteractive(this.out) || !message || message === this.lastProgress.get(step.name)) return;
       this.lastProgress.set(step.name, message);
+      this.write([stepLine(step, nameWidth, this.out)]);
     }
-    this.out.write(`${stepLine(step, nameWidth, this.out)}\n`);
   }
 
   /** How many of a sweep's variants have ended, with the time left; or else how many of a batch's surveys. */
@@ -82,14 +94,16 @@ export class Board {
     this.out.write(`${progressText(total, false)}\n`);
   }
 
-  private liveLines({ steps, state, variants = [] }: Shown, total: Progress, nameWidth: number): string[] {
+  private liveLines(run: Shown, total: Progress, nameWidth: number): string[] {
+    const { steps, state, variants = [], routeAhead } = run;
     const rows = this.out.rows || DEFAULT_ROWS;
     const columns = this.out.columns || DEFAULT_COLUMNS;
     const maxLines = Math.max(1, Math.min(MAX_LIVE_LINES, rows - SPARE_ROWS));
     const open = steps.filter((step) => !hasEnded(step));
     const listed = open.filter((step) => !this.showsTotal || step.state !== 'pending' || variants.includes(step.name));
-    const lines = listed.slice(0, maxLines).map((step) => stepLine(step, nameWidth, this.out, columns));
-    if (this.showsTotal && lines.length > 0) lines.push(progressText(total, true));
+    const ofSteps = listed.slice(0, maxLines).flatMap((step) => stepLines(step, nameWidth, this.out, columns));
+    const lines = [...ofSteps, ...this.assistant.liveLines(run, columns - 1, this.out)].slice(0, maxLines);
+    if (this.showsTotal && !routeAhead && lines.length > 0) lines.push(progressText(total, true));
     if (state === 'paused') lines.push('Paused.');
     return lines;
   }

@@ -36,17 +36,34 @@ function timeText({ reused, elapsedSeconds }: StepStatus): string {
   return elapsedSeconds === undefined ? '' : `${elapsedSeconds.toFixed(1)}s`;
 }
 
-const shortened = (text: string, width: number): string =>
+export const shortened = (text: string, width: number): string =>
   text.length > width ? `${text.slice(0, width - 1)}…` : text;
+
+/** With a line under it for the reason of an assistant's model. */
+export function stepLines(
+  step: StepStatus,
+  nameWidth: number,
+  stream: NodeJS.WriteStream,
+  columns = Infinity,
+): string[] {
+  const line = stepLine(step, nameWidth, stream, columns);
+  if (!step.why) return [line];
+  const indent = ' '.repeat(1 + (isInteractive(stream) ? 1 : WORD_WIDTH));
+  const words = `why: ${step.why}${step.change ? ` [off the route: ${step.change}]` : ''}`;
+  return [line, indent + paint('dim', shortened(printableLine(words), columns - MARGIN), stream)];
+}
+
+export const routeText = (steps: readonly string[]): string => `Route ahead: ${steps.join(' → ')}`;
 
 export function stepLine(step: StepStatus, nameWidth: number, stream: NodeJS.WriteStream, columns = Infinity): string {
   const { mark, word, colour } = STYLES[step.cancelled ? 'cancelled' : step.state];
   const interactive = isInteractive(stream);
   const lead = paint(colour, interactive ? mark : word.padEnd(WORD_WIDTH), stream);
   const detail = step.progress ? progressText(step.progress, interactive) : (step.summary ?? '');
-  const why = step.reason && !step.reused ? ` [ran again: ${step.reason}]` : '';
+  const rerun = step.reason && !step.reused ? ` [ran again: ${step.reason}]` : '';
   // A refusal's reason is in the summary.
   const approval = step.approval?.approved && step.approval.reason ? ` [approved: ${step.approval.reason}]` : '';
-  const text = `${step.name.padEnd(nameWidth)}  ${timeText(step).padStart(TIME_WIDTH)}  ${detail}${why}${approval}`;
+  const replaced = step.replacedBy ? ` [replaced by ${step.replacedBy}]` : '';
+  const text = `${step.name.padEnd(nameWidth)}  ${timeText(step).padStart(TIME_WIDTH)}  ${detail}${rerun}${approval}${replaced}`;
   return `${lead} ${shortened(printableLine(text).trimEnd(), columns - MARGIN)}`;
 }

@@ -31,12 +31,16 @@ export function replyCommand({ kind, child }: Waiting, workflowId: string): stri
   return kind === 'approval' ? `mtflow approve ${quoted}` : `mtflow answer ${quoted} ANSWER`;
 }
 
+function groundsOf({ change, why }: Waiting): string[] {
+  return [...(change ? [`  The assistant wants to ${change}.`] : []), ...(why ? [`  Why: ${why}`] : [])];
+}
+
 /** What a person needs in order to reply: the question, or the earlier steps' summaries and figures and this step's options. */
 export function describeWaiting(waiting: Waiting, status: RunStatus): string {
   const { steps, outputDir } = waiting.child?.status ?? status;
   if (waiting.kind === 'question') {
     const options = waiting.options.map((option, index) => `  ${index + 1}. ${option}`);
-    return [`Step ${labelOf(waiting)} asks: ${waiting.question}`, ...options].join('\n');
+    return [`Step ${labelOf(waiting)} asks: ${waiting.question}`, ...groundsOf(waiting), ...options].join('\n');
   }
   const fingerprint = waiting.fingerprint.slice(0, SHOWN_FINGERPRINT_LENGTH);
   const lines = [`Step ${labelOf(waiting)} waits for approval (fingerprint ${fingerprint}).`];
@@ -46,6 +50,7 @@ export function describeWaiting(waiting: Waiting, status: RunStatus): string {
     for (const figure of figuresOf(outputDir, name)) lines.push(`    ${figure}`);
   }
   lines.push(`  Its options: ${settingsText(waiting.options) || 'the defaults'}`);
+  lines.push(...groundsOf(waiting));
   if (waiting.problem) lines.push(`  ${waiting.problem}`);
   return lines.join('\n');
 }

@@ -1,6 +1,7 @@
 /** Takes work from other systems, as packets. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod';
+import { readRequest } from '../../plan/assistant/request';
 import { TASK_QUEUE } from '../../plan/definition/limits';
 import type { PlanInput } from '../../plan/definition/schema';
 import { parseOrExplain } from '../../plan/definition/validation';
@@ -22,6 +23,7 @@ import { withServer, type RunDescription, type ServerConnection } from '../conne
 import { stageFiles } from '../launch/staging';
 import { isOpen, memoOf } from '../observe/runs';
 import { amendRun } from '../observe/steer';
+import { prepareAssist } from '../prepare/assist';
 import { prepareRun } from '../prepare/run';
 import { isBlocked, receiptOf } from './receipts';
 
@@ -35,22 +37,37 @@ const MAX_POLL_MS = 1000;
 const workflowIdOf = (packetId: string): string => `packet-${packetId}`;
 
 /** Of what makes the work. How it is waited for, and how urgently, may differ between sendings. */
-const hashOf = ({ plan, config, runtime, budgetUsd, acceptance }: Packet): string =>
-  sha256(canonicalJson({ plan, config, runtime, budgetUsd, acceptance }));
+function hashOf({ plan, request, assistant, skills, changes, config, runtime, budgetUsd, acceptance }: Packet): string {
+  return sha256(canonicalJson({ plan, request, assistant, skills, changes, config, runtime, budgetUsd, acceptance }));
+}
+
+/** What the packet asks for, as a part of a workflow's input. */
+function workOf({ plan, request, assistant: profile, skills, changes }: Packet) {
+  const hint = 'Give a plan, or else a request in words. assistant, skills and changes go with a request.';
+  if (plan === undefined && request !== undefined) return { request, profile, skills, changes };
+  if (plan === undefined) throw new PlanError('The envelope has neither a plan nor a request.', hint);
+  if ((request ?? profile ?? skills ?? changes) === undefined) return { plan: plan as string | PlanInput };
+  throw new PlanError('The envelope has both a plan and something for an assistant.', hint);
+}
 
 async function startPacket(server: ServerConnection, packet: Packet): Promise<void> {
-  const { plan, config, budgetUsd, acceptance } = packet;
-  const { request } = await prepareRun({ plan: plan as string | PlanInput, config });
+  const { config, budgetUsd, acceptance } = packet;
+  const work = workOf(packet);
+  const request =
+    work.plan === undefined
+      ? await prepareAssist({ ...work, config })
+      : (await prepareRun({ plan: work.plan, config })).request;
   const store = await Store.open();
   // A path that is not on this machine may be on the workers'.
   const staged = isS3(store.bucket.location) ? await stageFiles(request, store, () => undefined) : undefined;
-  const storeOnly = config.outputDir === undefined;
+  const namedDir = work.request && readRequest(work.request).config.outputDir;
+  const storeOnly = config.outputDir === undefined && !namedDir;
   try {
     await server.client.workflow.start(request.type, {
       workflowId: workflowIdOf(packet.packetId),
       workflowIdReusePolicy: 'REJECT_DUPLICATE',
       taskQueue: packet.runtime ?? TASK_QUEUE,
-      args: [{ plan, config, budgetUsd, acceptance, uploads: staged?.uploads, baseDir: process.cwd(), storeOnly }],
+      args: [{ ...work, config, budgetUsd, acceptance, uploads: staged?.uploads, baseDir: process.cwd(), storeOnly }],
       memo: { name: request.name, request: hashOf(packet) },
       priority: { priorityKey: packet.priority },
     });
@@ -80,7 +97,7 @@ async function waitForPacket(
 export async function dispatch(given: Envelope): Promise<Receipt> {
   const packet = parseOrExplain(envelopeSchema, given, {
     name: 'The envelope',
-    hint: 'An envelope has packetId, plan, config and mode.',
+    hint: 'An envelope has packetId, a plan or a request, config and mode.',
     keysAt: () => Object.keys(envelopeSchema.shape),
   });
   const { packetId, mode, timeoutSeconds = Infinity } = packet;

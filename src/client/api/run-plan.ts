@@ -4,6 +4,7 @@ import type { Script } from '../../../activities/registry/plugins';
 import type { PlanInput } from '../../plan/definition/schema';
 import type { Answer, Approval, RunStatus, Waiting } from '../../plan/protocol/messages';
 import type { RunPointer } from '../../plan/protocol/requests';
+import type { BatchPreview } from '../../plan/results/batch-preview';
 import type { Preview } from '../../plan/results/preview';
 import type { RunResult } from '../../plan/results/result';
 import type { SweepPreview } from '../../plan/sweep/preview';
@@ -76,16 +77,31 @@ export async function runPlan(plan: string | PlanInput, config: Config, options:
   return launchAndWait(prepared.request, caller);
 }
 
+type BatchOptions = RunOptions & { concurrency?: number };
+
 /** Runs a plan on each of many surveys. */
+export function runBatch(
+  plan: string | PlanInput,
+  surveys: readonly BatchSurvey[],
+  config: Config,
+  options: BatchOptions & { dryRun: true },
+): Promise<BatchPreview>;
+export function runBatch(
+  plan: string | PlanInput,
+  surveys: readonly BatchSurvey[],
+  config: Config,
+  options?: BatchOptions,
+): Promise<RunResult>;
 export async function runBatch(
   plan: string | PlanInput,
   surveys: readonly BatchSurvey[],
   config: Config,
-  options: Omit<RunOptions, 'dryRun'> & { concurrency?: number } = {},
-): Promise<RunResult> {
+  options: BatchOptions = {},
+): Promise<unknown> {
   const { caller, script, spec } = separate(options);
-  const request = await prepareBatch({ ...spec, script, plan, config, surveys }, caller.onNotice);
-  return (await launchAndWait(request, caller)) as RunResult;
+  const prepared = await prepareBatch({ ...spec, script, plan, config, surveys }, caller.onNotice);
+  if (previewNeedsNoServer(spec, prepared)) return prepared.preview(() => 'no-LLM');
+  return launchAndWait(prepared.request, caller);
 }
 
 /** Runs a plan once for each combination of the values in `vary`, or for each member of an ensemble, and compares them. */
@@ -111,15 +127,17 @@ export async function compareRuns(
   return runPlan(await comparisonPlan(first, second), {}, options);
 }
 
-/** Gives a request in plain words to the assistant. */
-export async function runAssistant(
-  request: string,
-  options: Omit<RunOptions, 'dryRun'> & Omit<AssistSpec, 'request'> = {},
-): Promise<RunResult> {
+type AssistantOptions = RunOptions & Omit<AssistSpec, 'request'>;
+
+/** Gives a request in plain words to the assistant. With no `attend` to ask, it keeps to its route unless `changes` is given. */
+export function runAssistant(request: string, options: AssistantOptions & { dryRun: true }): Promise<Preview>;
+export function runAssistant(request: string, options?: AssistantOptions): Promise<RunResult>;
+export async function runAssistant(request: string, options: AssistantOptions = {}): Promise<unknown> {
   const { caller, script, spec } = separate(options);
-  const launchRequest = await prepareAssist({ ...spec, request }, caller.onNotice);
+  const { changes = spec.attended || spec.approve ? 'ask' : 'refuse' } = spec;
+  const launchRequest = await prepareAssist({ ...spec, request, changes }, caller.onNotice);
   const registry = await loadRegistry([], script);
   // What `configureAgents` has set is in this process alone.
   if (registry.needsThisProcess(NO_SCRIPT.plan.name)) launchRequest.custom ??= { plugins: [], code: [] };
-  return (await launchAndWait(launchRequest, caller)) as RunResult;
+  return launchAndWait(launchRequest, caller);
 }

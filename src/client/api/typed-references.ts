@@ -10,12 +10,10 @@ export type Ref<T> = { readonly $refersTo: T } & (T extends object
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 type Unchecked = any;
 
-export type Results<Steps> = [keyof Steps] extends [never]
-  ? Unchecked
-  : { [Name in keyof Steps]: AgentResult<Steps[Name]> };
-
 /** `AgentResult` is an interface, and an interface does not fit an input that takes any key, such as a report's. */
 type PlainResults<Steps> = { [Name in keyof Steps]: Pick<AgentResult<Steps[Name]>, keyof AgentResult> };
+
+export type Results<Steps> = [keyof Steps] extends [never] ? Unchecked : PlainResults<Steps>;
 
 export interface References<Steps> {
   steps: [keyof Steps] extends [never] ? Unchecked : Ref<PlainResults<Steps>>;

@@ -84,7 +84,9 @@ export class Delivery {
     if (!history.planned) return outcome;
     const steps = await stepsOf(history, outcome, this.store);
     const recorded = steps.map(({ record }) => record.step);
-    const stepNames = [...new Set([...history.planned.stepNames, ...recorded])];
+    // The steps that an assistant replaced are in its history, and not in its result.
+    const isStanding = (step: string) => history.decisions.length === 0 || step in outcome.data;
+    const stepNames = [...new Set([...history.planned.stepNames, ...recorded.filter(isStanding)])];
 
     const folder = await RunFolder.open(to, this.store);
     const publisher = new Publisher(folder, run);

@@ -1,5 +1,5 @@
 /** What a run made, read from the store. So it is what this very run made, whatever its folder holds by now. */
-import { childNameOf } from '../../plan/protocol/naming';
+import { childNameOf, usualNameOf } from '../../plan/protocol/naming';
 import type { RunPointer } from '../../plan/protocol/requests';
 import { isArtifact, type ArtifactRef } from '../../plan/results/artifact';
 import type { Provenance, StepFile } from '../../plan/results/provenance';
@@ -32,6 +32,13 @@ const isModel = (value: unknown): value is ArtifactRef => isArtifact(value) && v
 
 const succeededIn = ({ steps }: RunHistory): StepRecord[] =>
   steps.map(({ record }) => record).filter(({ result }) => result.status !== 'failed');
+
+/** The first model is the one that is shown, so those that an assistant has since made anew go to the end. */
+function replacedLast(records: readonly StepRecord[]): StepRecord[] {
+  const isReplaced = ({ step }: StepRecord) =>
+    records.findLast((other) => usualNameOf(other.step) === usualNameOf(step))!.step !== step;
+  return [...records.filter((record) => !isReplaced(record)), ...records.filter(isReplaced)];
+}
 
 export class Products {
   constructor(
@@ -66,7 +73,8 @@ export class Products {
   /** Its own models and then its children's. A step that only hands a model on adds none. */
   async modelsOf(run: RunPointer): Promise<RunModel[]> {
     const history = await this.server.historyOf(run);
-    const own = await mapBounded(succeededIn(history), (record) => this.modelIn(record));
+    const records = history.decisions.length > 0 ? replacedLast(succeededIn(history)) : succeededIn(history);
+    const own = await mapBounded(records, (record) => this.modelIn(record));
     const modelsOfChild = async (child: RunPointer) => {
       const name = childNameOf(run.workflowId, child.workflowId);
       const models = await this.modelsOf(child);

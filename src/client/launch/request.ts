@@ -1,10 +1,10 @@
 import type { Script } from '../../../activities/registry/plugins';
+import type { NamedFiles } from '../../plan/definition/description';
 import type { RunRequest } from '../../plan/protocol/requests';
 import type { WorkflowType } from '../../plan/protocol/workflow-types';
 import { canonicalJson } from '../../plan/resume/canonical';
 import { sha256 } from '../../store/artifacts/store';
 import type { Destination } from '../../store/output/run-folder';
-import type { NamedFiles } from './staging';
 
 /** A run to start, or to attach to. */
 export interface LaunchRequest extends Destination {
@@ -24,5 +24,5 @@ export interface LaunchRequest extends Destination {
 
 /** How a run is resumed or attended is no part of what it is. Open runs hold this hash, so its recipe stays. */
 export function requestHashOf({ type, input }: LaunchRequest): string {
-  return sha256(canonicalJson([type, { ...input, resume: 0, force: 0, attended: 0, approve: 0 }]));
+  return sha256(canonicalJson([type, { ...input, resume: 0, force: 0, attended: 0, approve: 0, changes: undefined }]));
 }

@@ -1,7 +1,7 @@
 /** The input files on this machine: hashed to tell whether they have changed, and uploaded for workers elsewhere. */
 import type { Catalogue } from '../../plan/definition/catalogue';
 import { staticInput } from '../../plan/definition/configure';
-import { MAX_INPUT_FILE_BYTES, pathsIn, type FileInput } from '../../plan/definition/description';
+import { MAX_INPUT_FILE_BYTES, namedFilesIn, type NamedFiles } from '../../plan/definition/description';
 import type { Plan } from '../../plan/definition/schema';
 import { hasHint } from '../../plan/plan-error';
 import type { RunRequest } from '../../plan/protocol/requests';
@@ -11,12 +11,6 @@ import { mapBounded } from '../../store/concurrency';
 import { findFiles } from '../../store/input/find-files';
 import { hashFiles } from '../../store/input/input-files';
 import { usersOwnRoots } from '../../store/input/roots';
-
-/** A value that names files. */
-export interface NamedFiles {
-  value: string | string[];
-  kind: FileInput;
-}
 
 export interface StagedFiles {
   contentHash: string;
@@ -34,9 +28,7 @@ export function filesNamedBy(plan: Plan, catalogue: Catalogue): NamedFiles[] {
     const agent = catalogue.describe(step);
     if (!agent) continue;
     const input = staticInput(step, plan.config, agent);
-    for (const [key, kind] of Object.entries(agent.fileInputs)) {
-      if (pathsIn(input[key]).length > 0) named.push({ value: input[key] as NamedFiles['value'], kind });
-    }
+    for (const [key, kind] of Object.entries(agent.fileInputs)) named.push(...namedFilesIn(input[key], kind));
   }
   return named;
 }

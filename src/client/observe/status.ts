@@ -7,7 +7,7 @@ import {
   type Waiting,
   type WaitingChild,
 } from '../../plan/protocol/messages';
-import { childNameOf, stepOfActivity } from '../../plan/protocol/naming';
+import { childNameOf, stepOfActivity, usualNameOf } from '../../plan/protocol/naming';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
 import { ITERATE } from '../../plan/protocol/spreading';
 import type { RunOutcome } from '../../plan/results/policy';
@@ -72,6 +72,15 @@ function progressOf(activity: PendingActivity | undefined, server: ServerConnect
   return queuedSeconds > NOTICEABLE_QUEUE_SECONDS ? { message: 'waits for a free slot' } : undefined;
 }
 
+/** An assistant's steps, each with the later call of its tool that has taken its place, if one has. */
+export function withReplacements<Step extends StepStatus>(steps: readonly Step[]): Step[] {
+  const succeeded = steps.filter(({ state }) => state === 'success' || state === 'needs_review');
+  return steps.map((step) => {
+    const last = succeeded.findLast(({ name }) => usualNameOf(name) === usualNameOf(step.name));
+    return succeeded.includes(step) && last !== step ? { ...step, replacedBy: last!.name } : step;
+  });
+}
+
 /** Progress rides on heartbeats, which are in the run's description and not in the workflow. */
 async function withProgress(status: RunStatus, run: RunDescription, server: ServerConnection): Promise<RunStatus> {
   const pending = await pendingStepsOf(run, server);
@@ -79,7 +88,9 @@ async function withProgress(status: RunStatus, run: RunDescription, server: Serv
   const steps = status.steps.map((step) =>
     step.state === 'running' ? { ...step, progress: progressOf(activityOf(step), server) } : step,
   );
-  return { ...status, steps };
+  const deciding = pending.find(({ activityType }) => activityType?.name === 'chooseAction');
+  const thought = deciding?.heartbeatDetails ? progressOf(deciding, server)?.message : undefined;
+  return { ...status, steps: status.routeAhead ? withReplacements(steps) : steps, thought };
 }
 
 /** The step that a child run is at, and how far that is. */
@@ -139,21 +150,26 @@ export async function inFull(
 /** Tells one wait from another, whatever else changes in its run meanwhile. */
 export const keyOf = (waiting: Waiting): string => JSON.stringify({ ...waiting, child: waiting.child?.runId });
 
-function endedStep(name: string, { status, summary, elapsedSeconds, reused }: StepResult): StepStatus {
-  return { name, state: status, summary, elapsedSeconds, reused };
+function endedStep(name: string, { status, summary, elapsedSeconds, reused, why }: StepResult): StepStatus {
+  return { name, state: status, summary, elapsedSeconds, reused, why };
 }
 
 /** The steps that have ended, in the plan's order. One that was skipped, refused or timed out gave no activity's result. */
 function endedSteps({ planned, steps, approvals }: RunHistory, outcome: RunOutcome | null): StepStatus[] {
   const ended = new Map<string, StepStatus>();
   for (const [name, result] of Object.entries(outcome?.data ?? {})) ended.set(name, endedStep(name, result));
-  for (const { record, reused } of steps) ended.set(record.step, endedStep(record.step, { ...record.result, reused }));
+  for (const { record, reused } of steps) {
+    const { step, result } = record;
+    ended.set(step, endedStep(step, { ...result, reused, why: ended.get(step)?.why }));
+  }
   for (const [name, approval] of approvals) {
     const refused = { name, state: 'failed', summary: refusalOf(name, approval) } as const;
     const step = approval.approved ? ended.get(name) : refused;
     if (step) ended.set(name, { ...step, approval });
   }
-  const names = new Set([...(planned?.stepNames ?? []), ...ended.keys()]);
+  // An assistant plans nothing ahead, and its result lacks the steps that it replaced.
+  const inOrderOfEnding = planned?.stepNames.length === 0 ? steps.map(({ record }) => record.step) : [];
+  const names = new Set([...(planned?.stepNames ?? []), ...inOrderOfEnding, ...ended.keys()]);
   return [...names].flatMap((name) => ended.get(name) ?? []);
 }
 
@@ -186,7 +202,7 @@ export async function runStatusOf(
     state,
     version,
     outputDir,
-    steps,
+    steps: run.type === 'assist' ? withReplacements(steps) : steps,
     waiting: [],
     notes: history.notes,
     error: outcome?.error ?? undefined,

@@ -12,7 +12,7 @@ import type { RunDescription, ServerConnection } from '../connection/server-conn
 import { awaitOutcomeOrRefusal } from '../delivery/outcome';
 import { locationFrom } from '../local-files';
 import { isOpen, memoOf, stateOf } from './runs';
-import { inFull } from './status';
+import { inFull, withReplacements } from './status';
 import { StatusCache } from './status-cache';
 
 type Remarks = Pick<AgentResult, 'warnings' | 'error' | 'errorFixHint' | 'costEstimateUsd' | 'llmInterpretation'>;
@@ -23,7 +23,9 @@ export interface TimelineStep extends StepStatus, Partial<Remarks> {
   child?: RunPointer;
 }
 
-export interface Timeline extends RunPointer, Pick<RunStatus, 'name' | 'state' | 'outputDir' | 'waiting' | 'notes'> {
+type FromStatus = Pick<RunStatus, 'name' | 'state' | 'outputDir' | 'waiting' | 'notes' | 'routeAhead' | 'thought'>;
+
+export interface Timeline extends RunPointer, FromStatus {
   isOpen: boolean;
   startedAt: string;
   endedAt: string | null;
@@ -112,7 +114,9 @@ export class Timelines {
       parent: workflowId && runId ? { workflowId, runId } : null,
       surveyPath: surveyPathOf(past.history),
       request: run.type === 'assist' ? String((request as { request?: string }).request) : null,
-      steps,
+      steps: run.type === 'assist' ? withReplacements(steps) : steps,
+      routeAhead: status?.routeAhead,
+      thought: status?.thought,
       decisions,
       waiting: status?.waiting ?? [],
       notes: status?.notes ?? notes,
@@ -142,17 +146,18 @@ export class Timelines {
     const history = await this.server.historyOf(run);
     const outcome = isOpen(run) ? null : await awaitOutcomeOrRefusal(this.server, run);
     const ended = new Map<string, TimelineStep>();
-    // A step that was skipped or refused, and a child run, are only in the outcome.
-    for (const [name, result] of Object.entries(outcome?.data ?? {})) ended.set(name, await this.stepOf(name, result));
-    // A sweep's outcome does not hold its children's.
-    const unlisted = outcome ? history.children.filter((child) => !ended.has(nameIn(run, child))) : [];
-    for (const step of await mapBounded(unlisted, (child) => this.endedChild(nameIn(run, child), child))) {
-      if (step) ended.set(step.name, step);
-    }
     for (const { record, reused, reason } of history.steps) {
       const step = await this.stepOf(record.step, record.result);
       const why = history.request?.resume ? reason : undefined;
       ended.set(record.step, { ...step, reused, reason: why, finishedAt: record.finishedAt });
+    }
+    // A step that was skipped or refused, and a child run, are only in the outcome.
+    const others = Object.entries(outcome?.data ?? {}).filter(([name]) => !ended.has(name));
+    for (const [name, result] of others) ended.set(name, await this.stepOf(name, result));
+    // A sweep's outcome does not hold its children's.
+    const unlisted = outcome ? history.children.filter((child) => !ended.has(nameIn(run, child))) : [];
+    for (const step of await mapBounded(unlisted, (child) => this.endedChild(nameIn(run, child), child))) {
+      if (step) ended.set(step.name, step);
     }
 
     const warnings = await hydrate(this.store, outcome?.warnings ?? []);

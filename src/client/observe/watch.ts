@@ -1,5 +1,5 @@
 import { pointerTo } from '../../plan/protocol/requests';
-import { hasPreview, listsChildren } from '../../plan/protocol/workflow-types';
+import { listsChildren } from '../../plan/protocol/workflow-types';
 import { Store } from '../../store/artifacts/store';
 import { usualCheckpointDir, type Destination } from '../../store/output/run-folder';
 import { trustedMemo } from '../connection/own-runs';
@@ -36,7 +36,7 @@ async function watch(server: ServerConnection, id: string, options: WatchOptions
   emit({ type: 'started', run: pointerTo(run), hasChildren: listsChildren(run.type) });
   const outcome = await follow(server, run, options, emit);
   const { request } = await server.historyOf(run);
-  if (hasPreview(run.type) && request?.dryRun) return previewEvent(outcome, run);
+  if (request?.dryRun && 'plan' in outcome.data) return previewEvent(outcome, run);
 
   const store = await Store.open();
   const destination = await localDestinationOf(server, run, options.copyTo);

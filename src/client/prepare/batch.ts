@@ -1,12 +1,13 @@
 import { checkedPlan } from '../../plan/definition/check';
 import { staticInput } from '../../plan/definition/configure';
+import type { NamedFiles } from '../../plan/definition/description';
 import { PlanError } from '../../plan/plan-error';
 import type { Batch } from '../../plan/protocol/messages';
 import { surveyNames } from '../../plan/protocol/naming';
+import { batchPreviewOf, type BatchPreview } from '../../plan/results/batch-preview';
 import type { Notify } from '../installation';
 import type { LaunchRequest } from '../launch/request';
-import type { NamedFiles } from '../launch/staging';
-import { openPlan, prepareRun, type RunSpec } from './run';
+import { openPlan, prepareRun, type LlmLabelOf, type RunSpec } from './run';
 
 /** A path, or one with the name of its folder and settings of its own. */
 export type BatchSurvey = string | Batch['surveys'][number];
@@ -25,14 +26,21 @@ export async function loadingStepOf(spec: RunSpec): Promise<{ name: string; inpu
   throw new PlanError(`The plan '${plan.name}' reads no survey.`, 'Begin it with a step of MTLoaderAgent.');
 }
 
+export interface PreparedBatch {
+  request: LaunchRequest;
+  /** Made without a server, so without what a resume would do. */
+  preview(llmLabelOf: LlmLabelOf): BatchPreview;
+}
+
 export async function prepareBatch(
   { surveys, concurrency, ...spec }: BatchSpec,
   notify?: Notify,
-): Promise<LaunchRequest> {
+): Promise<PreparedBatch> {
   const paths = surveys.map((survey) => (typeof survey === 'string' ? survey : survey.path));
   // The plan is checked with the first survey, which then makes way for them all.
   const [firstPath] = paths;
-  const { request: first } = await prepareRun({ ...spec, config: { ...spec.config, path: firstPath } }, notify);
+  const ofFirst = await prepareRun({ ...spec, config: { ...spec.config, path: firstPath } }, notify);
+  const first = ofFirst.request;
   const config = { ...first.input.config };
   delete config.path;
   const sharedFiles = first.files.filter(({ value }) => value !== firstPath);
@@ -40,14 +48,18 @@ export async function prepareBatch(
 
   const names = surveyNames(paths);
   const namedSurveys = surveys.map((survey, index) =>
-    typeof survey === 'string' ? { name: names[index], path: survey } : survey,
+    typeof survey === 'string' ? { name: names[index]!, path: survey } : survey,
   );
-  return {
+  const request: LaunchRequest = {
     ...first,
     type: 'batch',
     name: `${first.name} batch`,
     input: { ...first.input, config, concurrency, surveys: namedSurveys },
     files: [...sharedFiles, ...surveyFiles],
     hasChildren: true,
+  };
+  return {
+    request,
+    preview: (llmLabelOf) => batchPreviewOf(request.name, namedSurveys, ofFirst.preview(llmLabelOf).data),
   };
 }

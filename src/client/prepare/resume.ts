@@ -13,7 +13,11 @@ import { prepareSweep, type SweepSpec } from './sweep';
 /** What a launch adds to a workflow's input, and what was meant for that one run. */
 const OF_ONE_LAUNCH = ['baseDir', 'uploads', 'previousRun', 'records', 'storeOnly', 'force'];
 
-async function checkResumable(server: ServerConnection, run: RunDescription): Promise<void> {
+async function checkResumable(
+  server: ServerConnection,
+  run: RunDescription,
+  plugins: readonly string[],
+): Promise<void> {
   if (run.parentExecution) {
     throw new PlanError(`Run ${run.workflowId} is part of another.`, `Resume ${run.parentExecution.workflowId}.`);
   }
@@ -24,7 +28,7 @@ async function checkResumable(server: ServerConnection, run: RunDescription): Pr
       'Start it again as it was started, with "resume": true.',
     );
   }
-  if (isPrivateQueue(run.taskQueue)) {
+  if (isPrivateQueue(run.taskQueue) && plugins.length === 0) {
     throw new PlanError(
       `Run ${run.workflowId} was served by the command or script that started it.`,
       'Run that again with --resume.',
@@ -34,18 +38,25 @@ async function checkResumable(server: ServerConnection, run: RunDescription): Pr
 
 async function prepareAs(type: string, spec: SweepSpec & BatchSpec & AssistSpec): Promise<LaunchRequest> {
   if (type === 'assist') return prepareAssist(spec);
-  if (type === 'batch') return prepareBatch(spec);
+  if (type === 'batch') return (await prepareBatch(spec)).request;
   return (await (type === 'sweep' ? prepareSweep(spec) : prepareRun(spec))).request;
 }
 
-export async function prepareResume(server: ServerConnection, run: RunDescription): Promise<LaunchRequest> {
-  await checkResumable(server, run);
+/** `plugins` are for a run that was served by the process that started it. */
+export async function prepareResume(
+  server: ServerConnection,
+  run: RunDescription,
+  plugins: readonly string[] = [],
+): Promise<LaunchRequest> {
+  await checkResumable(server, run, plugins);
   const { request = {} } = await server.historyOf(run);
   const { baseDir, config } = request;
   if (typeof config?.outputDir !== 'string') {
     throw new PlanError(`Run ${run.workflowId} has no output folder.`, 'Send its request again.');
   }
   const asked = Object.fromEntries(Object.entries(request).filter(([key]) => !OF_ONE_LAUNCH.includes(key)));
-  const spec = { ...asked, id: run.workflowId, outputDir: locationFrom(baseDir, config.outputDir), resume: true };
+  const outputDir = locationFrom(baseDir, config.outputDir);
+  const served = isPrivateQueue(run.taskQueue) ? { plugins } : {};
+  const spec = { ...asked, ...served, id: run.workflowId, outputDir, resume: true };
   return { ...(await prepareAs(run.type, spec as SweepSpec & BatchSpec & AssistSpec)), baseDir };
 }

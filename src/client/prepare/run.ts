@@ -105,7 +105,7 @@ export async function preparedRun(spec: RunSpec, opened: OpenedPlan, plan: Plan)
   }
 
   const preview: PreparedRun['preview'] = (llmLabelOf) =>
-    previewOf(plan, (step) => {
+    previewOf({ ...plan, config: { ...plan.config, outputDir: destination.outputDir } }, (step) => {
       if (registry) return registry.modelUseOf(plan.name, step, spec.llm).label;
       return llmLabelOf(step, catalogue.describe(step)?.usesLlm ?? false);
     });

@@ -62,5 +62,5 @@ export async function prepareSweep(sweep: SweepSpec, notify?: Notify): Promise<P
     files: [...new Map(files.map((named) => [canonicalJson(named), named])).values()],
     hasChildren: true,
   };
-  return { request, preview: (llmLabelOf) => sweepPreviewOf(name, layout, first.preview(llmLabelOf).data.steps) };
+  return { request, preview: (llmLabelOf) => sweepPreviewOf(name, layout, first.preview(llmLabelOf).data) };
 }

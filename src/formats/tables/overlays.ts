@@ -6,6 +6,7 @@ import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 import { COORDINATE_COLUMNS, coordinateOf, LIKE_ELEVATION } from './columns';
+import { findHeader } from './header';
 import { AZIMUTH, DEPTH, DIP, ELEVATION, LENGTH, RESISTIVITY } from './measures';
 import { readTable, type Row, type Table } from './table';
 
@@ -64,6 +65,26 @@ function hasSite(has: (column: SiteColumn) => boolean): boolean {
   return (
     (has('latitude') && has('longitude')) || (has('easting') && has('northing')) || has('distance') || has('station')
   );
+}
+
+/** A table of stations may have a name, a place and a depth too, so these go by the headings that only they have. */
+const OWN_COLUMNS = {
+  hole: { name: /^(?:borehole|drillhole|hole|well|bh)(?:name|id|no)?$/ },
+  horizon: { name: /^(?:horizon|surface|contact)(?:name|id)?$/ },
+};
+
+export function isTableOfBoreholes(text: TextFile): boolean {
+  const header = findHeader(text, { ...BOREHOLE_COLUMNS, hole: OWN_COLUMNS.hole }, (has) => {
+    return hasSite(has) && (has('hole') ? has('to') || has('depth') : has('name') && has('from') && has('to'));
+  });
+  return header !== null;
+}
+
+export function isTableOfHorizons(text: TextFile): boolean {
+  const header = findHeader(text, { ...HORIZON_COLUMNS, horizon: OWN_COLUMNS.horizon }, (has) => {
+    return hasSite(has) && has('horizon') && (has('depth') || has('elevation'));
+  });
+  return header !== null;
 }
 
 interface Source<K extends string> {

@@ -4,6 +4,7 @@ import type { Gate, TemSounding } from '../../mt/tem/sounding';
 import { FormatError } from '../format-error';
 import { stemOf } from '../stations/station-names';
 import { COORDINATE_COLUMNS, coordinateOf } from '../tables/columns';
+import { findHeader, type HeaderTest } from '../tables/header';
 import { FREQUENCY, LENGTH, TIME, VOLTAGE, VOLTAGE_ERROR } from '../tables/measures';
 import { readTable, type Row, type Table } from '../tables/table';
 import { quoteShort } from '../text/messages';
@@ -25,6 +26,10 @@ const COLUMNS = {
   ...COORDINATE_COLUMNS,
 };
 type Column = keyof typeof COLUMNS;
+
+const hasDecay: HeaderTest<Column> = (has) => has('time') && has('voltage');
+
+export const isTemTable = (source: TextFile): boolean => findHeader(source, COLUMNS, hasDecay) !== null;
 
 /** A sounding's first row has its name, its place, its loop and its waveform, and later rows need not repeat them. */
 function soundingOf(table: Table<Column>, rows: readonly Row<Column>[], file: string): TemSounding {
@@ -79,7 +84,7 @@ function soundingOf(table: Table<Column>, rows: readonly Row<Column>[], file: st
 /** Null if it has no columns of time and voltage. */
 export function readTemTable(source: TextFile): TemSounding[] | null {
   const file = source.name;
-  const table = readTable(source, COLUMNS, (has) => has('time') && has('voltage'));
+  const table = readTable(source, COLUMNS, hasDecay);
   if (!table) return null;
   // Every instrument has units of its own, and a wrong guess would pass for a static shift.
   for (const column of ['time', 'voltage', 'error', 'ramp'] as const) {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 
+/** The presets, and the assistants of the same names, that the patterns know. */
 const WORKFLOWS = [
   'qc',
   'occam1d',
@@ -27,6 +28,8 @@ export const requestConfigSchema = z.strictObject({
   shiftMethod: z.enum(['kriging', 'ama', 'loess', 'refmedian', 'bilateral']).nullable(),
   strike: z.number().nullable(),
 });
+
+export const isWorkflow = (name: unknown): name is (typeof WORKFLOWS)[number] => WORKFLOWS.some((one) => one === name);
 
 export type RequestConfig = z.output<typeof requestConfigSchema>;
 

@@ -1,5 +1,6 @@
 /** Reads a request in plain words by patterns, with no model. */
 import type { RequestConfig } from './request-config';
+
 const NUMBER = String.raw`(\d*\.?\d+(?:e[+-]?\d+)?)`;
 const UNIT = String.raw`(khz|hz|hertz|ms|milliseconds?|s|secs?|seconds?)\b`;
 const QUANTITY = String.raw`(?:\b(periods?|frequenc(?:y|ies)|band)\W+(?:(?:range|band|of|from|between)\s+)*)?`;
@@ -9,7 +10,8 @@ const BAND = new RegExp(String.raw`${QUANTITY}(?<![\w.])${NUMBER}\s*(?:${UNIT})?
 
 const QUOTED = /"([^"]+)"|(?<!\w)'([^']+)'|“([^”]+)”|`([^`]+)`/.source;
 const WITH_FOLDER = String.raw`(?:[a-z]:[\\/]|\\\\|~?\/|\.\.?[\\/]|[\p{L}\p{N}_.-]+[\\/])[^\s,;]*`;
-const FIELD_FILE = String.raw`[\p{L}\p{N}_*.-]+\.(?:edi|xml|avg|zmm|zss|zrr|j|csv|dat|data)\b`;
+const SIDE_ENDINGS = 'csv|tsv|txt|usf|las|asc|tiff?';
+const FIELD_FILE = String.raw`[\p{L}\p{N}_*.-]+\.(?:edi|xml|avg|zmm|zss|zrr|j|dat|data|${SIDE_ENDINGS})\b`;
 const PATH = new RegExp(`${QUOTED}|(?<bare>${WITH_FOLDER}|${FIELD_FILE})`, 'giu');
 const SLASHED_WORDS = /^(te\/tm|xy\/yx|and\/or|qa\/qc|amt\/mt|mt\/amt)\W?$/i;
 const CLOSING_PUNCTUATION = /(?<=[^./\\])[.!?:)]+$/;
@@ -18,7 +20,8 @@ const BEFORE_OUTPUT =
   /\b(?:(?:out|output|outputs|results?|save|write|put|export)\b[\w\s]{0,24}?\b(?:to|in|into|under)|output(?: dir\w*| folder)?:?|into)\s+$/i;
 const OUTPUT_WORDS = /\b(?:out|outputs?|results?|save|put|dir|directory)\b/gi;
 /** "from line18": a folder with no slash in its name. */
-const PLAIN_FOLDER = /\b(?:from|in|folder|directory|on)\s+(?!(?:the|my|a|this)\b)([\p{L}\p{N}_.-]*[\p{L}\p{N}])/iu;
+const PLAIN_FOLDER =
+  /\b(?:from|in|folder|directory|on)\s+(?!(?:the|my|an?|this|these|it)\b)([\p{L}\p{N}_.-]*[\p{L}\p{N}])/iu;
 
 /** A station's name is known by the digit in it. */
 const STATION = String.raw`(?=[\w-]*\d)[\w-]+`;
@@ -31,7 +34,13 @@ const EXCLUDED_STATIONS = new RegExp(
 
 /** "strike 30", "strike of N30°W". */
 const STRIKE = /\bstrike\s*(?:of|=|is|at)?\s*n?(-?\d+(?:\.\d+)?)\s*(?:°|degrees?|deg)?\s*([ew]\b)?/i;
+const ONE_D = /\b1-?d\b/i;
+const TWO_D = /\b2-?d\b/i;
+const THREE_D = /\b3-?d\b/i;
 const SHIFT_METHOD = /\b(kriging|ama|loess|refmedian|bilateral)\b/i;
+
+/** These ask for the least that an assistant does. */
+const CHECKING = /\b(?:qc|qa|check|clean|quality|process|load|read|correct|export|report|static|strike|phase)/i;
 
 /** Words that ask for nothing beyond what is done anyway. */
 const FILLER = new Set(
@@ -59,28 +68,49 @@ class RemainingText {
   /** The phrases that hold more than filler. */
   unreadPhrases(): string[] {
     const phrases = this.text.split(/[,;]|[.!?](?=\s|$)/).map((phrase) => phrase.trim().replace(/\s+/g, ' '));
-    const isMeaningful = (word: string) => word !== '' && !FILLER.has(word.toLowerCase());
-    return phrases.filter((phrase) => phrase.split(/[^\p{L}\p{N}.]+/u).some(isMeaningful));
+    return phrases.filter((phrase) => tellingWords(phrase).length > 0);
   }
 }
 
+/** In lower case. */
+export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Those that are no filler. */
+export const tellingWords = (text: string): string[] => wordsIn(text).filter((word) => !FILLER.has(word));
+
+/** Whether a path is more likely that of a table or a grid which goes with a survey than a survey's. */
+export const isSideFile = (path: string): boolean => new RegExp(`\\.(?:${SIDE_ENDINGS})$`, 'i').test(path);
+
+export interface NamedPath {
+  path: string;
+  /** Where it stands in the request, with its quotes. */
+  from: number;
+  to: number;
+  isOutput: boolean;
+}
+
+export function pathsNamedIn(request: string): NamedPath[] {
+  const matches = [...request.matchAll(PATH)].filter(([text]) => !SLASHED_WORDS.test(text));
+  return matches.map(({ 0: text, index: from, groups }) => {
+    const bare = groups?.bare?.replace(CLOSING_PUNCTUATION, '');
+    const isOutput = BEFORE_OUTPUT.test(request.slice(0, from));
+    return { path: bare ?? text.slice(1, -1), from, to: from + (bare ?? text).length, isOutput };
+  });
+}
+
+/** The request with other words in the place of each path. */
+export function withPathsReplaced(request: string, wordsFor: (named: NamedPath) => string): string {
+  const replace = (text: string, named: NamedPath) =>
+    text.slice(0, named.from) + wordsFor(named) + text.slice(named.to);
+  return pathsNamedIn(request).reduceRight(replace, request);
+}
+
 function takePaths(remaining: RemainingText): { paths: string[]; outputDir: string | null } {
-  const request = remaining.text;
-  const paths: string[] = [];
-  let outputDir: string | null = null;
-  for (const match of request.matchAll(PATH)) {
-    if (SLASHED_WORDS.test(match[0])) continue;
-    const withinQuotes = match[0].slice(1, -1);
-    const path = match.groups?.bare?.replace(CLOSING_PUNCTUATION, '') ?? withinQuotes;
-    remaining.remove(match[0]);
-    if (BEFORE_OUTPUT.test(request.slice(0, match.index))) {
-      outputDir = path;
-      remaining.text = remaining.text.replace(OUTPUT_WORDS, ' ');
-    } else {
-      paths.push(path);
-    }
-  }
-  return { paths, outputDir };
+  const named = pathsNamedIn(remaining.text);
+  const outputDir = named.findLast(({ isOutput }) => isOutput)?.path ?? null;
+  remaining.text = withPathsReplaced(remaining.text, () => ' ; ');
+  if (outputDir !== null) remaining.text = remaining.text.replace(OUTPUT_WORDS, ' ');
+  return { paths: named.filter(({ isOutput }) => !isOutput).map(({ path }) => path), outputDir };
 }
 
 function periodSeconds(value: number, unit: string): number {
@@ -140,48 +170,66 @@ function takeShiftMethod(remaining: RemainingText): RequestConfig['shiftMethod']
   return match && (match[1]!.toLowerCase() as RequestConfig['shiftMethod']);
 }
 
-function takeWorkflow(remaining: RemainingText): RequestConfig['workflow'] {
-  const builtIn = remaining.take(/\binvert2d\b|\bbuilt.?in(?: solver)?\b/i);
-  const basement = remaining.take(/\b(?:depths? (?:to|of) (?:the )?basement|basement depths?|cover thickness)\b/i);
-  const builtInVolume = remaining.take(/\binvert3d\b/i);
-  const invert = remaining.take(/\binvert\w*|\brun the (?:inversion|solver)\b/i);
-  const inversion = remaining.take(/\binversions?\b/i);
-  const prepare = remaining.take(/\b(?:prepar\w+|decks?|inputs?|input files)\b/i);
-  const mare2dem = remaining.take(/\bmare2dem\b/i);
-  const modem = remaining.take(/\bmodem\b/i);
-  const occam1d = remaining.take(/\boccam\W?1-?d\b/i);
-  const threeD = remaining.take(/\b3-?d\b/i);
-  const oneD = remaining.take(/\b1-?d\b/i);
-  const twoD = remaining.take(/\boccam\W?(?:2-?d)?\b|\b2-?d\b/i);
+type Workflow = RequestConfig['workflow'];
 
+/** Null if the words name no model or deck. Words that ask for a second one are left in the text. */
+function takeWorkflow(remaining: RemainingText): Workflow | null {
+  const take = (pattern: RegExp) => remaining.take(pattern) !== null;
+  const invert = take(/\binvert(?![23]d)\w*|\brun the (?:inversion|solver)\b/i);
+  const inversion = take(/\binversions?\b/i);
+  const prepare = take(/\b(?:prepar\w+|decks?|inputs?|input files)\b/i);
   // "Prepare an inversion" asks for the deck alone.
   const runsSolver = invert || (inversion && !prepare);
-  if (mare2dem) return 'mare2dem';
-  if (builtInVolume || (builtIn && threeD)) return 'invert3d';
-  if (modem || threeD) return runsSolver ? 'modem-invert' : 'modem';
-  if (basement) return 'basement';
-  if (occam1d || oneD) return 'occam1d';
-  if (builtIn) return 'invert2d';
-  if (twoD || invert || inversion) return runsSolver ? 'occam2d-invert' : 'occam2d';
-  return 'qc';
+  function named(workflow: Workflow, dimensions: RegExp): Workflow {
+    take(dimensions);
+    return workflow;
+  }
+
+  if (take(/\bmare2dem\b/i)) return named('mare2dem', TWO_D);
+  if (take(/\bmodem\b/i)) return named(runsSolver ? 'modem-invert' : 'modem', THREE_D);
+  if (take(/\b(?:depths? (?:to|of) (?:the )?basement|basement depths?|cover thickness)\b/i)) return 'basement';
+  if (take(/\boccam\W?1-?d\b/i)) return named('occam1d', ONE_D);
+  if (take(/\boccam(?:\W?2-?d)?\b/i))
+    return take(ONE_D) ? 'occam1d' : named(runsSolver ? 'occam2d-invert' : 'occam2d', TWO_D);
+
+  const builtIn = take(/\bbuilt.?in(?: solver)?\b/i);
+  const isBuiltIn = builtIn || runsSolver || !prepare;
+  if (take(/\binvert3d\b/i)) return named('invert3d', THREE_D);
+  if (take(/\binvert2d\b/i)) return named('invert2d', TWO_D);
+  if (take(THREE_D)) return isBuiltIn ? 'invert3d' : 'modem';
+  if (take(ONE_D)) return 'occam1d';
+  if (take(TWO_D) || builtIn || invert || inversion) return isBuiltIn ? 'invert2d' : 'occam2d';
+  return null;
 }
 
-/** Whatever no pattern takes, and is more than filler, comes back as `unread`. */
-export function readRequest(request: string): { config: RequestConfig; unread: string[] } {
+export interface Reading {
+  config: RequestConfig;
+  /** Whatever no pattern takes, and is more than filler. */
+  unread: string[];
+  /** Whether the words ask for the config's workflow. If not, that is only the default. */
+  namesWorkflow: boolean;
+  /** The phrases that say what to make: all but the paths, the settings and the filler. */
+  job: string[];
+}
+
+export function readRequest(request: string): Reading {
   // The order matters: each pattern sees only what the earlier ones left.
   const remaining = new RemainingText(request);
   const { paths, outputDir } = takePaths(remaining);
+  const asksForCheck = CHECKING.test(remaining.text);
   const periodRange = takePeriodRange(remaining);
   const strike = takeStrike(remaining);
   const excludedStations = takeStations(remaining, EXCLUDED_STATIONS);
   const stations = takeStations(remaining, INCLUDED_STATIONS);
   const component = takeComponent(remaining);
   const shiftMethod = takeShiftMethod(remaining);
+  const jobText = new RemainingText(remaining.text);
   const workflow = takeWorkflow(remaining);
-  const dataPath = paths[0] ?? remaining.take(PLAIN_FOLDER)?.[1] ?? null;
+  const plainFolder = paths.length === 0 ? remaining.take(PLAIN_FOLDER) : null;
+  if (plainFolder) jobText.remove(plainFolder[0]);
   const config: RequestConfig = {
-    workflow,
-    dataPath,
+    workflow: workflow ?? 'qc',
+    dataPath: paths[0] ?? plainFolder?.[1] ?? null,
     otherPaths: paths.slice(1),
     outputDir,
     periodRange,
@@ -191,5 +239,6 @@ export function readRequest(request: string): { config: RequestConfig; unread: s
     shiftMethod,
     strike,
   };
-  return { config, unread: remaining.unreadPhrases() };
+  const namesWorkflow = workflow !== null || asksForCheck;
+  return { config, unread: remaining.unreadPhrases(), namesWorkflow, job: jobText.unreadPhrases() };
 }

@@ -1,29 +1,35 @@
 /** The assistant's rules. The model only chooses among what these offer, and these judge what it chose. */
-import type { Question, Run } from '../protocol/messages';
-import type { AssistRequest } from '../protocol/requests';
+import type { Question } from '../protocol/messages';
 import type { Status } from '../results/result';
-import type { AssistantProfile } from './profile';
-import { RESULTS, type Products, type Tool } from './tools';
+import type { Assignment } from './assignment';
+import {
+  callOf,
+  callsBefore,
+  changeIn,
+  moveFor,
+  newOptionsOf,
+  productsAfter,
+  toolsAhead,
+  type Position,
+} from './route';
+import { needsOf, produces, RESULTS, type Call, type Tool } from './tools';
 
-/** A request that has been checked. */
-export interface Assignment {
-  run: Run;
-  request: string;
-  profile: AssistantProfile;
-  tools: Tool[];
-  maxToolCalls: number;
-  maxRecoveries: number;
-  /** One request a survey, where the request names several. */
-  parts: { name: string; request: AssistRequest }[];
+/** With no `file`, it is at the step's findings and the list of its files. */
+export interface Look {
+  step: string;
+  file?: string;
+  /** A table's column, whose largest values then come first. */
+  sortBy?: string;
 }
 
-/** The most surveys that one request may name. They run at the same time. */
-export const MAX_PARTS = 8;
+export interface ToolChoice {
+  kind: 'tool';
+  tool: string;
+  options: Call['options'];
+}
 
 export type Choice =
-  | { kind: 'tool'; tool: string; options: Record<string, unknown> }
-  | ({ kind: 'question' } & Question)
-  | { kind: 'finish' | 'blocked' | 'error' };
+  ToolChoice | ({ kind: 'look' } & Look) | ({ kind: 'question' } & Question) | { kind: 'finish' | 'blocked' | 'error' };
 
 export interface AssistantDecision {
   choice: Choice;
@@ -35,7 +41,8 @@ export interface AssistantDecision {
 
 export interface Observation {
   step?: string;
-  status: Status | 'rejected' | 'answered';
+  /** The rules reject, and a person declines. */
+  status: Status | 'rejected' | 'declined' | 'answered' | 'shown';
   summary: string;
   warnings?: string[];
   hint?: string | null;
@@ -44,89 +51,95 @@ export interface Observation {
 export interface Turn extends Pick<AssistantDecision, 'choice' | 'reason' | 'by'> {
   /** People's notes that this decision was the first to see. */
   notes: string[];
+  /** How it left the route, if it did. */
+  change?: string;
   observation?: Observation;
 }
 
-/** So that an assistant cannot keep a person answering for ever. */
+/** So that an assistant can neither keep a person answering for ever, nor go on looking. */
 const MAX_QUESTIONS = 3;
+const MAX_DECLINED_CHANGES = 3;
+const MAX_LOOKS = 10;
 
-const needsOf = (tool: Tool): string[] => Object.values(tool.requires ?? {});
+export const lookText = ({ step, file }: Look): string => (file ? `${step}/${file}` : `the findings of ${step}`);
 
-const produces = (tool: Tool, product: string): boolean => product in (tool.produces ?? {});
-
-function hasSucceeded(tool: Tool, turns: readonly Turn[]): boolean {
-  return turns.some(({ choice, observation }) => {
-    const wasCalled = choice.kind === 'tool' && choice.tool === tool.name;
-    return wasCalled && (observation?.status === 'success' || observation?.status === 'needs_review');
-  });
+export function isComplete(assignment: Assignment, calls: readonly Call[]): boolean {
+  if (assignment.changes === undefined) return assignment.profile.finalProduct in productsAfter(calls);
+  return toolsAhead(assignment, calls).length === 0;
 }
 
-/** The products still to make. One on the way that was passed over is not made up for once a later one exists. */
-function productsAhead({ route = [], finalProduct }: AssistantProfile, products: Products): string[] {
-  const upToFinal = route.includes(finalProduct) ? route.slice(0, route.indexOf(finalProduct) + 1) : route;
-  const lastReached = upToFinal.findLastIndex((product) => product in products);
-  return [...route.slice(lastReached + 1), finalProduct];
+function canRun(tool: Tool, assignment: Assignment, calls: readonly Call[]): boolean {
+  const { finalProduct } = assignment.profile;
+  const before = callsBefore(tool, assignment, calls);
+  const products = productsAfter(before);
+  const needs = needsOf(tool);
+  const isTooEarly = needs.includes(RESULTS) && !(finalProduct in products) && !produces(tool, finalProduct);
+  return needs.every((need) => need in products) && !isTooEarly && !before.some(({ isOutdated }) => isOutdated);
 }
 
-/** The tools that will make what is still wanted, each after those that it needs. Null if the profile's tools cannot. */
-export function routeAhead(
-  { profile, tools }: Pick<Assignment, 'profile' | 'tools'>,
-  products: Products,
-): Tool[] | null {
-  const route: Tool[] = [];
+const isFinished = (tool: Tool, calls: readonly Call[]): boolean => {
+  const call = callOf(tool, calls);
+  return call !== undefined && !call.isOutdated;
+};
 
-  /** Adds the tools that make a product, and says whether it can be made. `depth` ends a circle of needs. */
-  function addToolsFor(product: string, depth: number): boolean {
-    const isProvided = product === RESULTS || product in products || route.some((tool) => produces(tool, product));
-    if (isProvided) return true;
-    const maker = tools.find((tool) => produces(tool, product) && !needsOf(tool).includes(product));
-    if (!maker || depth > tools.length) return false;
-    for (const need of needsOf(maker)) {
-      if (!addToolsFor(need, depth + 1)) return false;
-    }
-    route.push(maker);
-    return true;
-  }
-
-  for (const product of productsAhead(profile, products)) {
-    if (!addToolsFor(product, 0)) return null;
-  }
-  return route;
+/** The tools whose needs exist and are up to date. A report waits for the final product. */
+export function offeredTools(assignment: Assignment, calls: readonly Call[]): Tool[] {
+  const mayRunAgain = (tool: Tool) => assignment.changes !== undefined && tool.options.length > 0;
+  return assignment.tools.filter(
+    (tool) => canRun(tool, assignment, calls) && (!isFinished(tool, calls) || mayRunAgain(tool)),
+  );
 }
 
-/** The tools whose needs exist and that have not yet succeeded. A report waits for the final product. */
-export function offeredTools({ tools, profile }: Assignment, products: Products, turns: readonly Turn[]): Tool[] {
-  const { finalProduct } = profile;
-  return tools.filter((tool) => {
-    const needs = needsOf(tool);
-    const isTooEarly = needs.includes(RESULTS) && !(finalProduct in products) && !produces(tool, finalProduct);
-    return needs.every((need) => need in products) && !hasSucceeded(tool, turns) && !isTooEarly;
-  });
+function objectionToCall(
+  { tool: name, options }: ToolChoice,
+  assignment: Assignment,
+  position: Position,
+  turns: readonly Turn[],
+): string | null {
+  const { calls } = position;
+  const tool = assignment.tools.find((one) => one.name === name);
+  if (!tool) return `${name} is not among this profile's tools.`;
+  const isOffered = offeredTools(assignment, calls).includes(tool);
+  const hasNewOptions = Object.keys(newOptionsOf(tool, options, calls)).length > 0;
+  if (isFinished(tool, calls) && !(isOffered && hasNewOptions)) return `${name} has already succeeded.`;
+  if (!isOffered) return `${name} is not offered yet: what it needs does not exist, or must be made again first.`;
+  const forbidden = Object.keys(options).find((key) => !tool.options.includes(key));
+  if (forbidden !== undefined) return `'${forbidden}' of ${name} is not the assistant's to set.`;
+
+  const move = moveFor(tool, options, assignment, position);
+  if (changeIn(move, assignment, calls) === null) return null;
+  const nDeclined = turns.filter(({ observation }) => observation?.status === 'declined').length;
+  if (nDeclined >= MAX_DECLINED_CHANGES) return `${nDeclined} changes have been declined, so no more may be proposed.`;
+  const nCalls = move.position.stepNames.length + toolsAhead(assignment, move.position.calls).length;
+  return nCalls > assignment.maxToolCalls ? 'The change would leave too few tool calls to finish.' : null;
+}
+
+function objectionToFinish(assignment: Assignment, calls: readonly Call[]): string | null {
+  if (isComplete(assignment, calls)) return null;
+  const { route = [], finalProduct } = assignment.profile;
+  const products = productsAfter(calls.filter(({ isOutdated }) => !isOutdated));
+  const missing = [finalProduct, ...route.toReversed()].find((product) => !(product in products));
+  return missing ? `The run cannot finish before '${missing}' exists.` : 'The run cannot finish with outdated steps.';
 }
 
 /** Why a choice cannot stand; null if it can. `turns` are the earlier ones. */
 export function objection(
   choice: Choice,
   assignment: Assignment,
-  products: Products,
+  position: Position,
   turns: readonly Turn[],
 ): string | null {
-  const { finalProduct } = assignment.profile;
-  if (choice.kind === 'finish' && !(finalProduct in products)) {
-    return `The run cannot finish before '${finalProduct}' exists.`;
+  const nAlike = turns.filter((turn) => turn.choice.kind === choice.kind).length;
+  switch (choice.kind) {
+    case 'tool':
+      return objectionToCall(choice, assignment, position, turns);
+    case 'finish':
+      return objectionToFinish(assignment, position.calls);
+    case 'question':
+      return nAlike < MAX_QUESTIONS ? null : `At most ${MAX_QUESTIONS} questions may be asked.`;
+    case 'look':
+      return nAlike < MAX_LOOKS ? null : `At most ${MAX_LOOKS} looks may be taken.`;
+    default:
+      return null;
   }
-  if (choice.kind === 'question') {
-    const nAsked = turns.filter((turn) => turn.choice.kind === 'question').length;
-    return nAsked < MAX_QUESTIONS ? null : `At most ${MAX_QUESTIONS} questions may be asked.`;
-  }
-  if (choice.kind !== 'tool') return null;
-
-  const tool = assignment.tools.find(({ name }) => name === choice.tool);
-  if (!tool) return `${choice.tool} is not among this profile's tools.`;
-  if (hasSucceeded(tool, turns)) return `${tool.name} has already succeeded.`;
-  if (!offeredTools(assignment, products, turns).includes(tool)) {
-    return `${tool.name} is not offered yet: what it needs does not exist.`;
-  }
-  const forbidden = Object.keys(choice.options).find((key) => !tool.options.includes(key));
-  return forbidden === undefined ? null : `'${forbidden}' of ${tool.name} is not the assistant's to set.`;
 }

@@ -19,9 +19,9 @@ export interface JsonSchema {
 
 /**
  * How an input that names files is read. A `table` is one file, whose name is no part of the fingerprint. So is a `grid`,
- * which may be larger, and have a .prj beside it.
+ * which may be larger, and have a .prj beside it. A `list` is several files, which keep the order that they are given in.
  */
-export type FileInput = 'table' | 'grid' | 'survey' | 'folder';
+export type FileInput = 'table' | 'grid' | 'list' | 'survey' | 'folder';
 
 /** How the assistant chains an agent. A product is a named thing, such as `survey` or `deck`. */
 export interface Wiring {
@@ -29,7 +29,7 @@ export interface Wiring {
   step: string;
   /** Input key → product that must exist. */
   requires?: Record<string, string>;
-  /** Input key → product that is passed if it exists. */
+  /** Input key → product that is passed if it exists, even in place of a required one. */
   uses?: Record<string, string>;
   /** Inputs that mean something else than the config's key of the same name. */
   notFromConfig?: string[];
@@ -91,6 +91,7 @@ const MEGABYTE = 2 ** 20;
 /** Larger files are listed but never read or hashed, so that time series beside a survey cost nothing. */
 export const MAX_INPUT_FILE_BYTES: Record<FileInput, number> = {
   table: 32 * MEGABYTE,
+  list: 32 * MEGABYTE,
   survey: 32 * MEGABYTE,
   grid: 256 * MEGABYTE,
   // A solver's folder may hold a 3-D model.
@@ -101,6 +102,19 @@ export const MAX_INPUT_FILE_BYTES: Record<FileInput, number> = {
 export function pathsIn(value: unknown): string[] {
   const paths = [value].flat();
   return paths.every((path): path is string => typeof path === 'string' && path !== '') ? paths : [];
+}
+
+/** A value that names files. */
+export interface NamedFiles {
+  value: string | string[];
+  kind: FileInput;
+}
+
+/** The values that a file input's files are found and uploaded by. None if it names no file. */
+export function namedFilesIn(value: unknown, kind: FileInput): NamedFiles[] {
+  const paths = pathsIn(value);
+  if (kind === 'list') return paths.map((path) => ({ value: path, kind: 'table' }));
+  return paths.length > 0 ? [{ value: value as NamedFiles['value'], kind }] : [];
 }
 
 /** A pair such as a range has `prefixItems`, and one value cannot stand for it. */

@@ -113,7 +113,14 @@ export interface StepProgress {
 
 export type StepState = 'pending' | 'running' | 'waiting' | Status;
 
-export interface StepStatus {
+/** What an assistant's model says of a step that it chose. */
+export interface Grounds {
+  why?: string;
+  /** How the step leaves the route, if it does. */
+  change?: string;
+}
+
+export interface StepStatus extends Grounds {
   name: string;
   state: StepState;
   /** Of a child run: its state is `failed`, but by someone's choice. */
@@ -122,6 +129,8 @@ export interface StepStatus {
   reused?: boolean;
   /** Why it ran or was reused, on a resume. */
   reason?: string;
+  /** The later step that an assistant ran in its place. */
+  replacedBy?: string;
   /** The last reply that a person gave when it waited for approval. */
   approval?: Verdict;
   elapsedSeconds?: number;
@@ -134,7 +143,7 @@ export interface WaitingChild extends RunPointer {
   status: RunStatus;
 }
 
-export type Waiting = { step: string; child?: WaitingChild } & Exclude<StepReply, StepDone | StepUnfinished>;
+export type Waiting = { step: string; child?: WaitingChild } & Grounds & Exclude<StepReply, StepDone | StepUnfinished>;
 
 /** The answer to the `status` query. */
 export interface RunStatus {
@@ -146,6 +155,12 @@ export interface RunStatus {
   steps: StepStatus[];
   /** Of a sweep: which of the steps are its variants. */
   variants?: string[];
+  /** Of an assistant: the steps between those that it has started and its final product. */
+  routeAhead?: string[];
+  /** Its decisions that made no step, such as a look at a table, each with its reason. */
+  asides?: string[];
+  /** What its model has said so far of the decision that it is making. A client adds this; no history holds it. */
+  thought?: string;
   waiting: Waiting[];
   notes: string[];
   /** Why a closed run failed. */
@@ -257,6 +272,10 @@ export interface Batch {
   child: RunRequest;
   surveys: { name: string; path: string; config?: Record<string, unknown> }[];
   concurrency: number;
+}
+
+export function configOfSurvey({ child }: Batch, { name, path, config }: Batch['surveys'][number]) {
+  return { ...child.config, ...config, path, outputDir: `${String(child.config?.outputDir)}/${name}` };
 }
 
 export interface Sweep {

@@ -27,6 +27,15 @@ export function surveyNames(paths: readonly string[]): string[] {
   return names;
 }
 
+/** An assistant's step has a number after its name from the second call of its tool on. */
+export function freeStepName(usualName: string, taken: readonly string[]): string {
+  let name = usualName;
+  for (let number = 2; taken.includes(name); number++) name = `${usualName}_${number}`;
+  return name;
+}
+
+export const usualNameOf = (step: string): string => step.replace(/_\d+$/, '');
+
 export const childId = (parentId: string, childName: string): string => `${parentId}/${childName}`;
 
 export const childNameOf = (parentId: string, id: string): string => id.slice(childId(parentId, '').length);

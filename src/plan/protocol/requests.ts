@@ -78,17 +78,21 @@ export const sweepRequestSchema = runRequestSchema.omit({ only: true, shared: tr
 /** What the `assist` workflow is started with. */
 export const assistRequestSchema = runRequestSchema.omit({ plan: true }).extend({
   request: z.string().min(1).max(10_000),
-  /** The default is the one named after the workflow that the request asks for. */
+  /** The default is the one whose description fits the request, or one for each of its tasks. */
   profile: z.string().optional(),
   /** Guidance in Markdown, beside the profile's own. */
   skills: z.array(z.string().max(20_000)).max(10).default([]),
-  maxToolCalls: z.int().min(1).max(100).default(8),
+  /** The default is three times the route's length. */
+  maxToolCalls: z.int().min(1).max(100).optional(),
+  /** What is done when the model would add a step, leave one out or run one again. */
+  changes: z.enum(['ask', 'allow', 'refuse']).default('ask'),
   maxRecoveries: z.int().min(0).max(20).default(1),
 });
 
 export type BatchRequest = z.input<typeof batchRequestSchema>;
 export type SweepRequest = z.input<typeof sweepRequestSchema>;
 export type AssistRequest = z.input<typeof assistRequestSchema>;
+export type ParsedAssistRequest = z.output<typeof assistRequestSchema>;
 
 export function parseRequest<Schema extends z.ZodObject>(schema: Schema, value: unknown): z.output<Schema> {
   return parseOrExplain(schema, value, {

@@ -7,6 +7,3 @@ export const isWorkflowType = (type: string): type is WorkflowType => WORKFLOW_T
 
 /** Whether a run of this type has child runs in its status, in place of steps. */
 export const listsChildren = (type: string): boolean => type === 'batch' || type === 'sweep';
-
-/** Whether a dry run of this type gives a preview. */
-export const hasPreview = (type: string): boolean => type === 'coordinate' || type === 'sweep';

@@ -1,6 +1,7 @@
 import type { Plan, Step } from '../definition/schema';
 import type { Decision } from '../resume/reuse';
 import { AgentResult } from './result';
+import { configLines, shownConfigOf } from './shown-config';
 
 export interface PreviewStep extends Partial<Pick<Decision, 'action' | 'reason' | 'isTentative'>> {
   name: string;
@@ -13,7 +14,7 @@ export interface PreviewStep extends Partial<Pick<Decision, 'action' | 'reason' 
   estimate?: string;
 }
 
-export type Preview = AgentResult<{ steps: PreviewStep[]; plan: string }>;
+export type Preview = AgentResult<{ steps: PreviewStep[]; config: Record<string, unknown>; plan: string }>;
 
 /** Where the input is not yet known the action is only a guess, and would seem to contradict the reason. */
 export const decisionText = ({
@@ -22,12 +23,20 @@ export const decisionText = ({
   isTentative,
 }: Pick<PreviewStep, 'action' | 'reason' | 'isTentative'>): string => (isTentative ? reason! : `${action}: ${reason}`);
 
+/** What a resume will do with a child run: `run` if any of its steps will, and then the reason names the first. */
+export function decisionOfRun(steps: readonly PreviewStep[]): Pick<PreviewStep, 'action' | 'reason' | 'isTentative'> {
+  if (steps.length === 0) return {};
+  const telling = steps.find(({ action, isTentative }) => action === 'run' || isTentative);
+  if (!telling) return { action: 'reuse', reason: steps[0]!.reason };
+  return { action: telling.action, isTentative: telling.isTentative, reason: `${telling.name}: ${telling.reason}` };
+}
+
 /** A numbered line a step, in columns. On a resume a second line says what the step will do, and why. */
-function planText(planName: string, steps: readonly PreviewStep[]): string {
+function stepLines(steps: readonly PreviewStep[]): string[] {
   const numberWidth = String(steps.length).length;
   const nameWidth = Math.max(...steps.map(({ name }) => name.length));
   const agentWidth = Math.max(...steps.map(({ agent }) => agent.length));
-  const lines = [`Workflow '${planName}'`];
+  const lines: string[] = [];
   for (const [index, step] of steps.entries()) {
     const number = `${String(index + 1).padStart(numberWidth)}. `;
     const columns = [
@@ -41,7 +50,17 @@ function planText(planName: string, steps: readonly PreviewStep[]): string {
     if (step.action) lines.push(' '.repeat(number.length) + decisionText(step));
     if (step.estimate) lines.push(' '.repeat(number.length) + step.estimate);
   }
-  return lines.join('\n');
+  return lines;
+}
+
+/** `more` are lines to follow the steps. */
+export function previewOfSteps(
+  name: string,
+  { steps, config }: Omit<Preview['data'], 'plan'>,
+  more: readonly string[] = [],
+): Preview {
+  const plan = [`Workflow '${name}'`, ...stepLines(steps), ...more, ...configLines(config)].join('\n');
+  return AgentResult.success(`Workflow preview: ${steps.length} steps.`, { steps, config, plan });
 }
 
 export function previewOf(
@@ -59,5 +78,5 @@ export function previewOf(
     const { action, reason, isTentative } = decision;
     return { ...listed, action, reason, ...(isTentative && { isTentative }) };
   });
-  return AgentResult.success(`Workflow preview: ${steps.length} steps.`, { steps, plan: planText(plan.name, steps) });
+  return previewOfSteps(plan.name, { steps, config: shownConfigOf(plan) });
 }

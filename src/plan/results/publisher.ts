@@ -256,9 +256,11 @@ export class Publisher {
     return warnings.map((warning) => `In ${name}: ${warning}`);
   }
 
-  private async warnOfOtherPlans({ stepNames }: RunEnd): Promise<string[]> {
+  private async warnOfOtherPlans({ stepNames, finished }: RunEnd): Promise<string[]> {
     const published = await this.target.publishedSteps();
-    const others = published.filter((step) => !stepNames.includes(step)).slice(0, MAX_LISTED_STEPS);
+    // An assistant's plan lacks the steps that it replaced.
+    const own = [...stepNames, ...finished.map(({ record }) => record.step)];
+    const others = published.filter((step) => !own.includes(step)).slice(0, MAX_LISTED_STEPS);
     if (others.length === 0) return [];
     return [`${others.join(', ')} in the output folder are from an earlier run of another plan.`];
   }

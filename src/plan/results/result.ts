@@ -23,8 +23,13 @@ export interface AgentResult<Data = Record<string, unknown>> {
   provenance?: ArtifactRef<'provenance'>;
 }
 
-/** On a resume, `reason` says why the step ran again or was reused. */
-export type StepResult<Data = Record<string, unknown>> = AgentResult<Data> & { reused: boolean; reason?: string };
+export type StepResult<Data = Record<string, unknown>> = AgentResult<Data> & {
+  reused: boolean;
+  /** On a resume, why the step ran again or was reused. */
+  reason?: string;
+  /** Why an assistant's model chose it. */
+  why?: string;
+};
 
 export type RunResult<Steps = Record<string, StepResult>> = AgentResult<Steps> & { workflowId: string; runId: string };
 

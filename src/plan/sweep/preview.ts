@@ -1,11 +1,11 @@
 /** What a sweep will run. */
 import { counted } from '../counted';
 import { namesOf } from '../definition/schema';
-import { decisionText, type Preview, type PreviewStep } from '../results/preview';
+import { decisionOfRun, decisionText, type Preview, type PreviewStep } from '../results/preview';
 import { AgentResult } from '../results/result';
+import { configLines } from '../results/shown-config';
 import type { SweepLayout, SweepRun } from './layout';
 
-/** On a resume, `action` is `run` if any of its own steps will, and `reason` names the first. */
 export type PreviewRun = Pick<SweepRun, 'name' | 'values' | 'steps'> &
   Pick<PreviewStep, 'action' | 'reason' | 'isTentative'>;
 
@@ -17,17 +17,8 @@ export type SweepPreview = AgentResult<
 export type Predictions = ReadonlyMap<string, readonly PreviewStep[]>;
 
 function previewRun({ name, values, steps }: SweepRun, predictions: Predictions | undefined): PreviewRun {
-  const run = { name, values, steps };
   const own = predictions?.get(name)?.filter((step) => steps.includes(step.name)) ?? [];
-  if (own.length === 0) return run;
-  const telling = own.find(({ action, isTentative }) => action === 'run' || isTentative);
-  if (!telling) return { ...run, action: 'reuse', reason: own[0]!.reason };
-  return {
-    ...run,
-    action: telling.action,
-    isTentative: telling.isTentative,
-    reason: `${telling.name}: ${telling.reason}`,
-  };
+  return { name, values, steps, ...decisionOfRun(own) };
 }
 
 function linesOf(run: PreviewRun, nameWidth: number, detail: string): string[] {
@@ -35,7 +26,11 @@ function linesOf(run: PreviewRun, nameWidth: number, detail: string): string[] {
   return run.action ? [line, `    ${decisionText(run)}`] : [line];
 }
 
-function sweepText(name: string, { variants, shared }: Omit<SweepPreview['data'], 'plan'>, layout: SweepLayout) {
+function sweepText(
+  name: string,
+  { variants, shared, config }: Omit<SweepPreview['data'], 'plan'>,
+  layout: SweepLayout,
+) {
   const nameWidth = Math.max(...namesOf([...shared, ...variants, ...layout.ensembles]).map((one) => one.length));
   const lines = [`Workflow '${name}'`, shared.length > 0 ? 'Shared steps, which run once:' : 'No step is shared.'];
   for (const run of shared) {
@@ -47,14 +42,14 @@ function sweepText(name: string, { variants, shared }: Omit<SweepPreview['data']
   for (const { name, members, modelStep } of layout.ensembles) {
     lines.push(`  ${name.padEnd(nameWidth)}  combines the models of '${modelStep}' in ${members.length} members`);
   }
-  return lines.join('\n');
+  return [...lines, ...configLines(config)].join('\n');
 }
 
-/** `steps` are the plan's, without what a resume would do, which differs from run to run. */
+/** It starts from the first variant's preview, without what a resume would do, which differs from run to run. */
 export function sweepPreviewOf(
   name: string,
   layout: SweepLayout,
-  steps: PreviewStep[],
+  { steps, config: ofFirst }: Preview['data'],
   predictions?: Predictions,
 ): SweepPreview {
   const variants = layout.variants.map((run) => previewRun(run, predictions));
@@ -62,7 +57,9 @@ export function sweepPreviewOf(
     ...previewRun(run, predictions),
     variants: namesOf(layout.variants.filter(({ after }) => after.includes(run.name))),
   }));
-  const data = { steps, variants, shared };
+  const isVaried = (key: string) => key in layout.variants[0]!.values;
+  const config = Object.fromEntries(Object.entries(ofFirst).filter(([key]) => !isVaried(key)));
+  const data = { steps, config, variants, shared };
   const summary = `Sweep preview: ${counted(variants.length, 'variant')} of ${steps.length} steps.`;
   return AgentResult.success(summary, { ...data, plan: sweepText(name, data, layout) });
 }

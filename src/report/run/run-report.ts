@@ -1,5 +1,6 @@
 /** The report of a run, for a reader who never saw the plan. Its sections follow from the results that exist. */
 import { groupBy } from '../../mt/numerics/arrays';
+import type { ChosenValue } from '../../plan/assistant/skills';
 import type { StepFile } from '../../plan/results/provenance';
 import { heading, list, paragraph, type Block, type Document, type Logo } from '../document';
 import { withLabels, withNumberedHeadings } from '../numbering';
@@ -10,7 +11,7 @@ import { Links } from './links';
 import { isTall, mainFigureOf } from './main-figure';
 import { factsOf, filesOf, type ReportedStep } from './reported-step';
 import { stepSection } from './step-section';
-import { isLongTable } from './tables';
+import { isLongTable, valueTables } from './tables';
 import { titleOf, topicOf } from './topics';
 
 export interface Authorship {
@@ -24,6 +25,7 @@ export interface ReportSource extends Origin, Authorship {
   logo?: Logo;
   /** The user's own. A blank line ends a paragraph. */
   text?: string;
+  values?: readonly ChosenValue[];
   steps: readonly ReportedStep[];
 }
 
@@ -31,6 +33,10 @@ function introduction(text = ''): Block[] {
   const paragraphs = text.split(/\n\s*\n/).map((lines) => lines.replace(/\s+/g, ' ').trim());
   const blocks = paragraphs.filter(Boolean).map((words) => paragraph(words));
   return blocks.length > 0 ? [heading('Introduction', 'introduction'), ...blocks] : [];
+}
+
+function valuesSection(values: readonly ChosenValue[] = []): Block[] {
+  return values.length > 0 ? [heading('Key values', 'values'), ...valueTables(values)] : [];
 }
 
 /** The model comes before the inversion that led to it. Everything else is in the plan's order. */
@@ -78,7 +84,12 @@ export function composeReport(source: ReportSource): Document {
   const main = mainFigureOf(steps);
   const elsewhere = new Set([...steps.flatMap(filesOf).filter(isLongTable), ...repeatedFigures(steps)]);
   if (main && !isTall(main)) elsewhere.add(main.file);
-  const sections = [...introduction(source.text), ...topicSections(steps, elsewhere, links), ...methodsSection(steps)];
+  const sections = [
+    ...introduction(source.text),
+    ...valuesSection(source.values),
+    ...topicSections(steps, elsewhere, links),
+    ...methodsSection(steps),
+  ];
   const blocks = withLabels([
     ...firstPage(steps, main, links),
     { kind: 'contents' },

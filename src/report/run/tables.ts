@@ -1,4 +1,5 @@
 /** A step's tables, as a reader sees them. */
+import type { ChosenValue } from '../../plan/assistant/skills';
 import type { StepFile } from '../../plan/results/provenance';
 import type { Table } from '../document';
 import { cellInWords } from '../words/codes';
@@ -31,4 +32,13 @@ function tableOf(step: ReportedStep, file: StepFile, links: Links): Table {
 export function tablesOf(step: ReportedStep, isWanted: (file: StepFile) => boolean, links: Links): Table[] {
   const files = filesOf(step).filter((file) => file.table?.nRows && isWanted(file));
   return files.map((file) => tableOf(step, file, links));
+}
+
+/** None if no value was chosen. */
+export function valueTables(values: readonly ChosenValue[]): Table[] {
+  if (values.length === 0) return [];
+  const rows = values.map(({ field, value, step }) => [field, value, step]);
+  return [
+    { kind: 'table', caption: ['Chosen values of the results.'], columns: ['Field', 'Value', 'From step'], rows },
+  ];
 }

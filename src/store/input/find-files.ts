@@ -23,7 +23,7 @@ const LEAVES_FOLDER = /\.\.|[{,(|]\//;
 const MAX_LISTED_SUBFOLDERS = 5;
 
 /** Hidden files, and what office programs and Windows leave in a folder. */
-const isSystemFile = (name: string): boolean => /^(\.|~\$)|^(thumbs\.db|desktop\.ini)$/i.test(name);
+export const isSystemFile = (name: string): boolean => /^(\.|~\$)|^(thumbs\.db|desktop\.ini)$/i.test(name);
 
 function missingError(given: string, location: string): StoreError {
   const lookedFor = given === location ? '' : ` (looked for ${location})`;
@@ -62,7 +62,7 @@ async function findOnS3(location: string): Promise<LocatedFile[]> {
 }
 
 /** Each is checked against the roots, since it may be a link. */
-async function ordinaryFilesAmong(locations: readonly string[], roots: Roots): Promise<LocatedFile[]> {
+export async function ordinaryFilesAmong(locations: readonly string[], roots: Roots): Promise<LocatedFile[]> {
   const found = await mapBounded(locations, async (location) => {
     const entry = await nullIfMissing(stat(await roots.check(location)));
     return entry?.isFile() ? { location, size: entry.size, named: false } : null;

@@ -3,7 +3,7 @@ import { MutationCache, QueryClient, queryOptions } from '@tanstack/react-query'
 import type { Timeline } from '../../client/observe/timeline';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
 import type { ArtifactRef } from '../../plan/results/artifact';
-import { api, bodyOf } from './api';
+import { api, bodyOf, projectApi } from './api';
 import { showError } from './controls/toasts';
 
 const POLL_MS = { list: 2000, timeline: 600 };
@@ -20,6 +20,14 @@ export const queryClient = new QueryClient({
 export const sessionQuery = queryOptions({ queryKey: ['session'], queryFn: () => bodyOf(api.session.$get()) });
 
 export const catalogueQuery = queryOptions({ queryKey: ['catalogue'], queryFn: () => bodyOf(api.catalogue.$get()) });
+
+/** What a survey's folder holds for an assistant. */
+export const inputsQuery = (id: string) =>
+  queryOptions({
+    queryKey: ['inputs', id],
+    queryFn: () => bodyOf(projectApi.inputs.$get({ param: { id } })),
+    staleTime: 0,
+  });
 
 export const runsQuery = queryOptions({
   queryKey: ['runs'],

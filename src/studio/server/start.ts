@@ -3,9 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Notify } from '../../client/installation';
 import { PlanError } from '../../plan/plan-error';
 import { Analyst } from './analysis/analyst';
 import { createApp } from './app';
+import { loadInstalled } from './installed';
 import { Projects } from './project/projects';
 import { RunLink } from './runs/run-link';
 
@@ -13,6 +15,8 @@ export interface StudioOptions {
   survey?: string;
   out?: string;
   port?: number;
+  plugins: readonly string[];
+  notify: Notify;
 }
 
 export interface RunningStudio {
@@ -51,9 +55,16 @@ async function listen(server: Server, port: number | undefined): Promise<number>
   throw new PlanError(`Port ${port} is in use, or is not one that can be used.`, 'Give another --port, or none.');
 }
 
-export async function startStudio({ survey, out, port: wantedPort }: StudioOptions): Promise<RunningStudio> {
-  const projects = await Projects.start(survey, out);
-  const services = { projects, analyst: new Analyst(), runs: new RunLink() };
+export async function startStudio({
+  survey,
+  out,
+  port: wantedPort,
+  plugins,
+  notify,
+}: StudioOptions): Promise<RunningStudio> {
+  const installed = await loadInstalled(plugins, notify);
+  const projects = await Projects.start(survey, out, installed);
+  const services = { installed, projects, analyst: new Analyst(), runs: new RunLink() };
   const server = createServer();
   const port = await listen(server, wantedPort);
   const access = { port, secret: newSecret(), ticket: newSecret() };

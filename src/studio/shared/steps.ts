@@ -12,3 +12,6 @@ export const STUDIO_INPUTS: Record<string, readonly string[]> = {
   [QC]: ['masks', 'skipAbsentStations'],
   [STATIC_SHIFT]: ['factors', 'estimateRest', 'skipAbsentStations'],
 };
+
+/** The roles of an assistant that the studio fills itself. */
+export const STUDIO_ROLES: readonly string[] = ['path', 'masks'];

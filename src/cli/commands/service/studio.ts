@@ -2,18 +2,21 @@ import open from 'open';
 import { startStudio } from '../../../studio/server/start';
 import { EXIT, interruptSignal } from '../../exit';
 import { alignedRows, print, printable, printJson, printNotice } from '../../output/terminal';
+import { pluginsOf } from '../../run-flags';
 
 interface StudioFlags {
   out?: string;
   port?: number;
   open: boolean;
+  plugin?: string[];
   json?: boolean;
 }
 
 export default async function studio(survey: string | undefined, flags: StudioFlags): Promise<number> {
   const interrupted = interruptSignal();
   const ended = new Promise((resolve) => interrupted.addEventListener('abort', resolve));
-  const running = await startStudio({ survey, out: flags.out, port: flags.port });
+  const plugins = pluginsOf(flags.plugin);
+  const running = await startStudio({ survey, out: flags.out, port: flags.port, plugins, notify: printNotice });
   const { url, folder } = running;
   if (flags.json) {
     printJson({ url });
@@ -22,7 +25,8 @@ export default async function studio(survey: string | undefined, flags: StudioFl
       ['Studio', url],
       ['Edits and runs', printable(folder)],
     ]);
-    print([...rows, 'Whoever has that address can act as you. Ctrl-C closes the studio, and stops no run.'].join('\n'));
+    const closing = plugins.length > 0 ? 'and a run that needs its plug-ins then waits' : 'and stops no run';
+    print([...rows, `Whoever has that address can act as you. Ctrl-C closes the studio, ${closing}.`].join('\n'));
   }
   if (flags.open)
     await open(running.oneTimeUrl).catch(() => printNotice('No browser was found. Open the address in one.'));

@@ -1,4 +1,5 @@
 import { readBuiltIns, customRegistry } from '../../../client/installation';
+import { whyNotReady, type AssistantProfile } from '../../../plan/assistant/profile';
 import type { CatalogueData } from '../../../plan/definition/catalogue';
 import type { AgentDescription } from '../../../plan/definition/description';
 import { namesOf, type PlanInput } from '../../../plan/definition/schema';
@@ -27,15 +28,21 @@ function printAgent({ name, description, input, output }: AgentDescription): voi
   for (const field of describeFields(output)) printField(field);
 }
 
+function profileRow(profile: AssistantProfile): string[] {
+  const { name, examples, description, status } = profile;
+  const why = whyNotReady(profile, process.env);
+  const remark = status === 'experimental' ? 'Experimental.' : '';
+  return [name, examples[0] ?? description, why ? `Not ready here. ${why}` : remark];
+}
+
 function printCatalogue({ agents, presets, profiles }: CatalogueData): void {
   const agentRows = agents.map(({ name, wiring, description }) => [name, wiring?.step ?? '', description]);
   const presetRows = Object.entries(presets).map(([name, plan]) => [name, (plan as PlanInput).description ?? '']);
-  const profileRows = profiles.map(({ name, examples, description }) => [name, examples[0] ?? description]);
   printTable(['Agent', 'Usual step', ''], agentRows);
   print('');
   printTable(['Preset', ''], presetRows);
   print('');
-  printTable(['Assistant', 'For example'], profileRows);
+  printTable(['Assistant', 'For example', ''], profiles.map(profileRow));
   print("\nmtflow agents NAME lists an agent's inputs and outputs.");
 }
 

@@ -4,20 +4,24 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { stringify } from 'yaml';
 import { readBuiltIns } from '../../../client/installation';
-import { prepareAssist } from '../../../client/prepare/assist';
+import { prepareAssist, type AssistSpec } from '../../../client/prepare/assist';
 import { prepareBatch } from '../../../client/prepare/batch';
 import { prepareRun } from '../../../client/prepare/run';
+import { decodeText } from '../../../formats/text/text';
 import { resolveLlm } from '../../../llm/settings';
 import { readRequest } from '../../../plan/assistant/request';
 import { presetConfigOf, surveysOf, type RequestConfig } from '../../../plan/assistant/request-config';
+import { notUnderstoodError } from '../../../plan/assistant/routing';
 import { resolvePlan } from '../../../plan/definition/catalogue';
 import { PlanError } from '../../../plan/plan-error';
+import type { Preview } from '../../../plan/results/preview';
 import { formatCost, type RunResult } from '../../../plan/results/result';
 import { EXIT } from '../../exit';
 import { launchAndShow } from '../../follow-run';
 import { printPreview } from '../../output/results';
 import { printNotice } from '../../output/terminal';
 import { settingsText } from '../../output/waiting';
+import { isForPreset } from '../../plain-request';
 import { canPrompt, isYes, prompt } from '../../prompt';
 import { specOf, type RunFlags } from '../../run-flags';
 import { previewOf } from './run';
@@ -30,10 +34,12 @@ interface AskFlags extends RunFlags {
   skill?: string[];
   maxCalls?: number;
   maxRecoveries?: number;
+  changes?: AssistSpec['changes'];
 }
 
 interface Reading {
   understood: RequestConfig;
+  notUnderstood: string[];
   spentUsd: number;
 }
 
@@ -41,7 +47,7 @@ interface Reading {
 function readByPatterns(request: string): Reading {
   const { config, unread } = readRequest(request);
   for (const part of unread) printNotice(`Not understood: "${part}".`);
-  return { understood: config, spentUsd: 0 };
+  return { understood: config, notUnderstood: unread, spentUsd: 0 };
 }
 
 /** In a one-step run of its own, so that the call is budgeted and recorded like any other. */
@@ -58,9 +64,13 @@ async function readByModel(request: string, budgetUsd: number | undefined): Prom
   }
   if (result.error) throw new PlanError(result.error, result.errorFixHint ?? '');
   for (const warning of result.warnings) printNotice(warning);
-  const { parsedBy, config } = result.data.parse!.data;
+  const { parsedBy, config, notUnderstood } = result.data.parse!.data;
   printNotice(`Read by ${String(parsedBy)} (${formatCost(result.costEstimateUsd)}).`);
-  return { understood: config as RequestConfig, spentUsd: result.costEstimateUsd ?? 0 };
+  return {
+    understood: config as RequestConfig,
+    notUnderstood: notUnderstood as string[],
+    spentUsd: result.costEstimateUsd ?? 0,
+  };
 }
 
 function savePlan(file: string, preset: string, config: Record<string, unknown>): void {
@@ -80,7 +90,11 @@ async function isConfirmed(flags: AskFlags): Promise<boolean> {
 
 /** The request chooses a preset and its settings, which are shown before they run. */
 async function askForPreset(words: string, flags: AskFlags): Promise<number> {
-  const { understood, spentUsd } = resolveLlm().apiKey ? await readByModel(words, flags.budget) : readByPatterns(words);
+  const reading = resolveLlm().apiKey ? await readByModel(words, flags.budget) : readByPatterns(words);
+  const { understood, notUnderstood, spentUsd } = reading;
+  if (notUnderstood.length > 0 && flags.yes && !flags.dryRun) {
+    throw notUnderstoodError(notUnderstood, 'Say it in other words, or leave out --yes to see the plan and decide.');
+  }
   const given = specOf(flags);
   const config = { ...presetConfigOf(understood, words), ...given.config };
   if (config.path === undefined) {
@@ -96,10 +110,10 @@ async function askForPreset(words: string, flags: AskFlags): Promise<number> {
     outputDir: flags.out ?? understood.outputDir ?? undefined,
     budgetUsd: flags.budget === undefined ? undefined : Math.max(0, flags.budget - spentUsd),
   };
-  const prepared = await prepareRun(spec, printNotice);
   const surveys = surveysOf(understood);
   const isBatch = surveys.length > 1;
-  const request = isBatch ? await prepareBatch({ ...spec, surveys }) : prepared.request;
+  const prepared = await (isBatch ? prepareBatch({ ...spec, surveys }, printNotice) : prepareRun(spec, printNotice));
+  const { request } = prepared;
 
   const settings = { ...config, path: isBatch ? surveys : config.path, outputDir: request.outputDir };
   printNotice(`Understood: ${understood.workflow}, with ${settingsText(settings)}`);
@@ -110,22 +124,36 @@ async function askForPreset(words: string, flags: AskFlags): Promise<number> {
   return (await isConfirmed(flags)) ? launchAndShow(request, flags) : EXIT.ok;
 }
 
-/** The assistant chooses one step at a time. */
-async function askAssistant(words: string, flags: AskFlags): Promise<number> {
-  if (flags.dryRun || flags.savePlan) {
-    throw new PlanError(
-      'The assistant has no plan until it has run.',
-      'Leave out --dry-run and --save-plan: it saves what it did as OUT/assistant/plan.json.',
-    );
-  }
-  const skills = (flags.skill ?? []).map((file) => readFileSync(file, 'utf8'));
-  // With no model and no profile, what the patterns miss is lost, and the user should know.
-  if (!resolveLlm().apiKey && !flags.profile) readByPatterns(words);
-  const { profile, maxCalls: maxToolCalls, maxRecoveries } = flags;
-  const spec = { ...specOf(flags), request: words, profile, skills, maxToolCalls, maxRecoveries };
-  return launchAndShow(await prepareAssist(spec, printNotice), flags);
+/** Its worker reads the request and sorts the survey's folder, so the route comes from a dry run. */
+async function showRoute(spec: AssistSpec, { taskQueue }: AskFlags): Promise<void> {
+  const { launchAndWait } = await import('../../../client/api/run-plan');
+  const outcome = await launchAndWait(await prepareAssist({ ...spec, dryRun: true }), { taskQueue });
+  if (outcome.error) throw new PlanError(outcome.error, outcome.errorFixHint ?? '');
+  printNotice(`${(outcome as Preview).data.plan}\nCorrect an input with --set ROLE=PATH, or --set ROLE=null for none.`);
 }
 
-export default function ask(words: string, flags: AskFlags): Promise<number> {
-  return flags.agent || flags.profile ? askAssistant(words, flags) : askForPreset(words, flags);
+/** The assistant chooses one step at a time. */
+async function askAssistant(words: string, flags: AskFlags): Promise<number> {
+  if (flags.savePlan) {
+    throw new PlanError(
+      'The assistant has no plan until it has run.',
+      'Leave out --save-plan: it saves what it did as OUT/assistant/plan.json.',
+    );
+  }
+  const skills = (flags.skill ?? []).map((file) => decodeText(readFileSync(file)));
+  const { profile, maxCalls: maxToolCalls, maxRecoveries, changes = flags.yes ? 'allow' : undefined } = flags;
+  const spec = { ...specOf(flags), request: words, profile, skills, maxToolCalls, maxRecoveries, changes };
+  const request = await prepareAssist(spec, printNotice);
+  if (flags.dryRun) return launchAndShow(request, flags);
+  await showRoute(spec, flags);
+  // Whoever names the assistant in a script has nobody to confirm it.
+  const isScripted = namesAssistant(flags) && !canPrompt();
+  return isScripted || (await isConfirmed(flags)) ? launchAndShow(request, flags) : EXIT.ok;
+}
+
+const namesAssistant = ({ agent, profile }: AskFlags): boolean => Boolean(agent ?? profile);
+
+export default async function ask(words: string, flags: AskFlags): Promise<number> {
+  const isPlain = !namesAssistant(flags) && (await isForPreset(words, flags));
+  return isPlain ? askForPreset(words, flags) : askAssistant(words, flags);
 }

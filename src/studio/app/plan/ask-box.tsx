@@ -1,31 +1,94 @@
-import { useSuspenseQuery } from '@tanstack/react-query';
+import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { useState } from 'react';
+import { rolesOf, type Role } from '../../../plan/assistant/profile';
+import { isSideFile, withPathsReplaced } from '../../../plan/assistant/request';
+import { sortIntoRoles } from '../../../plan/assistant/roles';
+import { routeByWords } from '../../../plan/assistant/routing';
+import { pathsIn } from '../../../plan/definition/description';
+import { STUDIO_ROLES } from '../../shared/steps';
 import { bodyOf, projectApi } from '../api';
 import { Button } from '../controls/button';
 import { Check } from '../controls/choices';
 import { NumberField } from '../controls/fields';
-import { sessionQuery } from '../queries';
+import { Problem } from '../controls/states';
+import { useEditor, useEditorState } from '../editing/use-editor';
+import { inputsQuery, sessionQuery } from '../queries';
+import { changeDraft, useDraft } from './ask-draft';
+import { AssistantList, WHICHEVER_FITS, type Assistant } from './assistant-list';
+import { RolePicker } from './role-picker';
 import { useStart } from './use-start';
 
-export function AskBox() {
+/** Here the files come from the pickers. */
+const withoutPaths = (example: string): string =>
+  withPathsReplaced(example, ({ path }) => (isSideFile(path) ? 'the file' : 'this survey'));
+
+/** Those of the chosen assistant, or else of the ones that the words are plainly for. */
+function rolesFor(request: string, chosen: Assistant | undefined, assistants: readonly Assistant[]): Role[] {
+  const { tasks } = routeByWords(request, assistants);
+  const meant = chosen ? [chosen] : assistants.filter(({ name }) => tasks.some((task) => task.assistant === name));
+  return meant.flatMap(rolesOf).filter(({ name }) => !STUDIO_ROLES.includes(name));
+}
+
+function valueOf({ kind }: Role, paths: string[]): string | string[] | null {
+  if (paths.length === 0) return null;
+  return kind === 'files' ? paths : paths[0]!;
+}
+
+export function AskBox({ assistants }: { assistants: readonly Assistant[] }) {
   const { hasModel } = useSuspenseQuery(sessionQuery).data;
-  const [request, setRequest] = useState('');
+  const { id } = useEditor().project;
+  const { settings } = useEditorState(({ edits }) => edits);
+  const { assistant, request, picked } = useDraft();
   const [approve, setApprove] = useState(false);
   const [budgetUsd, setBudgetUsd] = useState<number | null>(null);
-  const start = useStart((param) =>
-    bodyOf(projectApi.ask.$post({ param, json: { request, approve, budgetUsd: budgetUsd ?? undefined } })),
-  );
+  const choices = useQuery(inputsQuery(id));
+
+  const chosen = assistants.find(({ name, whyNotReady }) => name === assistant && whyNotReady === null);
+  const roles = rolesFor(request, chosen, assistants);
+  const sorted = sortIntoRoles(choices.data ?? [], roles).values;
+  const pathsOf = ({ name }: Role) => picked[id]?.[name] ?? pathsIn(settings[name] ?? sorted[name]);
+  const pick = ({ name }: Role, paths: string[]) =>
+    changeDraft({ picked: { ...picked, [id]: { ...picked[id], [name]: paths } } });
+  const missing = roles.find((role) => role.required && pathsOf(role).length === 0);
+
+  const start = useStart((param) => {
+    const inputs = Object.fromEntries(roles.map((role) => [role.name, valueOf(role, pathsOf(role))]));
+    const json = { request, profile: chosen?.name, inputs, approve, budgetUsd: budgetUsd ?? undefined };
+    return bodyOf(projectApi.ask.$post({ param, json }));
+  });
+  const canSend = request.trim() !== '' && !missing && choices.isSuccess && !start.isPending;
+
   return (
     <section className="card stack">
-      <h2>Or ask the assistant</h2>
+      <h2>Or ask an assistant</h2>
+      <AssistantList
+        assistants={assistants}
+        chosen={chosen?.name ?? WHICHEVER_FITS}
+        onChoose={(name) => changeDraft({ assistant: name })}
+      />
       <textarea
         rows={2}
         aria-label="Request"
         placeholder="Check the data and write an Occam2D deck"
         value={request}
-        onChange={(event) => setRequest(event.target.value)}
+        onChange={(event) => changeDraft({ request: event.target.value })}
       />
+      {chosen?.examples.map(withoutPaths).map((example) => (
+        <button key={example} type="button" className="example" onClick={() => changeDraft({ request: example })}>
+          {example}
+        </button>
+      ))}
+      {choices.error && <Problem error={choices.error} />}
+      {roles.map((role) => (
+        <RolePicker
+          key={role.name}
+          role={role}
+          choices={choices.data ?? []}
+          paths={pathsOf(role)}
+          onChange={(paths) => pick(role, paths)}
+        />
+      ))}
       <div className="row spread">
         <Check checked={approve} onChange={setApprove}>
           Ask before each action
@@ -36,11 +99,12 @@ export function AskBox() {
             <NumberField isPositive value={budgetUsd} onCommit={setBudgetUsd} />
           </label>
         )}
-        <Button icon={Send} disabled={request.trim() === '' || start.isPending} onClick={() => start.mutate()}>
+        <Button icon={Send} disabled={!canSend} onClick={() => start.mutate()}>
           Send
         </Button>
       </div>
       <p className="muted small">
+        {missing && `Choose ${missing.name} first. `}
         It uses your masks, shifts, strike and profile.
         {!hasModel && ' With no ANTHROPIC_API_KEY it goes by the words that it knows.'}
       </p>

@@ -16,7 +16,7 @@ export function PlanScreen() {
       </div>
       <div className="page stack launch">
         <Launcher />
-        <AskBox />
+        {catalogue.data && <AskBox assistants={catalogue.data.assistants} />}
       </div>
     </>
   );

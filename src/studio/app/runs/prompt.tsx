@@ -11,14 +11,15 @@ interface PromptProps<Kind> {
   waiting: Waiting & { kind: Kind };
 }
 
-function Approval({ run, waiting: { step, fingerprint, options, problem } }: PromptProps<'approval'>) {
+function Approval({ run, waiting: { step, fingerprint, options, problem, change, why } }: PromptProps<'approval'>) {
   const steering = useSteering(run);
   const [reason, setReason] = useState('');
   const reply = (approved: boolean) =>
     steering.mutate({ action: 'approve', step, fingerprint, approved, reason: reason || undefined });
   return (
     <>
-      <strong>May {step} run?</strong>
+      <strong>{change ? `May the assistant ${change}?` : `May ${step} run?`}</strong>
+      {why && <p>{why}</p>}
       {problem && <p>{problem}</p>}
       <p className="options small">
         {Object.entries(options).map(([key, value]) => (
@@ -46,11 +47,12 @@ function Approval({ run, waiting: { step, fingerprint, options, problem } }: Pro
   );
 }
 
-function Question({ run, waiting: { step, question, options } }: PromptProps<'question'>) {
+function Question({ run, waiting: { step, question, options, why } }: PromptProps<'question'>) {
   const steering = useSteering(run);
   return (
     <>
       <strong>{question}</strong>
+      {why && <p>{why}</p>}
       <div className="row wrapping">
         {options.map((answer) => (
           <Button

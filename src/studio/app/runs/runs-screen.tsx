@@ -1,9 +1,10 @@
-import { StickyNote } from 'lucide-react';
+import { Bot, StickyNote } from 'lucide-react';
 import type { Timeline } from '../../../client/observe/timeline';
 import { SendField } from '../controls/fields';
 import { Problem, Warnings } from '../controls/states';
 import { LiveModel } from './live-model';
 import { Prompt } from './prompt';
+import { Route } from './route';
 import { RunActions, RunBar } from './run-bar';
 import { Steps } from './steps';
 import { useSteering } from './use-steering';
@@ -25,9 +26,16 @@ function Run({ run }: { run: Timeline }) {
       <RunBar run={run}>
         <RunActions run={run} />
       </RunBar>
+      {run.request !== null && <Route run={run} />}
       <div className="split">
         <div className="page stack grow" role="region" aria-label="What has happened" tabIndex={0}>
           {run.request !== null && <blockquote>{run.request}</blockquote>}
+          {run.thought !== undefined && (
+            <div className="notice thought" role="status" aria-label="What the model thinks">
+              <Bot />
+              <p>{run.thought || 'Deciding…'}</p>
+            </div>
+          )}
           {run.waiting.map((waiting) => (
             <Prompt key={`${waiting.child?.runId} ${waiting.step}`} run={run} waiting={waiting} />
           ))}

@@ -1,6 +1,7 @@
 import { progressWords } from '../../../plan/protocol/messages';
 import { Bot } from 'lucide-react';
 import type { Timeline, TimelineStep } from '../../../client/observe/timeline';
+import { lookText } from '../../../plan/assistant/rules';
 import type { DatedDecision } from '../../../plan/resume/history';
 import { Warnings } from '../controls/states';
 import { addressOf } from '../shell/place';
@@ -16,6 +17,7 @@ function Step({ step }: { step: TimelineStep }) {
         <p className="row">
           <b>{child ? <a href={addressOf(child)}>{name}</a> : name}</b>
           {reused && <span className="badge reuse">reused</span>}
+          {step.replacedBy && <span className="badge">replaced by {step.replacedBy}</span>}
           <span className="grow muted small">{reason}</span>
           {!reused && Boolean(costEstimateUsd) && <span className="muted small">{costText(costEstimateUsd!)}</span>}
           {!reused && elapsedSeconds !== undefined && (
@@ -36,6 +38,7 @@ function Step({ step }: { step: TimelineStep }) {
 
 function choiceText({ choice }: DatedDecision): string {
   if (choice.kind === 'question') return `asks: ${choice.question}`;
+  if (choice.kind === 'look') return `looks at ${lookText(choice)}`;
   if (choice.kind !== 'tool') return { finish: 'finishes', blocked: 'cannot go on', error: 'has failed' }[choice.kind];
   const hasOptions = Object.keys(choice.options).length > 0;
   return `chooses ${choice.tool}${hasOptions ? ` with ${valueText(choice.options)}` : ''}`;

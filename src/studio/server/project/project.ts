@@ -8,12 +8,13 @@ import type { Plan } from '../../../plan/definition/schema';
 import { messageOf, PlanError } from '../../../plan/plan-error';
 import { applyChange, type Change, type Edits } from '../../shared/edits';
 import { lineOf } from '../../shared/line';
+import type { Installed } from '../installed';
 import { readEditFile, writeEditFile } from './edit-file';
 import { checkWithin, localPath } from './folders';
 import { keyOf } from './key';
 import { isStudioKey, PLAN_FILE, planFor, readPlan, settingsOf, writePlan } from './plan-file';
 import { snapshotOf, type Snapshot } from './snapshot';
-import { catalogue, filesNamedIn, stepOptionsOf } from './step-options';
+import { filesNamedIn, stepOptionsOf } from './step-options';
 import { SurveyReader } from './survey-reader';
 import { EMPTY_TABLES, readTables, TABLE_FILES, withRowsOf, writeTables, type TableTexts } from './tables';
 
@@ -34,8 +35,9 @@ export class Project {
 
   constructor(
     readonly survey: string,
-    private readonly surveyFolder: string,
+    readonly surveyFolder: string,
     readonly folder: string,
+    readonly installed: Installed,
   ) {
     this.summary = { id: keyOf(survey, folder), name: path.basename(surveyFolder), survey, folder };
     this.planFile = path.join(folder, PLAN_FILE);
@@ -53,7 +55,7 @@ export class Project {
   change(change: Change): Promise<Snapshot> {
     return this.inTurn(async () => {
       const before = await this.read().catch(asConflict);
-      const base = change.preset === undefined ? before.plan : resolvePlan(change.preset, catalogue().presets);
+      const base = change.preset === undefined ? before.plan : resolvePlan(change.preset, this.installed.presets);
       await this.checkSettings(change.settings ?? {}, base);
       const { all } = before.survey;
       const edits = applyChange(before.edits, change, new Map(all.map((station) => [station.name, station])));
@@ -75,13 +77,17 @@ export class Project {
     const reserved = Object.keys(settings).find((key) => isStudioKey(plan, key));
     if (reserved)
       throw new PlanError(`The studio sets '${reserved}' itself.`, 'Use mtflow run to give it another value.');
-    const files = filesNamedIn(settings, plan).map(localPath);
-    await checkWithin([this.surveyFolder, this.folder], files);
+    await this.checkOpen(filesNamedIn(settings, plan, this.installed.catalogue));
+  }
+
+  /** Refuses a file that is in neither the survey's folder nor that of the edits. */
+  checkOpen(files: readonly string[]): Promise<void> {
+    return checkWithin([this.surveyFolder, this.folder], files.map(localPath));
   }
 
   /** The plan as it would be had nobody changed its steps by hand. */
   private withPresetSteps(edits: Edits): Plan {
-    const { presets } = catalogue();
+    const { presets } = this.installed;
     return planFor(resolvePlan(edits.preset in presets ? edits.preset : FIRST_PRESET, presets), edits, this);
   }
 
@@ -101,7 +107,7 @@ export class Project {
     const files = this.readFiles();
     if (!afresh && this.last?.filesKey === keyOf(files)) return this.last.snapshot;
     const base =
-      files.plan === null ? resolvePlan(FIRST_PRESET, catalogue().presets) : readPlan(files.plan, this.planFile);
+      files.plan === null ? resolvePlan(FIRST_PRESET, this.installed.presets) : readPlan(files.plan, this.planFile);
     const snapshot = await this.interpret(base, settingsOf(base), files.tables);
     // This makes the files of a new survey, and mends a plan that a crash or a person has left behind its tables.
     this.write(files.tables, files.tables, snapshot.plan, base);
@@ -112,9 +118,9 @@ export class Project {
   /** What a run would make of some settings and tables. It throws if the run would. */
   private async interpret(base: Plan, settings: Edits['settings'], tables: TableTexts): Promise<Snapshot> {
     const unedited = { preset: base.name, settings, stations: new Map() };
-    const options = stepOptionsOf(planFor(base, unedited, this));
+    const options = stepOptionsOf(planFor(base, unedited, this), this.installed.catalogue);
     const { coordinates } = options.load;
-    if (coordinates) await checkWithin([this.surveyFolder, this.folder], [localPath(coordinates)]);
+    if (coordinates) await this.checkOpen([coordinates]);
     const survey = await this.reader.read(options.load, options.qc.periodRange);
     const isCut = options.line.profile !== undefined || options.line.line !== undefined;
     const line = isCut ? lineOf(layoutOf(survey.loaded), options.line) : null;

@@ -4,6 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import { PlanError } from '../../../plan/plan-error';
 import { surveyNames } from '../../../plan/protocol/naming';
 import { resolveLinks } from '../../../store/paths';
+import type { Installed } from '../installed';
 import { folderOf, localPath } from './folders';
 import { keyOf } from './key';
 import { PLAN_FILE, surveyInPlanFile } from './plan-file';
@@ -19,14 +20,17 @@ export class Projects {
   private readonly byId = new Map<string, Project>();
 
   /** A survey that is opened in the page gets a folder within `base`. */
-  private constructor(private readonly base: string) {}
+  private constructor(
+    private readonly base: string,
+    private readonly installed: Installed,
+  ) {}
 
   /** With no survey given, it is the one whose edits `out` holds, if any. */
-  static async start(given: string | undefined, out: string | undefined): Promise<Projects> {
+  static async start(given: string | undefined, out: string | undefined, installed: Installed): Promise<Projects> {
     const base = localPath(out ?? USUAL_FOLDER);
     const earlier = out === undefined ? null : surveyInPlanFile(base);
     const survey = given === undefined ? earlier : localPath(given);
-    if (survey === null) return new Projects(base);
+    if (survey === null) return new Projects(base, installed);
     if (earlier !== null && !(await isSameSurvey(earlier, survey))) {
       throw new PlanError(
         `${base} holds the edits of another survey, ${earlier}.`,
@@ -34,7 +38,7 @@ export class Projects {
       );
     }
     // A folder among its runs' folders could be taken for one of them.
-    const projects = new Projects(out === undefined ? base : path.join(base, 'surveys'));
+    const projects = new Projects(out === undefined ? base : path.join(base, 'surveys'), installed);
     await projects.add(survey, out === undefined ? await projects.folderFor(survey) : base);
     return projects;
   }
@@ -73,7 +77,7 @@ export class Projects {
     if (await isSameSurvey(surveyFolder, folder)) {
       throw new PlanError('The edits would be written among the field files.', 'Give another folder as --out.');
     }
-    const project = new Project(survey, surveyFolder, folder);
+    const project = new Project(survey, surveyFolder, folder, this.installed);
     await project.current();
     if (!this.byId.has(project.summary.id)) this.byId.set(project.summary.id, project);
     return this.get(project.summary.id);

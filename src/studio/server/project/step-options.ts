@@ -1,12 +1,11 @@
 /** What a plan's first steps will be given, so that the page shows the data as they will see them. */
-import { readBuiltIns } from '../../../client/installation';
 import type { SurveyOptions } from '../../../formats/stations/station-files';
 import type { SHIFT_METHODS, ShiftOptions } from '../../../mt/distortion/static-shift';
 import type { GivenTransmitter } from '../../../mt/csamt/transmitter';
 import type { MergeChoice } from '../../../mt/merging/survey';
 import { MASKED_BY_DEFAULT, type CheckOptions } from '../../../mt/quality/check';
 import type { FlagReason } from '../../../mt/quality/flag';
-import { catalogueOf, type Catalogue } from '../../../plan/definition/catalogue';
+import type { Catalogue } from '../../../plan/definition/catalogue';
 import { checkedPlan } from '../../../plan/definition/check';
 import { splitStepKey, staticInput } from '../../../plan/definition/configure';
 import { pathsIn } from '../../../plan/definition/description';
@@ -42,25 +41,21 @@ export interface StepOptions {
   shift: EstimateOptions | null;
 }
 
-let builtIns: Catalogue | undefined;
-
-export const catalogue = (): Catalogue => (builtIns ??= catalogueOf(readBuiltIns()));
-
-function inputOf<Input>(step: Step, plan: Plan): Input {
-  const agent = catalogue().describe(step)!;
+function inputOf<Input>(step: Step, plan: Plan, catalogue: Catalogue): Input {
+  const agent = catalogue.describe(step)!;
   const defaults = Object.entries(agent.input.properties ?? {}).map(([key, field]) => [key, field.default] as const);
   return { ...Object.fromEntries(defaults), ...staticInput(step, plan.config, agent) } as Input;
 }
 
 /** It throws if the plan would be refused. */
-export function stepOptionsOf(written: Plan): StepOptions {
-  const plan = checkedPlan({ plan: written }, catalogue(), { unknownAgents: true });
-  const { profile, line, ...load } = inputOf<LoadOptions & LineChoice>(stepOf(plan, LOADER), plan);
-  const qc = inputOf<Omit<CheckOptions, 'mask'> & { mask?: string | FlagReason[] }>(stepOf(plan, QC), plan);
+export function stepOptionsOf(written: Plan, catalogue: Catalogue): StepOptions {
+  const plan = checkedPlan({ plan: written }, catalogue, { unknownAgents: true });
+  const { profile, line, ...load } = inputOf<LoadOptions & LineChoice>(stepOf(plan, LOADER), plan, catalogue);
+  const qc = inputOf<Omit<CheckOptions, 'mask'> & { mask?: string | FlagReason[] }>(stepOf(plan, QC), plan, catalogue);
   const mask = typeof qc.mask === 'string' ? qc.mask.split(',').map((word) => word.trim() as FlagReason) : qc.mask;
   const shiftStep = plan.steps.find(({ agent }) => agent === STATIC_SHIFT);
   const isFromWholeCurves = shiftStep?.input?.wholeSites !== undefined;
-  const shift = shiftStep && { ...inputOf<EstimateOptions>(shiftStep, plan), isFromWholeCurves };
+  const shift = shiftStep && { ...inputOf<EstimateOptions>(shiftStep, plan, catalogue), isFromWholeCurves };
   return {
     load,
     line: { profile, line },
@@ -70,11 +65,11 @@ export function stepOptionsOf(written: Plan): StepOptions {
 }
 
 /** The files that some settings would make a plan's steps read. */
-export function filesNamedIn(settings: Record<string, unknown>, { steps }: Plan): string[] {
+export function filesNamedIn(settings: Record<string, unknown>, { steps }: Plan, catalogue: Catalogue): string[] {
   return Object.entries(settings).flatMap(([key, value]) => {
     const { stepName, inputKey = key } = splitStepKey(key) ?? {};
     const concerned = steps.filter(({ name }) => stepName === undefined || name === stepName);
-    const namesFiles = concerned.some((step) => Object.hasOwn(catalogue().describe(step)?.fileInputs ?? {}, inputKey));
+    const namesFiles = concerned.some((step) => Object.hasOwn(catalogue.describe(step)?.fileInputs ?? {}, inputKey));
     return namesFiles ? pathsIn(value) : [];
   });
 }

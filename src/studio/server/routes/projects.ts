@@ -1,24 +1,27 @@
 /** Surveys, their edits, and starting runs of them. */
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { readBuiltIns } from '../../../client/installation';
+import { whyNotReady } from '../../../plan/assistant/profile';
 import { resolvePlan } from '../../../plan/definition/catalogue';
+import type { Installed } from '../installed';
 import { subfoldersOf } from '../project/folders';
-import { commandFor, assistantRequest, planRequest } from '../runs/requests';
+import { addInputFile, inputChoicesOf } from '../project/input-files';
+import { assistantRequest } from '../runs/assistant-request';
+import { commandFor, planRequest } from '../runs/requests';
 import type { Services } from '../services';
 import { askSchema, changeSchema, checked, launchSchema, pathSchema } from './schemas';
 
-function catalogue() {
-  const { agents, presets } = readBuiltIns();
+function catalogue({ agents, presets, profiles }: Installed) {
   return {
     agents: agents.map(({ name, description, input }) => ({ name, description, input })),
     presets: Object.keys(presets).map((name) => resolvePlan(name, presets)),
+    assistants: profiles.map((profile) => ({ ...profile, whyNotReady: whyNotReady(profile, process.env) })),
   };
 }
 
 export type Catalogue = ReturnType<typeof catalogue>;
 
-export function projectRoutes({ projects, analyst, runs }: Services) {
+export function projectRoutes({ installed, projects, analyst, runs }: Services) {
   return new Hono()
     .get('/session', (c) => {
       return c.json({
@@ -27,7 +30,7 @@ export function projectRoutes({ projects, analyst, runs }: Services) {
         hasModel: Boolean(process.env.ANTHROPIC_API_KEY),
       });
     })
-    .get('/catalogue', (c) => c.json(catalogue()))
+    .get('/catalogue', (c) => c.json(catalogue(installed)))
     .post('/folders', checked('json', pathSchema), async (c) => c.json(await subfoldersOf(c.req.valid('json').path)))
     .post('/projects', checked('json', pathSchema), async (c) => {
       const project = await projects.open(c.req.valid('json').path);
@@ -65,7 +68,12 @@ export function projectRoutes({ projects, analyst, runs }: Services) {
       const request = await planRequest(projects.get(c.req.param('id')), c.req.valid('json'), { dryRun: false });
       return c.json(await runs.start(request));
     })
+    .get('/projects/:id/inputs', async (c) => c.json(await inputChoicesOf(projects.get(c.req.param('id')))))
+    .post('/projects/:id/inputs', checked('form', z.object({ file: z.file() })), async (c) => {
+      return c.json({ path: await addInputFile(projects.get(c.req.param('id')), c.req.valid('form').file) });
+    })
     .post('/projects/:id/ask', checked('json', askSchema), async (c) => {
-      return c.json(await runs.start(await assistantRequest(projects.get(c.req.param('id')), c.req.valid('json'))));
+      const request = await assistantRequest(projects.get(c.req.param('id')), c.req.valid('json'), runs);
+      return c.json(await runs.start(request));
     });
 }

@@ -22,7 +22,7 @@ const modelQuery = z.object({ spread: hash.optional() });
 
 const refOf = ($artifact: string, kind: string) => ({ $artifact, kind, bytes: 0 });
 
-export function runRoutes({ projects, runs }: Services) {
+export function runRoutes({ installed, projects, runs }: Services) {
   return new Hono()
     .get('/runs', async (c) => c.json(await listRuns((await runs.open()).server, MAX_LISTED_RUNS)))
     .get('/runs/timeline', checked('query', runPointerSchema), async (c) => {
@@ -36,7 +36,7 @@ export function runRoutes({ projects, runs }: Services) {
     })
     .post('/runs/resume', checked('json', runPointerSchema), async (c) => {
       const { server } = await runs.open();
-      const request = await prepareResume(server, await runs.describe(c.req.valid('json')));
+      const request = await prepareResume(server, await runs.describe(c.req.valid('json')), installed.plugins);
       await checkTakesShifts(request, projects);
       return c.json(await runs.start(request));
     })

@@ -6,7 +6,7 @@ import { PlanError } from '../../../plan/plan-error';
 import { runPointerSchema } from '../../../plan/protocol/requests';
 import type { Change } from '../../shared/edits';
 
-export const checked = <Target extends 'json' | 'query' | 'param', Schema extends z.ZodType>(
+export const checked = <Target extends 'json' | 'form' | 'query' | 'param', Schema extends z.ZodType>(
   target: Target,
   schema: Schema,
 ) =>
@@ -40,6 +40,9 @@ export type Launch = z.output<typeof launchSchema>;
 
 export const askSchema = z.strictObject({
   request: z.string().trim().min(1).max(10_000),
+  profile: z.string().optional(),
+  /** By role. Null is a choice of nothing. */
+  inputs: z.record(z.string(), z.union([z.string().min(1), z.array(z.string().min(1)).min(1), z.null()])).default({}),
   approve: z.boolean().default(false),
   budgetUsd: z.number().nonnegative().optional(),
 });

@@ -1,25 +1,19 @@
-/** A survey's plan file, or a request in words, as something to launch. */
+/** A survey's plan file as something to launch. */
 import path from 'node:path';
 import { shellWord } from '../../../client/shell-word';
 import type { LaunchRequest } from '../../../client/launch/request';
-import { prepareAssist } from '../../../client/prepare/assist';
 import { prepareRun } from '../../../client/prepare/run';
 import { prepareSweep } from '../../../client/prepare/sweep';
 import type { Plan } from '../../../plan/definition/schema';
 import { PlanError } from '../../../plan/plan-error';
 import { surveyNames } from '../../../plan/protocol/naming';
-import { hasShifts, tableConfig } from '../project/plan-file';
+import { pluginsFor } from '../installed';
+import { hasShifts } from '../project/plan-file';
 import type { Project } from '../project/project';
 import type { Projects } from '../project/projects';
 import type { Snapshot } from '../project/snapshot';
 import { TABLE_FILES } from '../project/tables';
-import type { Ask, Launch } from '../routes/schemas';
-
-/** The assistant calls its steps by their agents' usual names. */
-const ASSISTANT_STEPS = { qc: 'qc', shift: 'static_shift' };
-
-/** The settings that say which data are meant. How they are inverted is for the request to say. */
-const ABOUT_THE_DATA = /^((load|qc|static_shift)\..+|strike|periodRange|coordinates)$/;
+import type { Launch } from '../routes/schemas';
 
 export const isSweep = ({ vary = {}, ensemble }: Launch): boolean =>
   ensemble !== undefined || Object.keys(vary).length > 0;
@@ -37,24 +31,14 @@ export async function planRequest(
   const snapshot = await project.current();
   const { plan } = snapshot;
   const { resume, approve, vary = {}, ensemble } = launch;
-  const spec = { plan, outputDir: outputDirFor(project, snapshot, launch), resume, approve, dryRun, attended: true };
+  const outputDir = outputDirFor(project, snapshot, launch);
+  const plugins = pluginsFor(plan, project.installed);
+  const spec = { plan, plugins, outputDir, resume, approve, dryRun, attended: true };
   if (!isSweep(launch)) return (await prepareRun(spec)).request;
   for (const [key, values] of Object.entries(vary)) {
     for (const value of values) await project.checkSettings({ [key]: value }, plan);
   }
   return (await prepareSweep({ ...spec, vary, ensemble })).request;
-}
-
-/** The survey and the folder are the studio's, whatever paths the words name. */
-export async function assistantRequest(project: Project, ask: Ask): Promise<LaunchRequest> {
-  const { edits } = await project.current();
-  const settings = Object.entries(edits.settings).filter(([key]) => ABOUT_THE_DATA.test(key));
-  const config = {
-    ...Object.fromEntries(settings),
-    ...tableConfig(project.folder, ASSISTANT_STEPS.qc, hasShifts(edits) ? ASSISTANT_STEPS.shift : undefined),
-    path: project.survey,
-  };
-  return prepareAssist({ ...ask, config, outputDir: path.join(project.folder, 'asked'), attended: true, resume: true });
 }
 
 /** A run that had no shifts names no table of them, so its resume would take the new masks and not the new shifts. */
@@ -81,6 +65,7 @@ export function commandFor(project: Project, snapshot: Snapshot, launch: Launch)
     words.push('--vary', `${key}=${values.map((value) => JSON.stringify(value)).join(',')}`);
   }
   if (ensemble !== undefined) words.push('--ensemble', String(ensemble));
+  for (const plugin of pluginsFor(snapshot.plan, project.installed)) words.push('--plugin', plugin);
   if (resume) words.push('--resume');
   if (approve) words.push('--approve');
   return words.map(shellWord).join(' ');

@@ -1,4 +1,5 @@
 /** The studio's hold on Temporal. It is taken when runs are first asked for, so looking at data needs no server. */
+import { launchAndWait } from '../../../client/api/run-plan';
 import { ServerConnection, type RunDescription } from '../../../client/connection/server-connection';
 import { Products } from '../../../client/delivery/products';
 import { launchRun } from '../../../client/launch/launch';
@@ -56,9 +57,10 @@ export class RunLink {
     throw new TypeError('The preview ended with no result.');
   }
 
-  /** Returns once the run exists. It needs nothing more of the studio. */
+  /** Returns once the run exists. It needs nothing more of the studio, unless it needs its plug-ins. */
   async start(request: LaunchRequest): Promise<RunPointer> {
     await this.open();
+    if (request.custom) return this.startAndServe(request);
     for await (const event of launchRun(request, { detach: true })) {
       if (event.type !== 'detached') continue;
       // The timeline shows how the run ends, so a failure to follow it here is no news.
@@ -72,6 +74,13 @@ export class RunLink {
     this.closing.abort();
     const link = await this.link?.catch(() => undefined);
     await link?.server.close();
+  }
+
+  /** The run is served from this process for as long as it is followed. */
+  private startAndServe(request: LaunchRequest): Promise<RunPointer> {
+    return new Promise((onStarted, reject) => {
+      launchAndWait(request, { onStarted, signal: this.closing.signal }).catch(reject);
+    });
   }
 
   /** As `mtflow watch` does, which also fetches the files if the workers are on other machines. */
