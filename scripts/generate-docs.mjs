@@ -24,6 +24,12 @@ function inputRow({ key, type, defaultValue, required, description }) {
   return [key, type, defaultValue ?? (required ? 'required' : ''), description];
 }
 
+function wiringText({ step, requires = {}, produces = {} }) {
+  const listed = (products) => [...new Set(products)].map((product) => `\`${product}\``).join(', ') || 'nothing';
+  const products = `it requires ${listed(Object.values(requires))} and produces ${listed(Object.keys(produces))}`;
+  return ` Its usual step is \`${step}\`. As a tool ${products}.`;
+}
+
 async function agentReference() {
   const { describeFields } = await load('src/plan/definition/schema-text.ts');
   const { agents } = JSON.parse(readFileSync('dist/catalogue.json', 'utf8'));
@@ -32,7 +38,7 @@ async function agentReference() {
     [heading, heading.map(() => '---'), ...rows.map(([key, ...rest]) => [`\`${key}\``, ...rest])].map(row).join('\n');
   const sections = agents.map(({ name, description, wiring, input, output }) => [
     `## ${name}`,
-    description + (wiring ? ` Its usual step is \`${wiring.step}\`.` : ''),
+    description + (wiring ? wiringText(wiring) : ''),
     table(['input', 'type', 'default', ''], describeFields(input).map(inputRow)),
     table(
       ['output', 'type', ''],

@@ -1,15 +1,13 @@
 import { configureAgents, runAssistant } from 'mtflow';
 import fs from 'node:fs';
 import path from 'node:path';
-import { failure, KEY, toolUse, withClaude } from '../support/claude';
+import { failure, followRoute, KEY, message, situationIn, toolUse, withClaude } from '../support/claude';
 import { fileWith, readJson, synthetic, testLong } from '../support/data';
 import { hostOf, mtflow, resultHashes, scratch, startMtflow, until } from '../support/drive.cjs';
 import { untilStatus } from '../support/temporal';
 
 const REQUEST = `QC "${synthetic('layered')}"`;
-const situationIn = (request) => JSON.parse(request.messages[0].content);
 const offeredIn = (request) => request.tools.map(({ name }) => name).filter((name) => name.endsWith('Agent'));
-const followRoute = (request) => toolUse(situationIn(request).routeAhead[0] ?? 'finish');
 const LOAD = toolUse('MTLoaderAgent');
 
 const withModel = (replies, options, check) =>
@@ -51,11 +49,11 @@ testLong('with no key it follows the route, and what it saves replays to the sam
   expect(Object.keys(resultHashes(again))).toContain(path.join('occam2d', 'OccamData'));
 });
 
-test('a tool is offered only once its needs exist and until it has succeeded, and every decision is saved', () =>
+test('a tool is offered only once its needs exist, and every decision is saved', () =>
   withModel(followRoute, { skills: ['Use SolverAgent.'] }, (result, requests, out) => {
     expect(result.status).toBe('success');
     expect(offeredIn(requests[0])).toEqual(['MTLoaderAgent']);
-    expect(offeredIn(requests[1])).not.toContain('MTLoaderAgent');
+    expect(offeredIn(requests[1])).toContain('DataQCAgent');
     expect(requests[0].system).toContain('Use SolverAgent.');
     expect(requests.flatMap(offeredIn)).not.toContain('SolverAgent');
     expect(requests[0].tools[0].input_schema.properties).not.toHaveProperty('path');
@@ -76,7 +74,7 @@ test('it recovers from one failure, which stays visible', () =>
       toolUse('ReportAgent'),
       toolUse('finish'),
     ],
-    {},
+    { changes: 'allow' },
     (result, requests, out) => {
       expect(result).toMatchObject({
         status: 'needs_review',
@@ -92,6 +90,7 @@ test.each([
   ['a path of its own', [toolUse('MTLoaderAgent', { path: '/elsewhere' })], {}, /not the assistant's to set/],
   ['a repeat', [LOAD], {}, /already succeeded/],
   ['finishing early', [LOAD, toolUse('finish')], {}, /cannot finish before 'report'/],
+  ['two replies of text alone', [LOAD, message('All looks fine.')], {}, /twice replied without an action/],
   ['being blocked', [toolUse('blocked')], {}, /Because of blocked/],
   ['a model error', [LOAD, failure(401)], {}, /401/],
   ['the limit on calls', followRoute, { maxToolCalls: 2 }, /All 2 tool calls/],
@@ -106,6 +105,25 @@ test.each([
     );
   }),
 );
+
+test('a reply that is only text gets one more request, and the run goes on to its report', () =>
+  withModel(
+    (request, n) => (n === 2 ? message('The stations loaded well.') : followRoute(request)),
+    {},
+    (result, requests) => {
+      expect(situationIn(requests[2])).toMatchObject({ lastReply: 'The stations loaded well.' });
+      expect([result.status, result.data.report.status]).toEqual(['success', 'success']);
+    },
+  ));
+
+test("a skill's Planner section goes to the model, and its Reporter section chooses values for the report", () => {
+  const skill = '# Notes\nFor people.\n## Planner\nMind the fence.\n## Reporter\n- field: load.nStations\n';
+  return withModel(followRoute, { skills: [skill] }, (_, [{ system }], out) => {
+    expect(system).toContain('Mind the fence.');
+    expect(system).not.toMatch(/For people|field:/);
+    expect(fs.readFileSync(path.join(out, 'report/report.md'), 'utf8')).toMatch(/Key values.*nStations[^\n]*\| 3 /s);
+  });
+});
 
 test('its question goes to whoever attends, and the answer to the next decision', () =>
   withModel(
@@ -169,8 +187,7 @@ testLong('a plug-in adds an agent, a preset and an assistant, and a broken one t
   );
   const { json } = await mtflow([
     'ask',
-    '--profile',
-    'note',
+    '--yes',
     `Write a note on "${synthetic('layered')}"`,
     '--out',
     scratch(),

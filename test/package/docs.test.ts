@@ -22,23 +22,38 @@ function readersFolder() {
 }
 
 async function expectToRun(options, command, ...args) {
-  const { code, stderr } = await start(command, args, options).done;
-  expect(code === 0 ? '' : `${args.at(-1)}\n${stderr}`).toBe('');
+  const { code, stdout, stderr } = await start(command, args, options).done;
+  expect(code === 0 ? '' : `${args.at(-1)}\n${stdout}${stderr}`).toBe('');
+}
+
+function expectToCompile(options, ...files) {
+  const types = ['--types', 'node', '--typeRoots', path.join(ROOT, 'node_modules/@types')];
+  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', ...types];
+  return expectToRun(options, process.execPath, path.join(ROOT, 'node_modules/typescript/bin/tsc'), ...flags, ...files);
 }
 
 // Blocks marked `sh` or `js` are run. Those marked `console` need a solver, a key or a cluster, or are run by install.test.ts.
+// One marked `ts` is saved under the name in its first line, and compiled.
 test.each(PAGES.filter((page) => /^```(sh|js)$/m.test(read(page))))('the commands and code in %s run', async (page) => {
   const options = readersFolder();
-  for (const [, language, code] of read(page).matchAll(/^```(sh|js)\n(.*?)^```/gms)) {
-    if (language === 'js') fs.writeFileSync(path.join(options.cwd, 'block.mjs'), code);
-    await (language === 'js'
-      ? expectToRun(options, process.execPath, 'block.mjs')
-      : expectToRun(options, 'sh', '-ec', code));
+  const typeScriptFiles = [];
+  for (const [, language, code] of read(page).matchAll(/^```(sh|js|ts)\n(.*?)^```/gms)) {
+    if (language === 'sh') {
+      await expectToRun(options, 'sh', '-ec', code);
+      continue;
+    }
+    const file = language === 'js' ? 'block.mjs' : /^\/\/ (\S+)/.exec(code)[1];
+    fs.writeFileSync(path.join(options.cwd, file), code);
+    if (language === 'js') await expectToRun(options, process.execPath, file);
+    else typeScriptFiles.push(file);
   }
+  if (typeScriptFiles.length > 0) await expectToCompile(options, ...typeScriptFiles);
 });
 
+test('the example in TypeScript compiles', () => expectToCompile(readersFolder(), 'examples/tied-section.ts'));
+
 test.each(
-  fs.readdirSync(path.join(ROOT, 'examples')).filter((name) => name.includes('.') && name !== 'profile-truth.json'),
+  fs.readdirSync(path.join(ROOT, 'examples')).filter((name) => name.includes('.') && !name.startsWith('profile-')),
 )('examples/%s runs as its first lines say', (name) =>
   expectToRun(readersFolder(), 'sh', '-ec', / {3}((?:mtflow|node) .*)/.exec(read(`examples/${name}`))[1]),
 );

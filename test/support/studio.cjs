@@ -4,8 +4,8 @@ const path = require('node:path');
 const { BIN, scratch, start, until } = require('./drive.cjs');
 
 /** `port` 0 is any that is free. `bin` may be another checkout's command. */
-async function startStudio(survey, { out = scratch(), port = 0, env, cwd, bin = BIN } = {}) {
-  const flags = ['--out', out, '--port', String(port), '--no-open', '--json'];
+async function startStudio(survey, { out = scratch(), port = 0, env, cwd, bin = BIN, plugin } = {}) {
+  const flags = ['--out', out, '--port', String(port), '--no-open', '--json', ...(plugin ? ['--plugin', plugin] : [])];
   const args = [bin, 'studio', ...(survey ? [survey] : []), ...flags];
   const { child, seen, done } = start(process.execPath, args, { env, cwd });
   await until(() => seen.stdout.includes('}') || child.exitCode !== null);
