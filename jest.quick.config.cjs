@@ -24,6 +24,7 @@ const ES_MODULES = [
   'restructure',
   'robust-predicates',
   'stubborn-\\w+',
+  'three',
   'unicode-(properties|trie)',
   'yocto-queue',
 ];

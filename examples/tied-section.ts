@@ -5,6 +5,7 @@ import {
   doubt,
   inversionSchema,
   modelAlongLog,
+  note,
   readBoreholes,
   z,
   type AssistantProfile,
@@ -34,7 +35,8 @@ const wellTie = defineAgent({
   async run({ inversion, maxFactor }, context) {
     const section = await context.read<Inversion>(inversion);
     const stationNames = section.stations.map(({ name }) => name);
-    const holes = readBoreholes((await context.inputText('boreholes'))!, stationNames);
+    // The inversion has already named any hole whose station is not there.
+    const holes = readBoreholes((await context.inputText('boreholes'))!, stationNames, () => null);
     const rows = holes.flatMap((hole) =>
       modelAlongLog(section, hole).map(({ topM, baseM, loggedOhmM, modelledOhmM }) => ({
         borehole: hole.name,
@@ -57,14 +59,16 @@ const wellTie = defineAgent({
       }
       return lengthM > 0 ? significant(Math.exp(total / lengthM)) : null;
     }
-    const isTied = (name: string) =>
-      (factorOf(rows.filter(({ borehole }) => borehole === name)) ?? Infinity) <= maxFactor;
-    const names = holes.map(({ name }) => name);
-    const tied = names.filter(isTied);
-    const untied = names.filter((name) => !isTied(name));
+    const compared = [...new Set(rows.map(({ borehole }) => borehole))];
+    const tied = compared.filter((name) => factorOf(rows.filter(({ borehole }) => borehole === name))! <= maxFactor);
+    const untied = compared.filter((name) => !tied.includes(name));
+    const stations = holes.map(({ name }) => name).filter((name) => !compared.includes(name));
+    context.report(
+      note('not_compared', 'Not compared, having no resistivities near the section: {stations}.', { stations }),
+    );
     if (untied.length > 0) context.report(doubt('not_tied', 'The section is not tied to {untied}.', { untied }));
     return {
-      summary: `The section follows ${tied.length} of ${names.length} logs within a factor of ${maxFactor}.`,
+      summary: `The section follows ${tied.length} of ${compared.length} logs within a factor of ${maxFactor}. It was drawn to them, so that is no check of it.`,
       data: { typicalFactor: factorOf(rows), tied, untied },
     };
   },
@@ -79,7 +83,6 @@ const SKILL = `
 ## Reporter
 
 - field: invert.rms
-- field: tie.typicalFactor
 - field: tie.tied
 `;
 
@@ -94,6 +97,7 @@ const assistant: AssistantProfile = {
     path: 'the folder of field files.',
     boreholes: { description: 'a table of boreholes, with their resistivities.', kind: 'file', holds: 'boreholes' },
     coordinates: { description: "a table of the stations' positions.", required: false },
+    masks: { description: 'a table of values to leave out.', required: false },
   },
   preset: 'invert2d',
   tools: [

@@ -46,10 +46,13 @@ function withLoop(
   const steps = Object.entries(result.data).map(
     ([name, step]) => [name, { ...step, why: execution.controls.stepNamed(name)?.why }] as const,
   );
+  // A tool that failed is optional only in that the assistant may try another way.
+  const ofSteps = result.warnings.map((warning) => warning.replace(/^Optional step/, 'Step'));
   const merged: RunOutcome = {
     ...result,
+    ...(loop.changes.length > 0 && { changes: loop.changes }),
     data: Object.fromEntries(steps),
-    warnings: [...warnings, ...result.warnings, ...loop.warnings, ...replacementWarnings(loop)],
+    warnings: [...warnings, ...loop.changes, ...ofSteps, ...loop.warnings, ...replacementWarnings(loop)],
     costEstimateUsd: addCosts([readingCostUsd, ...costs]),
   };
   const ending = end.finished ? 'complete' : 'incomplete';
@@ -58,7 +61,8 @@ function withLoop(
   if (!end.finished) {
     const lastFailure = loop.observations('failed').at(-1);
     const errorFixHint = lastFailure?.hint ?? 'assistant/report.md says what was done and what is still ahead.';
-    return { ...merged, status: 'failed', error: `Incomplete: ${end.reason}`, errorFixHint };
+    const cause = lastFailure && !end.reason.includes(lastFailure.summary) ? ` ${lastFailure.summary}` : '';
+    return { ...merged, status: 'failed', error: `Incomplete: ${end.reason}${cause}`, errorFixHint };
   }
   const hasDoubts = loop.observations('rejected').length > 0 || warnings.length > 0;
   return hasDoubts && result.status === 'success' ? { ...merged, status: 'needs_review' } : merged;

@@ -11,7 +11,7 @@ import {
   type ToolChoice,
   type Turn,
 } from '../src/plan/assistant/rules';
-import { llmLabelsOf } from '../src/plan/assistant/tools';
+import { llmLabelsOf, needsOf, RESULTS } from '../src/plan/assistant/tools';
 import { namesOf, type Step } from '../src/plan/definition/schema';
 import type { Answer, Question } from '../src/plan/protocol/messages';
 import { previewOf } from '../src/plan/results/preview';
@@ -53,6 +53,14 @@ export class AssistantLoop {
   get replacedSteps(): string[] {
     const planned = namesOf(this.assignment.run.plan.steps);
     return this.position.stepNames.filter((name) => !planned.includes(name));
+  }
+
+  /** The changes to the route that were made, each with the model's reason. */
+  get changes(): string[] {
+    const made = this.turns.filter(
+      ({ change, observation }) => change && observation?.step && observation.status !== 'failed',
+    );
+    return made.map(({ change, reason }) => `The assistant chose to ${change}. Its model's reason: ${reason}`);
   }
 
   observations(status: Observation['status']): Observation[] {
@@ -156,6 +164,9 @@ export class AssistantLoop {
     if (turn.change && assignment.changes === 'ask') move.step.approval = true;
     const why = turn.by === 'model' ? turn.reason : undefined;
     if (why) move.step.description = why;
+    const isReport = needsOf(tool).includes(RESULTS) && tool.options.includes('text');
+    if (isReport && this.changes.length > 0)
+      move.step.options = { text: this.changes.join('\n\n'), ...move.step.options };
     this.execution.controls.updateStep({ name: move.step.name, state: 'pending', why, change: turn.change });
     return this.makeMove(move, turn);
   }

@@ -1,6 +1,7 @@
 import { namesOf } from '../src/plan/definition/schema';
 import type { Sweep, VariantOutcome } from '../src/plan/protocol/messages';
 import type { SweepRequest } from '../src/plan/protocol/requests';
+import { isArtifact, partOf } from '../src/plan/results/artifact';
 import { outcomeOf, withChildren, type ChildResult } from '../src/plan/results/child-result';
 import type { RunOutcome } from '../src/plan/results/policy';
 import type { Preview } from '../src/plan/results/preview';
@@ -29,13 +30,32 @@ function ensembleInput({ members, modelStep }: Ensemble, results: Results) {
   return { members: children.map((child) => childValue(child, modelStep, 'data', 'inversion')) };
 }
 
-/** The steps that led to the members, as the first to have results has them, and then the ensemble's own. */
-function reportInput({ name, members, report }: Ensemble, results: Results, own: Record<string, AgentResult>) {
-  const children = members.map((member) => ({ name: member, result: results.get(member)! }));
-  const child = children.find(({ result }) => result.stepResults);
-  const steps = report!.steps.filter((step) => child?.result.data[step]);
+/** The first member to have results. All have the same steps before their models. */
+function firstWithResults({ members }: Ensemble, results: Results) {
+  return members.map((name) => ({ name, result: results.get(name)! })).find(({ result }) => result.stepResults);
+}
+
+function gisInput(ensemble: Ensemble, results: Results, own: Record<string, AgentResult>) {
+  const child = firstWithResults(ensemble, results);
+  const sources = child ? Object.entries(ensemble.gis!.sources) : [];
+  const { data } = own[ensemble.name]!;
   return {
-    results: { ...Object.fromEntries(steps.map((step) => [step, childValue(child!, step)])), [name]: own[name] },
+    ...Object.fromEntries(sources.map(([key, path]) => [key, childValue(child!, ...path)])),
+    inversion: isArtifact(data) ? partOf(data, ['medianModel']) : data.medianModel,
+  };
+}
+
+/** The steps that led to the members, and then the ensemble's own. */
+function reportInput(ensemble: Ensemble, results: Results, own: Record<string, AgentResult>) {
+  const { name, gis, report } = ensemble;
+  const child = firstWithResults(ensemble, results);
+  const steps = report!.steps.filter((step) => child?.result.data[step]);
+  const ownSteps = (gis ? [name, gis.name] : [name]).map((step) => [step, own[step]] as const);
+  return {
+    results: Object.fromEntries<unknown>([
+      ...steps.map((step) => [step, childValue(child!, step)] as const),
+      ...ownSteps,
+    ]),
     folders: Object.fromEntries(steps.map((step) => [step, `${child!.name}/${step}`])),
   };
 }
@@ -52,11 +72,13 @@ function inputOf(step: string, sweep: Sweep, results: Results, own: Record<strin
   const { ensembles } = sweep.layout;
   const combined = ensembles.find(({ name }) => name === step);
   if (combined) return ensembleInput(combined, results);
+  const exported = ensembles.find(({ gis }) => gis?.name === step);
+  if (exported) return gisInput(exported, results, own);
   const reported = ensembles.find(({ report }) => report?.name === step);
   return reported ? reportInput(reported, results, own) : comparisonInput(sweep, results, own);
 }
 
-/** The sweep's own steps: one for each ensemble, one for each one's report, and then the comparison. */
+/** The sweep's own steps: each ensemble, its files for GIS and its report, and then the comparison. */
 async function sumUp(sweep: Sweep, results: Results, execution: Execution): Promise<void> {
   for (const step of sweep.run.plan.steps) {
     await execution.runStep({ ...step, options: inputOf(step.name, sweep, results, execution.results) });

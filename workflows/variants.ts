@@ -2,7 +2,7 @@
 import type { Sweep } from '../src/plan/protocol/messages';
 import { noteOn, type ChildResult } from '../src/plan/results/child-result';
 import { AgentResult } from '../src/plan/results/result';
-import { requestFor, type SweepRun } from '../src/plan/sweep/layout';
+import { requestFor, reuseFor, type SweepRun } from '../src/plan/sweep/layout';
 import { runChild, showEnd } from './run/children';
 import type { Execution } from './run/execution';
 import { runConcurrently } from './run/schedule';
@@ -16,7 +16,7 @@ function neverStarted(source: string, { error, errorFixHint, errorCode }: ChildR
 }
 
 export async function runVariants(sweep: Sweep, execution: Execution): Promise<Results> {
-  const { layout, child, earlier, concurrency } = sweep;
+  const { layout, child, concurrency } = sweep;
   const results = new Map<string, ChildResult>();
 
   async function resultOf(run: SweepRun): Promise<ChildResult> {
@@ -28,7 +28,7 @@ export async function runVariants(sweep: Sweep, execution: Execution): Promise<R
       return result;
     }
     const shared = after.map((source) => results.get(source)!.stepRecords!);
-    const request = { ...requestFor(run, child), shared, previousRun: earlier[name] };
+    const request = { ...requestFor(run, child), shared, ...reuseFor(run, sweep) };
     const sharedLine = (result: ChildResult) => (result.status === 'failed' ? noteOn(result) : run.steps.join(', '));
     const lineFor = layout.variants.includes(run) ? noteOn : sharedLine;
     return runChild({ name, type: 'coordinate', request, lineFor }, execution);

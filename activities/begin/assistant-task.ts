@@ -1,12 +1,13 @@
 /** Checks one task for its assistant, and settles its config and its tools. Paths are the user's, and never the model's. */
 import { findInputs, type FoundInputs } from '../../src/agents/assistant/inputs';
+import type { Account } from '../../src/llm/account';
 import type { Assignment } from '../../src/plan/assistant/assignment';
 import { rolesOf, SURVEY_ROLE, whyNotReady, type AssistantProfile } from '../../src/plan/assistant/profile';
 import { readRequest } from '../../src/plan/assistant/request';
 import { isWorkflow, presetConfigOf, surveysOf } from '../../src/plan/assistant/request-config';
 import { openRoles } from '../../src/plan/assistant/roles';
 import { routeAhead, withToolsOnRoute } from '../../src/plan/assistant/route';
-import type { Task } from '../../src/plan/assistant/routing';
+import { notUnderstoodError, unreadBy, type Task } from '../../src/plan/assistant/routing';
 import { fieldsOf } from '../../src/plan/assistant/skills';
 import { needsOf, RESULTS, toolOf, type Tool } from '../../src/plan/assistant/tools';
 import { resolvePlan } from '../../src/plan/definition/catalogue';
@@ -36,10 +37,18 @@ function readyProfile(name: string, skills: readonly string[], registry: Registr
   return { ...profile, skills: [...(profile.skills ?? []), ...skills] };
 }
 
-/** What the words say of the data and the solver. */
-function settingsIn(request: string, { preset }: AssistantProfile): Config {
-  const workflow = isWorkflow(preset) ? preset : 'qc';
-  return presetConfigOf({ ...readRequest(request).config, workflow, dataPath: null }, request);
+/**
+ * What the words say of the data and the solver. A word that is not understood may turn any setting round, as "not" does,
+ * so then all are left to the model, and with no model nothing runs.
+ */
+function settingsIn(request: string, profile: AssistantProfile, hasModel: boolean): Config {
+  const { config, hasSettings } = readRequest(request);
+  const unread = unreadBy(profile, request);
+  if (unread.length > 0 && hasSettings && !hasModel)
+    throw notUnderstoodError(unread, 'Leave those words out, or use --set.');
+  if (unread.length > 0) return {};
+  const workflow = isWorkflow(profile.preset) ? profile.preset : 'qc';
+  return presetConfigOf({ ...config, workflow, dataPath: null }, request);
 }
 
 function checkRoles(profile: AssistantProfile, config: Config): void {
@@ -92,11 +101,21 @@ function toolsOf(profile: AssistantProfile, config: Config, { sideFiles }: Found
     const defaults = { ...tool.defaults };
     const isReport = needsOf(tool).includes(RESULTS) && tool.options.includes('fields');
     if (isReport && fields.length > 0) defaults.fields = fields;
-    if (agent.name === 'MTLoaderAgent' && sideFiles.length > 0) defaults.exclude = sideFiles;
-    return { ...tool, defaults };
+    if (agent.name === 'MTLoaderAgent' && sideFiles.length > 0) defaults.sideFiles = sideFiles;
+    return { ...tool, defaults, options: tool.options.filter((key) => key !== 'sideFiles') };
   });
   checkFields(fields, agents);
   return tools;
+}
+
+/** A part of a split request is given its survey, beside the words that name them all. */
+function overruledWarnings(
+  { [SURVEY_ROLE]: given }: Config,
+  { otherSurveys }: FoundInputs,
+  named: readonly string[],
+): string[] {
+  const isOverruled = given !== undefined && otherSurveys.length > 0 && !named.includes(given as string);
+  return isOverruled ? [`The survey is the one that is set as path, so ${otherSurveys.join(', ')} is not used.`] : [];
 }
 
 /** A tool that the user has set something for is meant to run. */
@@ -111,13 +130,18 @@ function withWantedTools(profile: AssistantProfile, tools: Tool[], config: Confi
   return withToolsOnRoute(profile, wanted, tools);
 }
 
-export async function checkTask(task: Task, request: ParsedAssistRequest, env: Environment): Promise<CheckedTask> {
+export async function checkTask(
+  task: Task,
+  request: ParsedAssistRequest,
+  { settings }: Account,
+  env: Environment,
+): Promise<CheckedTask> {
   const { registry, roots, store } = env;
   const profile = readyProfile(task.assistant, request.skills, registry);
   const named = surveysOf(readRequest(task.request).config);
   const source = { roots, store, baseDir: request.baseDir, uploads: request.uploads };
   const found = await findInputs(rolesOf(profile), named, request.config, source);
-  const config = { ...settingsIn(task.request, profile), ...request.config, ...found.values };
+  const config = { ...settingsIn(task.request, profile, Boolean(settings.apiKey)), ...request.config, ...found.values };
   checkRoles(profile, config);
 
   const tools = toolsOf(profile, config, found, registry).map((tool) => {
@@ -133,6 +157,10 @@ export async function checkTask(task: Task, request: ParsedAssistRequest, env: E
     config,
     surveys: first === undefined ? [] : [first, ...(isSurveyGiven ? [] : found.otherSurveys)],
     uploads: found.uploads,
-    warnings: [...found.warnings, ...warningsOfUnread(config, profile, tools, registry)],
+    warnings: [
+      ...found.warnings,
+      ...overruledWarnings(request.config, found, named),
+      ...warningsOfUnread(config, profile, tools, registry),
+    ],
   };
 }

@@ -20,7 +20,7 @@ import {
 import { previewOf, previewOfSteps, type Preview } from '../../src/plan/results/preview';
 import { accountFor } from '../assistant';
 import type { Environment } from '../environment';
-import { checkAcceptedSteps } from '../output/acceptance';
+import { acceptanceOf, checkAcceptedSteps } from '../output/acceptance';
 import { thisRun } from '../runs';
 import { checkTask, type CheckedTask } from './assistant-task';
 import { openRun } from './open-run';
@@ -106,16 +106,21 @@ function partsOf(tasks: readonly CheckedTask[], request: ParsedAssistRequest) {
       ...(survey !== undefined && { [SURVEY_ROLE]: survey }),
       ...(typeof outputDir === 'string' && { outputDir: `${outputDir}/${name}` }),
     };
-    return { name, request: { ...asChildRequest(request), request: task.request, profile: task.profile.name, config } };
+    const own = {
+      request: task.request,
+      profile: task.profile.name,
+      acceptance: acceptanceOf(planOf(task), request.acceptance),
+    };
+    return { name, request: { ...asChildRequest(request), ...own, config } };
   });
 }
 
 /** Each part's route and config, under the part's name. */
-async function previewOfParts(parts: ReturnType<typeof partsOf>, env: Environment) {
+async function previewOfParts(parts: ReturnType<typeof partsOf>, account: Account, env: Environment) {
   const joined: Omit<Preview['data'], 'plan'> = { steps: [], config: {} };
   const warnings: string[] = [];
   for (const { name, request } of parts) {
-    const task = await checkTask({ assistant: request.profile, request: request.request }, request, env);
+    const task = await checkTask({ assistant: request.profile, request: request.request }, request, account, env);
     const { steps, config } = previewOf(planOf(task), llmLabelsOf(task.tools)).data;
     joined.steps.push(...steps.map((step) => ({ ...step, name: `${name}/${step.name}` })));
     for (const [key, value] of Object.entries(config)) joined.config[`${name}/${key}`] = value;
@@ -125,9 +130,10 @@ async function previewOfParts(parts: ReturnType<typeof partsOf>, env: Environmen
 }
 
 async function split(tasks: CheckedTask[], request: ParsedAssistRequest, account: Account, env: Environment) {
+  checkAcceptedSteps(request.acceptance, { ...planOf(tasks[0]!), steps: tasks.flatMap((task) => planOf(task).steps) });
   const parts = partsOf(tasks, request);
   const name = runNameOf(tasks.map(({ profile }) => ({ assistant: profile.name })));
-  const { preview, warnings } = await previewOfParts(parts, env);
+  const { preview, warnings } = await previewOfParts(parts, account, env);
   const plan: Plan = { version: 1, name, config: { outputDir: request.config.outputDir }, concurrency: 1, steps: [] };
   // A survey that is missing is for its own run to report, and stops no other.
   async function check(settings: RunSettings): Promise<void> {
@@ -166,7 +172,7 @@ export async function beginAssist(given: unknown, env: Environment): Promise<Spl
   checkCount(tasks.length);
 
   const checked: CheckedTask[] = [];
-  for (const task of tasks) checked.push(await checkTask(task, request, env));
+  for (const task of tasks) checked.push(await checkTask(task, request, account, env));
   const nParts = checked.reduce((total, { surveys }) => total + Math.max(1, surveys.length), 0);
   checkCount(nParts);
   return nParts === 1 ? assign(checked[0]!, request, account, env) : split(checked, request, account, env);

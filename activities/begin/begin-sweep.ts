@@ -10,8 +10,8 @@ import {
   type RunRequest,
 } from '../../src/plan/protocol/requests';
 import { previewOf, type PreviewStep } from '../../src/plan/results/preview';
-import { ENSEMBLE_STEP, REPORT_STEP } from '../../src/plan/sweep/ensemble';
-import { requestFor, layOutSweep, type SweepLayout } from '../../src/plan/sweep/layout';
+import { ENSEMBLE_STEP, GIS_STEP, REPORT_STEP } from '../../src/plan/sweep/ensemble';
+import { requestFor, layOutSweep, reuseFor, type SweepLayout } from '../../src/plan/sweep/layout';
 import { sweepPreviewOf, type Predictions } from '../../src/plan/sweep/preview';
 import { mapBounded } from '../../src/store/concurrency';
 import type { Environment } from '../environment';
@@ -31,15 +31,16 @@ const reportsOf = (ensembles: SweepLayout['ensembles']) => ensembles.flatMap(({ 
 
 /** The workflow gives them their input, once the variants have ended. */
 function ownSteps({ ensembles }: SweepLayout): Step[] {
-  const combining = ensembles.map(({ name, options }) => ({ ...ENSEMBLE_STEP, name, set: options, required: false }));
-  const reporting = reportsOf(ensembles).map(({ name, options }) => ({
-    ...REPORT_STEP,
-    name,
-    set: options,
-    required: false,
-  }));
+  const stepsOf = (usual: Pick<Step, 'agent'>, parts: readonly { name: string; options: Step['set'] }[]) =>
+    parts.map(({ name, options }) => ({ ...usual, name, set: options, required: false }));
+  const combining = stepsOf(ENSEMBLE_STEP, ensembles);
+  const exporting = stepsOf(
+    GIS_STEP,
+    ensembles.flatMap(({ gis }) => gis ?? []),
+  );
+  const reporting = stepsOf(REPORT_STEP, reportsOf(ensembles));
   const comparing = { name: 'sweep', agent: 'SweepSummaryAgent', required: true };
-  return [...combining, ...reporting, comparing].map((step) => ({ ...step, input: {} }));
+  return [...combining, ...exporting, ...reporting, comparing].map((step) => ({ ...step, input: {} }));
 }
 
 /** The comparison is quick and always made anew, so only ensembles are worth reusing. */
@@ -61,12 +62,13 @@ async function earlierRuns(layout: SweepLayout, parentId: string): Promise<Recor
 }
 
 /** Each run's own preview. */
-async function predict({ layout, child, earlier }: Omit<Sweep, 'run'>, env: Environment): Promise<Predictions> {
+async function predict(sweep: Omit<Sweep, 'run'>, env: Environment): Promise<Predictions> {
+  const { layout, child } = sweep;
   const predictions = new Map<string, PreviewStep[]>();
   await mapBounded(
     runsIn(layout),
     async (run) => {
-      const { preview } = await begin({ ...requestFor(run, child), previousRun: earlier[run.name] }, env);
+      const { preview } = await begin({ ...requestFor(run, child), ...reuseFor(run, sweep) }, env);
       predictions.set(run.name, preview.data.steps);
     },
     PREVIEWS_AT_ONCE,
@@ -76,7 +78,7 @@ async function predict({ layout, child, earlier }: Omit<Sweep, 'run'>, env: Envi
 
 export async function beginSweep(given: unknown, env: Environment): Promise<Sweep> {
   const { registry } = env;
-  const { vary, ensemble, concurrency, ...request } = parseRequest(sweepRequestSchema, given);
+  const { vary, ensemble, concurrency, reusable, ...request } = parseRequest(sweepRequestSchema, given);
   const written = resolvePlan(request.plan, registry.presets);
   const { layout, plans } = layOutSweep(
     { ...request, vary, ensemble, plan: written },
@@ -88,7 +90,7 @@ export async function beginSweep(given: unknown, env: Environment): Promise<Swee
 
   const name = `${first.name} sweep`;
   const { outputDir } = first.config;
-  const resume = request.resume || request.force.length > 0;
+  const resume = request.resume || request.force.length > 0 || reusable !== undefined;
   const common: RunRequest = asChildRequest({ ...request, resume, config: { ...layout.config, outputDir } });
   checkRoomForChildren(common, runsIn(layout).length, 'runs');
 
@@ -104,7 +106,7 @@ export async function beginSweep(given: unknown, env: Environment): Promise<Swee
   // A preview has a workflow id of its own.
   const parentId = request.previousRun?.workflowId ?? thisRun().workflowId;
   const earlier = resume ? await earlierRuns(layout, parentId) : {};
-  const sweep = { layout, child: { ...common, budgetId: run.settings.budgetId }, earlier, concurrency };
+  const sweep = { layout, child: { ...common, budgetId: run.settings.budgetId }, earlier, reusable, concurrency };
   const predictions = resume && request.dryRun ? await predict(sweep, env) : undefined;
   const { data } = previewOf(first, (step) => registry.modelUseOf(first.name, step, request.llm).label);
   return { ...sweep, run: { ...run, preview: sweepPreviewOf(name, layout, data, predictions) } };

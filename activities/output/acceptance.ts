@@ -10,6 +10,10 @@ import type { Store } from '../../src/store/artifacts/store';
 
 const stepOfProduct = (product: string): string => product.split(/[./]/)[0]!;
 
+/** Those of the products that a plan's steps could make. */
+export const acceptanceOf = ({ steps }: Plan, products: readonly string[]): string[] =>
+  products.filter((product) => steps.some(({ name }) => name === stepOfProduct(product)));
+
 export function checkAcceptedSteps(products: readonly string[], plan: Plan): void {
   for (const product of products) checkStepName(stepOfProduct(product), plan, `deliver '${product}'`);
 }

@@ -7,6 +7,7 @@ import { isWorkflow, surveysOf } from '../plan/assistant/request-config';
 import { notUnderstoodError, routeByWords } from '../plan/assistant/routing';
 import { listFolder } from '../store/input/list-folder';
 import { usersOwnRoots } from '../store/input/roots';
+import { printNotice } from './output/terminal';
 import { pluginsOf } from './run-flags';
 
 /** Whether a folder holds more than a preset would take from it by itself. */
@@ -20,7 +21,8 @@ async function needsSorting(survey: string): Promise<boolean> {
 
 /** A preset does one built-in job, on surveys alone. Throws if there is no model, and the words name no one job. */
 export async function isForPreset(words: string, flags: { plugin?: string[]; savePlan?: string }): Promise<boolean> {
-  const { profiles } = (await customRegistry({ plugins: pluginsOf(flags.plugin) }))?.listing ?? readBuiltIns();
+  const { profiles } =
+    (await customRegistry({ plugins: pluginsOf(flags.plugin) }, printNotice))?.listing ?? readBuiltIns();
   const { tasks, notUnderstood } = routeByWords(words, profiles);
   if (tasks.length > 1 || tasks.some(({ assistant }) => !isWorkflow(assistant))) return false;
   const { config, namesWorkflow } = readRequest(words);
@@ -32,8 +34,10 @@ export async function isForPreset(words: string, flags: { plugin?: string[]; sav
       throw notUnderstoodError(notUnderstood, 'Say it in other words, or name one with --profile.');
     if (!isOneJob || (hasKey && !profiles.every(({ name }) => isWorkflow(name)))) return false;
   }
-  if (flags.savePlan) return true;
-  const [first, ...others] = paths;
-  const hasSideFiles = others.length > 0 && paths.some(isSideFile);
-  return !hasSideFiles && !(first !== undefined && (await needsSorting(first)));
+  const hasSideFiles = paths.length > 1 && paths.some(isSideFile);
+  const needSorting = hasSideFiles || (await Promise.all(paths.map(needsSorting))).includes(true);
+  if (needSorting && flags.savePlan) {
+    printNotice('A saved plan takes only the soundings. Give any tables with --set, as in --set qc.masks=FILE.');
+  }
+  return !needSorting || flags.savePlan !== undefined;
 }

@@ -93,6 +93,7 @@ function addSurveyCommands(add: AddCommand): void {
   )
     .option('--vary <key=a,b,…>', 'values to try for a config key or STEP.KEY (repeatable, for a grid)', repeated)
     .option('--ensemble <n>', 'invert this many seeded members, and give their median and spread', nonNegative)
+    .option('--reuse <dir>', "take what steps it can from a plain run's output folder")
     .option('--concurrency <n>', 'variants at a time (default: 16)', nonNegative)
     .option('--dry-run', 'list the variants and what they share, but run nothing');
   withRunFlags(sweep).addHelpText('after', SWEEP_EXAMPLE);

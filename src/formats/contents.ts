@@ -18,10 +18,14 @@ const SOUNDING_ENDING = /\.(edi|j|zmm|zss|zrr)$/i;
 const TEXT_ENDING = /\.(xml|avg|usf|csv|tsv|txt|dat|data)$/i;
 
 /** A raster may as well be a satellite's picture, or gravity. */
-const ELEVATION_GRID = /(?<![a-z])(?:dem|dtm|srtm|elev|e?topo|bathy|gebco|relief).*\.(?:asc|tiff?)$/i;
+const ELEVATION_GRID = /(?<![a-z])(?:(?:dem|dtm)(?![a-z])|srtm|elev|e?topo|bathy|gebco|relief).*\.(?:asc|tiff?)$/i;
 
 /** Any table with a column of stations can be read as masks, and would mask them all. */
-const MASKS_NAME = /mask/i;
+const MASKS_NAME = /(?<![a-z])mask/i;
+
+/** The places of planned sites or of collars look just like the stations', so a table's name must have no other word. */
+const POSITIONS_NAME =
+  /^(?:(?:positions?|coord(?:inate)?s?|locations?|gps|stations?|sites?|mt|utm|final)|[\W\d_])+\.\w+$/i;
 
 function contentOfText(source: TextFile): FileContent | null {
   if (isUsf(source.text) || isZongeTem(source.text) || isTemTable(source)) return 'tem';
@@ -49,6 +53,8 @@ interface Seen {
   path: string;
   isFolder: boolean;
   holds: FileContent | null;
+  /** It may be meant for something else, and is used only if the user names it. */
+  isDoubtful?: boolean;
 }
 
 export interface Folder {
@@ -59,14 +65,22 @@ export interface Folder {
 /** A folder's files, and the folder itself: once for soundings and once for TEM, if it holds them. */
 export async function contentsOf({ path, files }: Folder): Promise<Seen[]> {
   const ofFiles: Seen[] = [];
-  for (const file of files) ofFiles.push({ path: file.path, isFolder: false, holds: await contentOf(file) });
+  for (const file of files) {
+    const holds = await contentOf(file);
+    ofFiles.push({
+      path: file.path,
+      isFolder: false,
+      holds,
+      isDoubtful: holds === 'positions' && !POSITIONS_NAME.test(file.name),
+    });
+  }
   const ofFolder = (['soundings', 'tem'] as const).filter((kind) => ofFiles.some(({ holds }) => holds === kind));
   return [...ofFolder.map((holds) => ({ path, isFolder: true, holds })), ...ofFiles];
 }
 
 /**
- * What goes with the survey in a chosen folder. Its soundings are the folder's own, or else those of the subfolders. Of
- * other subfolders only TEM counts, since they may as well hold older tables or a run's results.
+ * What goes with the survey in a chosen folder. Its soundings are the folder's own, or else those of the subfolders. In
+ * other subfolders all but TEM is doubtful, since they may as well hold older tables or a run's results.
  */
 export async function surveyContentsOf(chosen: Folder, subfolders: readonly Folder[]): Promise<Seen[]> {
   const isSurvey = ({ isFolder, holds }: Seen) => isFolder && holds === 'soundings';
@@ -75,7 +89,13 @@ export async function surveyContentsOf(chosen: Folder, subfolders: readonly Fold
   for (const subfolder of subfolders) {
     const within = await contentsOf(subfolder);
     const isTaken = !hasOwnSurvey && within.some(isSurvey);
-    found.push(...within.filter(({ isFolder, holds }) => isTaken || (isFolder && holds === 'tem')));
+    const tables = within.filter(({ holds }) => holds !== null && holds !== 'soundings' && holds !== 'tem');
+    if (isTaken) found.push(...within);
+    else
+      found.push(
+        ...within.filter(({ isFolder, holds }) => isFolder && holds === 'tem'),
+        ...tables.map((table) => ({ ...table, isDoubtful: true })),
+      );
   }
   return found;
 }

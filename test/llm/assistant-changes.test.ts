@@ -10,12 +10,14 @@ import { historyOf, untilStatus, withClient } from '../support/temporal';
 
 const PNG_START = 'iVBORw0KGgo';
 
-/** The example line, where the file of S08, over the conductor, holds what was measured at S18, over the resistor. */
+/** The example line, where the file of S08, over the conductor, holds what was measured at S18, over the resistor. Its tables name S08 too. */
 function misfiledSurvey() {
   const folder = path.join(scratch(), 'misfiled');
   fs.cpSync(synthetic('profile-shifted'), folder, { recursive: true });
   const partsOf = (name) => fs.readFileSync(path.join(folder, `${name}.edi`), 'utf8').split(/(?=^>FREQ)/m);
   fs.writeFileSync(path.join(folder, 'S08.edi'), partsOf('S08')[0] + partsOf('S18')[1]);
+  fs.writeFileSync(path.join(folder, 'masks.csv'), 'station,frequency\nS08,1000\n');
+  fs.writeFileSync(path.join(folder, 'holes.csv'), 'borehole,station,from,to,unit\nDH,S08,0,100,cover\n');
   return folder;
 }
 
@@ -73,6 +75,7 @@ test('a section that does not fit leads to a look at the residuals, a proposal, 
     expect(result.data.invert_2.data.rms).toBeLessThan(1.05);
     expect(errorOf('evaluate_2')).toBeLessThan(errorOf('evaluate'));
     expect(result.data).not.toHaveProperty('invert');
+    expect(fs.readFileSync(path.join(out, 'report/report.md'), 'utf8')).toContain('S08 has by far the worst misfit.');
     expect(readJson(out, 'assistant/plan.json').steps.map(({ name }) => name)).toEqual(
       Object.keys(result.data).slice(0, -1),
     );
@@ -94,6 +97,26 @@ test.each([
     expect(warnings.some((warning) => warning.startsWith('The assistant wanted to add denoise'))).toBe(!isAdded);
   }),
 );
+
+test("a setting on a step's first call is a change too", () => {
+  const narrowing = (request, n) =>
+    n === 2 ? toolUse('DataQCAgent', { periodRange: [0.01, 1] }) : followRoute(request);
+  return withModel(narrowing, QC, {}, ({ warnings }, out) => {
+    expect(warnings).toContainEqual(
+      expect.stringMatching(/^The assistant wanted to run qc with periodRange=\[0.01,1\]/),
+    );
+    expect(readJson(out, 'assistant/plan.json').steps[1].options).toEqual({});
+  });
+});
+
+test('a later run in the folder removes the reruns of an earlier one', async () => {
+  const outputDir = scratch();
+  const rerunning = (request, n) =>
+    n === 3 ? toolUse('DataQCAgent', { periodRange: [0.01, 1] }) : followRoute(request);
+  await withModel(rerunning, QC, { outputDir, changes: 'allow' }, () => expect(path.join(outputDir, 'qc_2')).toExist());
+  await runAssistant(QC, { outputDir, resume: true });
+  expect(fs.readdirSync(outputDir).filter((name) => name.startsWith('qc'))).toEqual(['qc']);
+});
 
 test('its words show while it decides, beside the route, and only the decision enters history', () => {
   const words = 'First I read the files, since nothing is known yet.';

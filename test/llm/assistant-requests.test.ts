@@ -139,3 +139,27 @@ test('a packet with a request is handed to an assistant, with its skills', async
   expect(fs.readFileSync(report.uri, 'utf8')).toContain('Key values');
   await expect(dispatch({ ...packet, packetId: 'both', plan: 'qc' })).rejects.toThrow(/both a plan and/);
 });
+
+describe('words that could be misread', () => {
+  const NEGATED = `Invert "${PROFILE}" but ignore the band from 45 to 55 Hz`;
+
+  test('are refused with no key, even for a named assistant', async () => {
+    expect((await routeOf(NEGATED, ['--profile', 'invert2d'])).stderr).toContain('Not understood: "but ignore the"');
+  });
+
+  test('set nothing with a key, since the model reads them', () =>
+    withClaude(followRoute, async (_, env) => {
+      const { json } = await routeOf(NEGATED, ['--profile', 'invert2d'], { env: { ...env, MTFLOW_HOME: scratch() } });
+      expect(Object.keys(json.data.config).sort()).toEqual(['outputDir', 'path']);
+    }));
+});
+
+test('a table that only looks like one of positions or masks is not used', async () => {
+  const folder = path.join(scratch(), 'job');
+  fs.cpSync(LAYERED, folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, 'planned_sites.csv'), 'station,latitude,longitude\nL01,10,10\n');
+  fs.writeFileSync(path.join(folder, 'unmasked_stations.csv'), 'station,comment\nL02,fine\n');
+  const { json } = await routeOf(`QC "${folder}"`);
+  expect(Object.keys(json.data.config).sort()).toEqual(['outputDir', 'path']);
+  expect(json.warnings).toEqual([expect.stringMatching(/planned_sites.csv may not be meant as coordinates/)]);
+});

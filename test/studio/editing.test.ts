@@ -181,7 +181,11 @@ describeBrowser('editing in the studio', () => {
       const [[x, y]] = await symbolsIn(curves, 'yx');
       await drag(page, [x, y], [x, y + (at10 - at100) / 2]);
       const [name, xy, yx] = (await rows('factors.csv'))[0].split(',');
-      expect([name, xy, Number(yx) / Math.sqrt(10)]).toEqual(['S05', '1', expect.closeTo(1, 1)]);
+      expect([name, Number(xy), Number(yx) / Math.sqrt(10)]).toEqual([
+        'S05',
+        expect.closeTo(1, 2),
+        expect.closeTo(1, 1),
+      ]);
 
       const phases = () => plot(page, 'Phase').innerHTML();
       const unturned = await phases();

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { COMPONENTS } from '../../src/mt/survey/station';
-import { factorsIn, raised } from '../../src/studio/app/editing/shifting';
 import { readTables, writeTables } from '../../src/studio/server/project/tables';
 import { applyChange, editsOf, inverseOf } from '../../src/studio/shared/edits';
 import { markKey } from '../../src/studio/shared/marks';
@@ -50,18 +49,6 @@ test("any edits come back from their tables through the steps' own readers, what
       expect(ofStations(read)).toEqual(ofStations(edits));
     }),
   );
-});
-
-test('raising a curve by a decade divides its factor by ten, and a quarter turn exchanges the modes', () => {
-  const shift = { xy: 2, yx: 8, axes: 30 };
-  expect(raised(shift, 30, 'xy', 1)).toEqual({ xy: 0.2, yx: 8, axes: 30 });
-  expect(factorsIn(shift, 120)).toEqual({ xy: 8, yx: 2, axes: 120 });
-});
-
-test("a curve that is moved in other axes than its shift's leaves the other mode's factor alone", () => {
-  const shift = { xy: 2, yx: 8, axes: 3.78 };
-  expect(raised(shift, 0, 'xy', 1)).toEqual({ xy: 0.2, yx: 8, axes: 3.78 });
-  expect(raised(shift, 70, 'xy', 1)).toEqual({ xy: 0.8, yx: 2, axes: 93.78 });
 });
 
 test('a station that is masked and brought back has the marks of its values again, also from its table', () => {

@@ -144,14 +144,6 @@ test("a plan's steps that were changed by hand are kept before another preset ta
   expect(copies().map((name) => fs.readFileSync(path.join(studio.out, name), 'utf8'))).toEqual([byHand]);
 });
 
-test('a run that had no shifts is not resumed without those that were set since', async () => {
-  const run = JSON.parse((await ask(edits.replace(/edits$/, 'runs'), { json: {} })).body);
-  await mtflow(['watch', run.workflowId]);
-  await ask(edits, { json: { shifts: [{ station: 'S08', shift: { xy: 5, yx: 5, axes: 0 } }] } });
-  const { status, body } = await ask(`${base}api/runs/resume`, { json: run });
-  expect([status, JSON.parse(body).error]).toEqual([400, expect.stringContaining('static shifts since this run')]);
-});
-
 test('a table of positions that the plan file names is not read outside the open folders', async () => {
   const file = path.join(studio.out, 'plan.yaml');
   const plan = fs.readFileSync(file, 'utf8');

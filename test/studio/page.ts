@@ -79,3 +79,50 @@ export async function expectAccessible(page) {
     expect(grave.map(({ id, nodes }) => `${colorScheme}, ${id}: ${nodes[0].html}`)).toEqual([]);
   }
 }
+
+export const ENDED = /Finished|Needs review/;
+
+export const stepOf = (page, name) =>
+  page
+    .getByRole('list', { name: 'Timeline' })
+    .getByRole('listitem')
+    .filter({ has: page.getByText(name, { exact: true }) });
+
+/** A setting's field, with its step unfolded. */
+export async function fieldOf(page, key) {
+  const field = page.locator(`[name="${key}"]`);
+  await field.waitFor({ state: 'attached' });
+  if (!(await field.isVisible())) await page.locator('details', { has: field }).locator('summary').click();
+  return field;
+}
+
+export const setOption = async (page, key, text) => type(await fieldOf(page, key), text);
+
+export async function choosePreset(page, name) {
+  await goTo(page, 'Plan');
+  await page.getByLabel('Preset').selectOption(name);
+  await untilSaved(page);
+}
+
+/** Runs the plan to its end. */
+export async function run(page, patienceMs = 120_000) {
+  await goTo(page, 'Plan');
+  await button(page, 'Run').click();
+  await button(page, 'Resume').waitFor({ timeout: patienceMs });
+}
+
+/** Nothing reaches past the window's side, or lies under another part. */
+export async function expectToFit(page) {
+  const tooWide = await page.evaluate(() => {
+    const parts = [
+      document.documentElement,
+      ...document.querySelectorAll('main, .page, .toolbar, .top-bar, .inspector'),
+    ];
+    return parts
+      .filter((part) => part.scrollWidth > part.clientWidth + 1)
+      .map((part) => part.className || part.tagName);
+  });
+  expect(tooWide).toEqual([]);
+}
+
+export const shot = (page, name) => page.screenshot({ path: `/tmp/lab/${name}.png` });

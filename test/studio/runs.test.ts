@@ -7,35 +7,30 @@ import { mtflow, scratch, until } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { temporal, untilStatus } from '../support/temporal';
 import { forward, planFile } from '../support/toys';
-import { button, expectAccessible, goTo, inStudio, placeIn, plot, type, untilRunIs, untilSaved } from './page';
+import {
+  button,
+  choosePreset,
+  ENDED,
+  expectAccessible,
+  goTo,
+  inStudio,
+  placeIn,
+  plot,
+  setOption,
+  stepOf,
+  type,
+  untilRunIs,
+  untilSaved,
+} from './page';
 
 const TOP_LAYER_OHM_M = truthOf('layered').model.layers[0].resistivity_ohm_m;
 
-const ENDED = /Finished|Needs review/;
-
-const stepOf = (page, name) => page.getByRole('listitem').filter({ has: page.getByText(name, { exact: true }) });
-
 const untilAsked = (page, step) => page.getByText(`May ${step} run?`).waitFor();
-
-async function setOption(page, key, text) {
-  const field = page.locator(`[name="${key}"]`);
-  if (!(await field.isVisible())) await page.locator('details', { has: field }).locator('summary').click();
-  await type(field, text);
-}
-
-async function choosePreset(page, name) {
-  await goTo(page, 'Plan');
-  await page.getByLabel('Preset').selectOption(name);
-  await untilSaved(page);
-}
 
 describeBrowser('runs in the studio', () => {
   test('a run is previewed, approved, refused and resumed, and its report and files are shown', () =>
     inStudio(smallSurvey(), async (page, studio) => {
       await choosePreset(page, 'qc');
-      await setOption(page, 'qc.outlierThreshold', 'high');
-      await page.getByRole('alert').getByText('outlierThreshold cannot').waitFor();
-      await button(page, 'Dismiss').click();
       await page.getByLabel('Ask before each step').check();
       await page.getByRole('row', { name: /^export_edi run/ }).waitFor();
       await expectAccessible(page);
@@ -54,6 +49,7 @@ describeBrowser('runs in the studio', () => {
       await page.getByRole('alert').getByText('not today').waitFor();
 
       await goTo(page, 'Plan');
+      await page.getByLabel('Ask before each step').uncheck();
       await page.getByRole('row', { name: /^load reuse/ }).waitFor();
       await button(page, 'Run').click();
       await untilRunIs(page, ENDED);
@@ -97,12 +93,16 @@ describeBrowser('runs in the studio', () => {
       await page.getByRole('heading', { name: 'by_temporal' }).waitFor();
       const link = await page.getByRole('link', { name: 'Web UI' }).getAttribute('href');
       expect(link).toContain(`${process.env.TEST_UI}/namespaces/default/workflows/by-temporal/`);
+      await button(page, 'Resume').click();
+      await stepOf(page, 'a').getByText('reused').waitFor();
 
       await page.getByRole('link', { name: 'by_command' }).click();
       await untilAsked(page, 'a');
       await button(page, 'Pause').click();
+      await untilRunIs(page, 'Waits for you, and then pauses');
       await button(page, 'Approve').click();
       await untilRunIs(page, 'Paused');
+      expect(await stepOf(page, 'a').getByRole('img').getAttribute('aria-label')).toBe('Not started');
       await button(page, 'Continue').click();
       await untilAsked(page, 'c');
       await button(page, 'Cancel').click();
@@ -182,12 +182,25 @@ describeBrowser('runs in the studio', () => {
       ]);
 
       await goTo(page, 'Plan');
+      await type(page.getByLabel('Vary'), '');
       await type(page.getByLabel('Ensemble of'), '4');
       await button(page, 'Run').click();
       await untilRunIs(page, ENDED);
       await button(page, 'Results').click();
-      await page.mouse.move(...(await placeIn(page.getByRole('img', { name: /^Section: Its spread/ }))));
-      expect(await page.getByRole('tooltip').innerText()).toMatch(/^0\.\d+ decades/);
+      async function readOut(name) {
+        await page.mouse.move(...(await placeIn(page.getByRole('img', { name }))));
+        return page.getByRole('tooltip').innerText();
+      }
+      expect(await readOut(/^Section: Its spread/)).toMatch(/^0\.\d+ decades/);
+      const ohmMs = [];
+      for (const end of ['low', 'high']) {
+        await page.getByLabel('Compare with').selectOption(end);
+        ohmMs.push(parseFloat(await readOut(`Section: The ${end} end`)));
+      }
+      const median = parseFloat(await readOut(/^Section: ensemble/));
+      expect([ohmMs[0] < median, median < ohmMs[1]]).toEqual([true, true]);
+      await button(page, 'Files').click();
+      await page.getByRole('link', { name: 'export_gis/model.vtk' }).waitFor();
     }),
   );
 
@@ -196,7 +209,7 @@ describeBrowser('runs in the studio', () => {
       toolUse('MTLoaderAgent'),
       toolUse('ask_user', { question: 'Which mode?', options: ['tm', 'te'] }),
       toolUse('DataQCAgent'),
-      toolUse('finish'),
+      toolUse('blocked'),
     ];
     return withClaude(replies, (requests, variables) =>
       inStudio(

@@ -39,7 +39,6 @@ export class RunControls {
     notes: [],
   };
   private run?: Run;
-  private paused = false;
   private readonly replies = new Map<Waiting, Approval | Answer>();
 
   constructor() {
@@ -85,7 +84,7 @@ export class RunControls {
   }
 
   untilUnpaused(): Promise<void> {
-    return condition(() => !this.paused);
+    return condition(() => !this.status.isPaused);
   }
 
   /** Waits, for as long as it takes, for a person's reply. */
@@ -156,7 +155,7 @@ export class RunControls {
   }
 
   private setPaused(paused: boolean): void {
-    this.paused = paused;
+    this.status.isPaused = paused;
     this.recordChange();
   }
 
@@ -176,7 +175,7 @@ export class RunControls {
 
   private openState(): RunStatus['state'] {
     if (this.status.waiting.length > 0) return 'waiting';
-    return this.paused ? 'paused' : 'running';
+    return this.status.isPaused ? 'paused' : 'running';
   }
 
   private recordChange(state = this.openState()): void {

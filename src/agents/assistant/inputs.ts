@@ -3,7 +3,14 @@ import path from 'node:path';
 import { contentOf, contentsOf, surveyContentsOf, type Folder } from '../../formats/contents';
 import { SURVEY_ROLE, type Role } from '../../plan/assistant/profile';
 import { isSideFile } from '../../plan/assistant/request';
-import { openRoles, rolesFromWords, sortIntoRoles, type RoleValues, type SeenPath } from '../../plan/assistant/roles';
+import {
+  openRoles,
+  rolesFromWords,
+  sortIntoRoles,
+  type RoleValues,
+  type SeenPath,
+  type Sorting,
+} from '../../plan/assistant/roles';
 import { hasHint } from '../../plan/plan-error';
 import type { RunSettings } from '../../plan/protocol/messages';
 import { findFiles } from '../../store/input/find-files';
@@ -73,6 +80,18 @@ function surveyIn(found: readonly SeenPath[], chosen: string): string {
   return first && !second ? first.path : chosen;
 }
 
+function contestedWarning({ role, paths }: Sorting['contested'][number]): string {
+  const doubt = paths.length > 1 ? `could each be ${role}, so none is` : `may not be meant as ${role}, so it is not`;
+  return `${paths.join(' and ')} ${doubt} used. Choose one with --set ${role}=PATH.`;
+}
+
+/** Masks and positions change the data, whatever is then made of them. */
+function warningsOfRoleless(found: readonly SeenPath[], roles: readonly Role[]): string[] {
+  const ofData = found.filter(({ holds, isDoubtful }) => !isDoubtful && (holds === 'masks' || holds === 'positions'));
+  const roleless = ofData.filter(({ holds }) => !roles.some((role) => role.holds === holds));
+  return roleless.map((seen) => `${seen.path} is not used: this assistant has no role for ${seen.holds}.`);
+}
+
 /** `named` are the paths in the words. What the config gives holds over both them and the folder. */
 export async function findInputs(
   roles: readonly Role[],
@@ -100,9 +119,7 @@ export async function findInputs(
     values,
     ...surveys,
     sideFiles: beside.filter((file) => isUsed(file.path)).map(({ name }) => name),
-    warnings: contested.map(({ role, paths }) => {
-      return `${paths.join(' and ')} could each be ${role}, so none is used. Choose one with --set ${role}=PATH.`;
-    }),
+    warnings: [...contested.map(contestedWarning), ...warningsOfRoleless(found, roles)],
     uploads: await withUploadsOf(Object.values(sorted).flat(), folder.path, source),
   };
 }

@@ -3,9 +3,17 @@ import * as z from 'zod';
 import type { Account } from '../../llm/account';
 import { extractJson, withoutBounds } from '../../llm/json';
 import type { AssistantProfile } from '../../plan/assistant/profile';
-import { pathsNamedIn } from '../../plan/assistant/request';
-import { MAX_TASKS, notUnderstoodError, routeByWords, type Routing, type Task } from '../../plan/assistant/routing';
+import { pathsNamedIn, withPathsReplaced } from '../../plan/assistant/request';
+import {
+  MAX_TASKS,
+  notUnderstoodError,
+  readsItsOutput,
+  routeByWords,
+  type Routing,
+  type Task,
+} from '../../plan/assistant/routing';
 import { namesOf } from '../../plan/definition/schema';
+import { PlanError } from '../../plan/plan-error';
 
 const PROMPT = `Split a request for magnetotelluric work into at most ${MAX_TASKS} independent tasks, none of which needs another's result.
 Give each the one assistant whose description fits. An assistant does the whole way to its product, so checking and then inverting one survey is one task.
@@ -42,7 +50,9 @@ function faultIn({ tasks, notUnderstood }: Routing, request: string): string | n
   if (notUnderstood.length > 0) return null;
   if (tasks.length === 0) return 'it has no task';
   const dropped = pathsNamedIn(request).find(({ path, isOutput }) => !isOutput && !given.includes(path));
-  return dropped ? `it leaves out '${dropped.path}'` : null;
+  const lost =
+    dropped?.path ?? numbersIn(withPathsReplaced(request, () => ' ')).find((number) => !numbers.includes(number));
+  return lost === undefined ? null : `it leaves out '${lost}'`;
 }
 
 /** Null, with a warning on the account, if there is no reply that can be trusted. */
@@ -81,6 +91,12 @@ export async function splitIntoTasks(
     const withKey = account.settings.apiKey ? '' : ' With ANTHROPIC_API_KEY a model reads other words too.';
     const fix = `Say it in other words, or name the assistant with --profile.${withKey}`;
     throw notUnderstoodError(notUnderstood, [fix, ...account.warnings].join(' '));
+  }
+  if (tasks.length > 1 && readsItsOutput(request)) {
+    throw new PlanError(
+      'One task would read what another writes, and they run at the same time.',
+      'Ask for one, and then for the other.',
+    );
   }
   // The model's words for a lone task could only lose something.
   return tasks.length === 1 && pathsNamedIn(request).length > 0 ? [{ ...tasks[0]!, request }] : tasks;

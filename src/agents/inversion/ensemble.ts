@@ -66,6 +66,10 @@ const output = z.object({
   spreadModel: artifactSchema('grid').describe(
     "The standard deviation of the error of log10 resistivity in each of the median's cells.",
   ),
+  lowModel: artifactSchema('grid').describe(
+    'The low end of the 90 % range of log10 resistivity in each of those cells.',
+  ),
+  highModel: artifactSchema('grid').describe('Its high end.'),
   files: z.array(z.string()),
   figurePaths,
 });
@@ -280,6 +284,8 @@ export class EnsembleAgent extends BaseAgent<typeof input, typeof output> {
         stationOrder: namesOf(inDrawnOrder(ensemble.median)),
         medianModel: await context.save('inversion', ensemble.median),
         spreadModel: await context.save('grid', ranges.spread),
+        lowModel: await context.save('grid', ranges.low),
+        highModel: await context.save('grid', ranges.high),
         files,
       },
     };

@@ -1,6 +1,6 @@
 /** The user's boreholes and horizons, and which of them no section shows. */
 import { readBoreholes, readHorizons } from '../../formats/tables/overlays';
-import { note } from '../../mt/finding';
+import { doubt, note } from '../../mt/finding';
 import { namesOf } from '../../mt/survey/station';
 import type { Horizon, Overlays, PlacedOverlays } from '../../mt/views/overlays';
 import type { AgentContext } from '../framework/context';
@@ -17,11 +17,25 @@ export async function readOverlays(
 ): Promise<Overlays> {
   const boreholes = await context.inputText('boreholes');
   const horizons = await context.inputText('horizons');
-  return {
-    boreholes: boreholes ? readBoreholes(boreholes, namesOf(stations)) : [],
-    horizons: horizons ? readHorizons(horizons, namesOf(stations)) : [],
+  // A station may have been masked or left out since the table was written.
+  const absent = new Set<string>();
+  const onAbsent = (name: string) => absent.add(name);
+  const overlays = {
+    boreholes: boreholes ? readBoreholes(boreholes, namesOf(stations), onAbsent) : [],
+    horizons: horizons ? readHorizons(horizons, namesOf(stations), onAbsent) : [],
     reachM,
   };
+  context.report(
+    doubt(
+      'known_at_absent_station',
+      'Boreholes and horizons that are placed by {stations} are not used: the model has no such station.',
+      {
+        stations: [...absent],
+        fix: 'Check the names, or give their places by coordinates.',
+      },
+    ),
+  );
+  return overlays;
 }
 
 /** A horizon is drawn straight across the points that it lacks, so those are counted. */

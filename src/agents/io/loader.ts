@@ -30,6 +30,10 @@ const input = z.object({
   sites: sites.optional().describe('A survey that is already loaded, in place of path.'),
   include: patterns.describe('Only these stations or files: names or globs.'),
   exclude: patterns.describe('Not these stations or files: names or globs.'),
+  sideFiles: z
+    .array(z.string())
+    .optional()
+    .describe('The names of files in the folder that other steps read, and that need no mention.'),
   coordinates: z.string().min(1).optional().describe('A table of station positions.'),
   matchBy: z.enum(['name', 'order']).default('name').describe("How the table's rows find their stations."),
   utmZone: z
@@ -100,7 +104,8 @@ async function load(options: Input, context: AgentContext): Promise<LoadedSurvey
   if (hasPath === hasSites) {
     throw new PlanError('MTLoaderAgent needs either path or sites.', 'Give the folder of field files as path.');
   }
-  const source = options.sites ? { stations: await context.readSurvey(options.sites) } : context.inputFiles('path');
+  const files = context.inputFiles('path').filter(({ name }) => !options.sideFiles?.includes(name));
+  const source = options.sites ? { stations: await context.readSurvey(options.sites) } : files;
   return readStations(source, {
     ...options,
     selection: selectStations(options.include, options.exclude),

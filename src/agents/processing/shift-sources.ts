@@ -258,7 +258,7 @@ function estimateOf(curves: Curves, options: SourceOptions, ofTem?: readonly Shi
 export function chooseFactors(
   curves: Curves,
   options: SourceOptions,
-  { given, ofTem }: { given?: GivenFactors; ofTem?: readonly ShiftFactors[] },
+  { given, ofTem }: { given?: GivenFactors; ofTem?: readonly ShiftFactors[] } = {},
 ): FactorSource {
   if (given && !options.estimateRest && !ofTem) return measuredFactors(curves.survey, given);
   return overruled(curves, estimateOf(curves, options, ofTem), given?.factors ?? []);

@@ -7,9 +7,9 @@ import { safeFileNames } from '../../formats/text/safe-names';
 import { DataError } from '../../mt/data-error';
 import type { ShiftFactors } from '../../mt/distortion/static-shift';
 import { applicable, asWarning, doubt, listed, note } from '../../mt/finding';
-import { rounded, significant } from '../../mt/numerics/rounding';
-import { hasImpedance, namesOf, type Mode, type Station, type Survey } from '../../mt/survey/station';
-import { fittedPair, PAIRING_DISTANCE_M, pairsOf, type FittedPair } from '../../mt/tem/pairs';
+import { rounded } from '../../mt/numerics/rounding';
+import { hasImpedance, namesOf, type Station, type Survey } from '../../mt/survey/station';
+import { factorsOf, fittedPair, PAIRING_DISTANCE_M, pairsOf, type FittedPair } from '../../mt/tem/pairs';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 
@@ -26,19 +26,6 @@ const WHY_UNUSED: Record<Exclude<FittedPair['verdict'], 'used'>, string> = {
   no_overlap: 'the station and its TEM sounding see different depths',
   too_few_gates: 'the TEM sounding has too few gates above its noise',
 };
-
-function factorsOf({ station, fit }: FittedPair): ShiftFactors {
-  const valueOf = (mode: Mode, key: 'factor' | 'errorLog10', digits: number) =>
-    fit?.modes[mode] ? significant(fit.modes[mode][key], digits) : null;
-  return {
-    station: station.name,
-    xy: valueOf('xy', 'factor', 6),
-    yx: valueOf('yx', 'factor', 6),
-    axes: station.rotation[0]!,
-    xyLog10Error: valueOf('xy', 'errorLog10', 3),
-    yxLog10Error: valueOf('yx', 'errorLog10', 3),
-  };
-}
 
 function savePairs(context: AgentContext, pairs: readonly FittedPair[]): void {
   const rows = pairs.map((pair) => ({

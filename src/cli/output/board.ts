@@ -104,7 +104,8 @@ export class Board {
     const ofSteps = listed.slice(0, maxLines).flatMap((step) => stepLines(step, nameWidth, this.out, columns));
     const lines = [...ofSteps, ...this.assistant.liveLines(run, columns - 1, this.out)].slice(0, maxLines);
     if (this.showsTotal && !routeAhead && lines.length > 0) lines.push(progressText(total, true));
-    if (state === 'paused') lines.push('Paused.');
+    if (state === 'paused')
+      lines.push(open.some((step) => step.state === 'running') ? 'It pauses before its next step.' : 'Paused.');
     return lines;
   }
 

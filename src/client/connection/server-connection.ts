@@ -9,7 +9,7 @@ import { hasHint, PlanError } from '../../plan/plan-error';
 import { livePollers } from '../../plan/protocol/pollers';
 import type { RunPointer } from '../../plan/protocol/requests';
 import { isOutage, nullIfNotFound } from '../../plan/protocol/server-errors';
-import { readHistory, type PayloadConverter, type RunHistory } from '../../plan/resume/history';
+import { readHistory, type PayloadConverter, type HistoryEvent, type RunHistory } from '../../plan/resume/history';
 import { mtflowCache, mtflowHome, packageFile, storeLocation } from '../../store/locations';
 import { codeOf, StoreError } from '../../store/store-error';
 import { trustedEvents } from '../../trust/runs';
@@ -119,8 +119,24 @@ export class ServerConnection {
   }
 
   async historyOf(run: RunPointer): Promise<RunHistory> {
+    return readHistory(await this.eventsOf(run), this.payloadConverter);
+  }
+
+  /** Those that may be acted on. */
+  async eventsOf(run: RunPointer): Promise<readonly HistoryEvent[]> {
     const { events } = await this.handleOf(run).fetchHistory();
-    return readHistory(trustedEvents(events ?? [], this.target.owner), this.payloadConverter);
+    return trustedEvents(events ?? [], this.target.owner);
+  }
+
+  /** Starts a run without the owner's proof, so with no more rights than Temporal's own tools have. */
+  async startUnproven(
+    type: string,
+    options: { workflowId: string; taskQueue: string; args: unknown[] },
+  ): Promise<RunPointer> {
+    const { Client } = await import('./sdk');
+    const client = new Client({ connection: this.client.connection, namespace: this.target.namespace });
+    const { firstExecutionRunId: runId } = await client.workflow.start(type, options);
+    return { workflowId: options.workflowId, runId };
   }
 
   /** Whether a worker has lately asked the queue for work. */

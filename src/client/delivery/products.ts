@@ -22,8 +22,10 @@ export interface RunModel {
   /** The step that made it, or the child run. */
   name: string;
   model: ArtifactRef;
-  /** Of an ensemble. */
-  spread?: ArtifactRef;
+  /** Of an ensemble, in the model's cells. Older ones have only the spread. */
+  grids?: Partial<Record<'spread' | 'low' | 'high', ArtifactRef>>;
+  /** One that was picked from it. */
+  horizon?: ArtifactRef;
 }
 
 const CHILDREN_AT_ONCE = 4;
@@ -74,7 +76,7 @@ export class Products {
   async modelsOf(run: RunPointer): Promise<RunModel[]> {
     const history = await this.server.historyOf(run);
     const records = history.decisions.length > 0 ? replacedLast(succeededIn(history)) : succeededIn(history);
-    const own = await mapBounded(records, (record) => this.modelIn(record));
+    const own = await mapBounded(records, (record) => this.modelsIn(record));
     const modelsOfChild = async (child: RunPointer) => {
       const name = childNameOf(run.workflowId, child.workflowId);
       const models = await this.modelsOf(child);
@@ -84,17 +86,32 @@ export class Products {
     const distinct = own.flat().filter(({ model }, i, all) => {
       return all.findIndex((other) => other.model.$artifact === model.$artifact) === i;
     });
-    return [...distinct, ...inherited.flat()];
+    const [horizon] = (await mapBounded(records, async (record) => (await this.dataOf(record)).horizon)).filter(
+      isArtifact,
+    );
+    return [...distinct.map((model, i) => (i === 0 ? { ...model, horizon } : model)), ...inherited.flat()];
   }
 
-  private async modelIn({ step, result }: StepRecord): Promise<RunModel[]> {
-    const data = isArtifact(result.data)
-      ? await hydrate<Record<string, unknown>>(this.store, result.data)
-      : result.data;
-    const { inversion, medianModel, spreadModel } = data;
-    if (isModel(medianModel) && isArtifact(spreadModel))
-      return [{ name: step, model: medianModel, spread: spreadModel }];
-    return isModel(inversion) ? [{ name: step, model: inversion }] : [];
+  /** The user's files that its steps have read, and its children's. */
+  async inputsOf(run: RunPointer): Promise<Provenance['inputs']> {
+    const history = await this.server.historyOf(run);
+    const own = await mapBounded(succeededIn(history), async ({ result: { provenance } }) =>
+      provenance ? (await this.store.getJson<Provenance>(provenance)).inputs : [],
+    );
+    const inherited = await mapBounded(history.children, (child) => this.inputsOf(child), CHILDREN_AT_ONCE);
+    return [...own, ...inherited].flat();
+  }
+
+  async modelsIn(record: StepRecord): Promise<RunModel[]> {
+    const { inversion, medianModel, spreadModel, lowModel, highModel } = await this.dataOf(record);
+    const name = record.step;
+    if (!isModel(medianModel)) return isModel(inversion) ? [{ name, model: inversion }] : [];
+    const grids = { spread: spreadModel, low: lowModel, high: highModel } as RunModel['grids'];
+    return [{ name, model: medianModel, grids }];
+  }
+
+  private async dataOf({ result: { data } }: StepRecord): Promise<Record<string, unknown>> {
+    return isArtifact(data) ? hydrate<Record<string, unknown>>(this.store, data) : data;
   }
 
   private async filesIn(history: RunHistory): Promise<RunFile[]> {

@@ -24,5 +24,10 @@ export interface LaunchRequest extends Destination {
 
 /** How a run is resumed or attended is no part of what it is. Open runs hold this hash, so its recipe stays. */
 export function requestHashOf({ type, input }: LaunchRequest): string {
-  return sha256(canonicalJson([type, { ...input, resume: 0, force: 0, attended: 0, approve: 0, changes: undefined }]));
+  return sha256(
+    canonicalJson([
+      type,
+      { ...input, resume: 0, force: 0, attended: 0, approve: 0, changes: undefined, reusable: undefined },
+    ]),
+  );
 }

@@ -3,6 +3,7 @@ import { PlanError } from '../../plan/plan-error';
 import { pointerTo, type RunPointer, type RunRequest } from '../../plan/protocol/requests';
 import { isAlreadyStarted } from '../../plan/protocol/server-errors';
 import { readState } from '../../plan/results/publisher';
+import { shownSettingsOf } from '../../plan/results/shown-config';
 import { sha256, type Store } from '../../store/artifacts/store';
 import { isS3 } from '../../store/buckets/bucket';
 import { CheckpointFolder } from '../../store/output/run-folder';
@@ -86,11 +87,12 @@ async function workflowInputFor(launch: Launch, { resume }: Start, lastRun: RunD
 }
 
 function memoFor(launch: Launch, { requestHash, contentHash }: Wanted): Memo {
-  const { name, outputDir, checkpointDir } = launch.request;
+  const { name, input, outputDir, checkpointDir } = launch.request;
   return {
     name,
     request: requestHash,
     content: contentHash,
+    settings: shownSettingsOf(input),
     outputDir,
     checkpointDir,
     downloads: clientPublishes(launch),

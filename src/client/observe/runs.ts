@@ -14,13 +14,15 @@ export interface Memo extends Partial<Destination> {
   request?: string;
   /** The hash of the input files' content and of custom code. */
   content?: string;
+  /** What it was asked to set. */
+  settings?: Record<string, unknown>;
   /** Whether the client writes the output folder. */
   downloads?: boolean;
   state?: RunStatus['state'];
   version?: number;
 }
 
-export interface ListedRun {
+export interface ListedRun extends Pick<Memo, 'settings' | 'content'> {
   workflowId: string;
   runId: string;
   name: string;
@@ -84,11 +86,21 @@ export async function listRuns({ client }: ServerConnection, limit: number): Pro
     }
     if (parent || isPreviewId(workflowId)) continue;
 
-    const { name = run.type, outputDir = null } = memoOf(run);
+    const { name = run.type, outputDir = null, settings, content } = memoOf(run);
     const waitingChildren = waiting.filter(({ parentRunId }) => parentRunId === runId).map((child) => child.name);
     const state = waitingChildren.length > 0 ? 'waiting' : stateOf(run);
     const startedAt = run.startTime.toISOString();
-    runs.push({ workflowId, runId, name, state, startedAt, outputDir, waitingChildren: waitingChildren.sort() });
+    runs.push({
+      workflowId,
+      runId,
+      name,
+      state,
+      startedAt,
+      outputDir,
+      settings,
+      content,
+      waitingChildren: waitingChildren.sort(),
+    });
     if (runs.length === limit) break;
   }
   return runs;

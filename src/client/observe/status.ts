@@ -154,6 +154,21 @@ function endedStep(name: string, { status, summary, elapsedSeconds, reused, why 
   return { name, state: status, summary, elapsedSeconds, reused, why };
 }
 
+/** The steps that a cancel stopped. An assistant's step that was declined was begun too, but is no part of its run. */
+export function stoppedSteps({ begun, steps, approvals }: RunHistory, run: RunDescription): StepStatus[] {
+  if (stateOf(run) !== 'cancelled') return [];
+  const isStopped = (name: string) =>
+    !steps.some(({ record }) => record.step === name) && approvals.get(name)?.approved !== false;
+  return [...begun]
+    .filter(([name]) => isStopped(name))
+    .map(([name, progress]) => ({
+      name,
+      state: 'failed',
+      cancelled: true,
+      summary: progress ? `Cancelled at ${progress}` : 'Cancelled.',
+    }));
+}
+
 /** The steps that have ended, in the plan's order. One that was skipped, refused or timed out gave no activity's result. */
 function endedSteps({ planned, steps, approvals }: RunHistory, outcome: RunOutcome | null): StepStatus[] {
   const ended = new Map<string, StepStatus>();
@@ -195,7 +210,7 @@ export async function runStatusOf(
   const { name = run.type, outputDir = null, version = 0 } = memoOf(run);
   const history = await server.historyOf(run);
   const outcome = isOpen(run) ? null : await awaitOutcomeOrRefusal(server, run);
-  const steps = endedSteps(history, outcome);
+  const steps = [...endedSteps(history, outcome), ...stoppedSteps(history, run)];
   const state = queued ? 'queued' : stateOf(run);
   return {
     name,

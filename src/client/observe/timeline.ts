@@ -1,9 +1,11 @@
 /** All that a page shows of a run, open or closed, in one value. */
+import { asksForReview, asWarning, type Finding } from '../../mt/finding';
 import type { RunStatus, StepStatus } from '../../plan/protocol/messages';
 import { childNameOf } from '../../plan/protocol/naming';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
 import { noteOn, type ChildResult } from '../../plan/results/child-result';
 import { addCosts, type AgentResult } from '../../plan/results/result';
+import { shownSettingsOf } from '../../plan/results/shown-config';
 import type { DatedDecision, RunHistory } from '../../plan/resume/history';
 import { hydrate } from '../../store/artifacts/offload';
 import type { Store } from '../../store/artifacts/store';
@@ -12,18 +14,23 @@ import type { RunDescription, ServerConnection } from '../connection/server-conn
 import { awaitOutcomeOrRefusal } from '../delivery/outcome';
 import { locationFrom } from '../local-files';
 import { isOpen, memoOf, stateOf } from './runs';
-import { inFull, withReplacements } from './status';
+import { inFull, stoppedSteps, withReplacements } from './status';
 import { StatusCache } from './status-cache';
 
 type Remarks = Pick<AgentResult, 'warnings' | 'error' | 'errorFixHint' | 'costEstimateUsd' | 'llmInterpretation'>;
 
 export interface TimelineStep extends StepStatus, Partial<Remarks> {
   finishedAt?: string;
+  /** Those of its warnings that ask for a review. */
+  doubts?: string[];
   /** Where the step is a run of its own. */
   child?: RunPointer;
 }
 
-type FromStatus = Pick<RunStatus, 'name' | 'state' | 'outputDir' | 'waiting' | 'notes' | 'routeAhead' | 'thought'>;
+type FromStatus = Pick<
+  RunStatus,
+  'name' | 'state' | 'isPaused' | 'outputDir' | 'waiting' | 'notes' | 'routeAhead' | 'thought'
+>;
 
 export interface Timeline extends RunPointer, FromStatus {
   isOpen: boolean;
@@ -34,6 +41,8 @@ export interface Timeline extends RunPointer, FromStatus {
   surveyPath: string | null;
   /** What the assistant was asked. */
   request: string | null;
+  /** What it was asked to set. */
+  settings: Record<string, unknown>;
   steps: TimelineStep[];
   decisions: DatedDecision[];
   /** So far. Null if a model's price is not known. */
@@ -103,15 +112,18 @@ export class Timelines {
     const outputDir = memoOf(run).outputDir ?? request?.config?.outputDir;
     const stepWarnings = steps.flatMap((step) => step.warnings ?? []);
     const { outcome } = past;
+    const parent = workflowId && runId ? { workflowId, runId } : null;
     return {
       ...pointerTo(run),
-      name: memoOf(run).name ?? planned?.name ?? run.type,
+      name: parent ? nameIn(parent, run) : (memoOf(run).name ?? planned?.name ?? run.type),
       state: status?.state ?? stateOf(run),
+      isPaused: status?.isPaused,
       isOpen: isOpen(run),
       startedAt: run.startTime.toISOString(),
       endedAt: run.closeTime?.toISOString() ?? null,
       outputDir: typeof outputDir === 'string' ? outputDir : null,
-      parent: workflowId && runId ? { workflowId, runId } : null,
+      parent,
+      settings: shownSettingsOf(request ?? {}),
       surveyPath: surveyPathOf(past.history),
       request: run.type === 'assist' ? String((request as { request?: string }).request) : null,
       steps: run.type === 'assist' ? withReplacements(steps) : steps,
@@ -154,6 +166,7 @@ export class Timelines {
     // A step that was skipped or refused, and a child run, are only in the outcome.
     const others = Object.entries(outcome?.data ?? {}).filter(([name]) => !ended.has(name));
     for (const [name, result] of others) ended.set(name, await this.stepOf(name, result));
+    for (const step of stoppedSteps(history, run)) ended.set(step.name, step);
     // A sweep's outcome does not hold its children's.
     const unlisted = outcome ? history.children.filter((child) => !ended.has(nameIn(run, child))) : [];
     for (const step of await mapBounded(unlisted, (child) => this.endedChild(nameIn(run, child), child))) {
@@ -172,14 +185,23 @@ export class Timelines {
     const child = await this.server.find(workflowId, runId);
     if (!child || isOpen(child)) return null;
     const result = (await awaitOutcomeOrRefusal(this.server, child)) as ChildResult;
-    return this.stepOf(name, { ...result, summary: noteOn(result), warnings: [] });
+    const step = await this.stepOf(name, { ...result, summary: noteOn(result), warnings: [] });
+    return { ...step, cancelled: result.errorCode === 'cancelled' };
   }
 
   private async stepOf(name: string, result: AgentResult): Promise<TimelineStep> {
     const { status, summary, elapsedSeconds, warnings, error, errorFixHint, costEstimateUsd, llmInterpretation } =
       result;
     const remarks = await hydrate(this.store, { warnings, error, errorFixHint, costEstimateUsd, llmInterpretation });
-    return { name, state: status, summary, elapsedSeconds, ...remarks };
+    return { name, state: status, summary, elapsedSeconds, ...remarks, doubts: await this.doubtsOf(result) };
+  }
+
+  private async doubtsOf({ status, provenance }: AgentResult): Promise<string[]> {
+    if (status !== 'needs_review' || !provenance) return [];
+    const { findings = [] } = await this.store
+      .getJson<{ findings?: Finding[] }>(provenance)
+      .catch(() => ({ findings: [] }));
+    return findings.filter(asksForReview).map(asWarning);
   }
 }
 

@@ -1,7 +1,7 @@
 /** The records of a run that has ended. */
 import { PlanError } from '../../plan/plan-error';
 import { readState } from '../../plan/results/publisher';
-import { fingerprintInStepFile, stepFileName } from '../../plan/resume/records';
+import { fingerprintInStepFile, stepFileName, type Records } from '../../plan/resume/records';
 import type { StepRecord } from '../../plan/resume/reuse';
 import { CheckpointFolder, usualCheckpointDir } from '../../store/output/run-folder';
 import { withServer } from '../connection/server-connection';
@@ -27,6 +27,12 @@ export async function recordsInFolder(folder: string): Promise<StepRecord[] | nu
     else if (fingerprint) throw unfinishedError(folder);
   }
   return state.failedRerun ? [...state.failedRerun.steps] : records;
+}
+
+/** The last record of each step that has ever run in a folder, whatever is going on there now. */
+export async function lastRecordsIn(folder: string): Promise<Records> {
+  const state = await readState(await CheckpointFolder.open(usualCheckpointDir(absoluteLocation(folder))));
+  return state?.steps ?? {};
 }
 
 export function recordsInHistory(id: string): Promise<StepRecord[]> {

@@ -1,6 +1,6 @@
 /** Asks again for what an earlier run was asked, as its command with `--resume` would. */
 import { PlanError } from '../../plan/plan-error';
-import { isOwnRun } from '../connection/own-runs';
+import type { RunPointer } from '../../plan/protocol/requests';
 import type { RunDescription, ServerConnection } from '../connection/server-connection';
 import type { LaunchRequest } from '../launch/request';
 import { isPrivateQueue } from '../launch/task-queue';
@@ -11,44 +11,35 @@ import { prepareRun } from './run';
 import { prepareSweep, type SweepSpec } from './sweep';
 
 /** What a launch adds to a workflow's input, and what was meant for that one run. */
-const OF_ONE_LAUNCH = ['baseDir', 'uploads', 'previousRun', 'records', 'storeOnly', 'force'];
+const OF_ONE_LAUNCH = ['baseDir', 'uploads', 'previousRun', 'records', 'reusable', 'storeOnly', 'force'];
 
-async function checkResumable(
-  server: ServerConnection,
-  run: RunDescription,
-  plugins: readonly string[],
-): Promise<void> {
-  if (run.parentExecution) {
-    throw new PlanError(`Run ${run.workflowId} is part of another.`, `Resume ${run.parentExecution.workflowId}.`);
-  }
-  // Starting it again would give a stranger's plan the owner's proof.
-  if (!(await isOwnRun(server, run))) {
-    throw new PlanError(
-      `Run ${run.workflowId} was not started by your mtflow command.`,
-      'Start it again as it was started, with "resume": true.',
-    );
-  }
-  if (isPrivateQueue(run.taskQueue) && plugins.length === 0) {
-    throw new PlanError(
-      `Run ${run.workflowId} was served by the command or script that started it.`,
-      'Run that again with --resume.',
-    );
-  }
-}
+export type ResumeSpec = SweepSpec & BatchSpec & AssistSpec;
 
-async function prepareAs(type: string, spec: SweepSpec & BatchSpec & AssistSpec): Promise<LaunchRequest> {
+async function prepareAs(type: string, spec: ResumeSpec): Promise<LaunchRequest> {
   if (type === 'assist') return prepareAssist(spec);
   if (type === 'batch') return (await prepareBatch(spec)).request;
   return (await (type === 'sweep' ? prepareSweep(spec) : prepareRun(spec))).request;
 }
 
-/** `plugins` are for a run that was served by the process that started it. */
+interface ResumeOptions {
+  /** For a run that was served by the process that started it. */
+  plugins: readonly string[];
+  /** A change to what it was asked. */
+  adjust: (spec: ResumeSpec) => Promise<ResumeSpec>;
+}
+
+/** For a run of the user's own. Starting a stranger's this way would give its plan the owner's proof. */
 export async function prepareResume(
   server: ServerConnection,
   run: RunDescription,
-  plugins: readonly string[] = [],
+  { plugins, adjust }: ResumeOptions,
 ): Promise<LaunchRequest> {
-  await checkResumable(server, run, plugins);
+  if (isPrivateQueue(run.taskQueue) && plugins.length === 0) {
+    throw new PlanError(
+      `Run ${run.workflowId} needs the plug-ins or the script that started it.`,
+      'Start the studio with those plug-ins, or start that script again.',
+    );
+  }
   const { request = {} } = await server.historyOf(run);
   const { baseDir, config } = request;
   if (typeof config?.outputDir !== 'string') {
@@ -57,6 +48,13 @@ export async function prepareResume(
   const asked = Object.fromEntries(Object.entries(request).filter(([key]) => !OF_ONE_LAUNCH.includes(key)));
   const outputDir = locationFrom(baseDir, config.outputDir);
   const served = isPrivateQueue(run.taskQueue) ? { plugins } : {};
-  const spec = { ...asked, ...served, id: run.workflowId, outputDir, resume: true };
-  return { ...(await prepareAs(run.type, spec as SweepSpec & BatchSpec & AssistSpec)), baseDir };
+  const spec = await adjust({ ...asked, ...served, id: run.workflowId, outputDir, resume: true } as ResumeSpec);
+  return { ...(await prepareAs(run.type, spec)), baseDir };
+}
+
+/** For a run that Temporal's own tools started. The new one has no more rights than that had. */
+export async function resumeUnproven(server: ServerConnection, run: RunDescription): Promise<RunPointer> {
+  const { request } = await server.historyOf(run);
+  const { type, workflowId, taskQueue } = run;
+  return server.startUnproven(type, { workflowId, taskQueue, args: [{ ...request, resume: true, force: [] }] });
 }

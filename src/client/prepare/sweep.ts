@@ -1,12 +1,17 @@
+import { existsSync } from 'node:fs';
 import { withTypedTexts } from '../../plan/definition/typed-texts';
 import { parseOrExplain } from '../../plan/definition/validation';
+import { PlanError } from '../../plan/plan-error';
 import { sweepRequestSchema, type SweepRequest } from '../../plan/protocol/requests';
 import { canonicalJson } from '../../plan/resume/canonical';
 import { layOutSweep } from '../../plan/sweep/layout';
 import { sweepPreviewOf, type SweepPreview } from '../../plan/sweep/preview';
+import { Store } from '../../store/artifacts/store';
 import type { Notify } from '../installation';
 import type { LaunchRequest } from '../launch/request';
 import { filesNamedBy } from '../launch/staging';
+import { absoluteLocation } from '../local-files';
+import { lastRecordsIn } from './finished-run';
 import { openPlan, preparedRun, type LlmLabelOf, type OpenedPlan, type RunSpec } from './run';
 
 export type SweepSettings = Pick<SweepRequest, 'vary' | 'ensemble' | 'concurrency'>;
@@ -14,6 +19,8 @@ export type SweepSettings = Pick<SweepRequest, 'vary' | 'ensemble' | 'concurrenc
 export interface SweepSpec extends RunSpec, SweepSettings {
   /** How the values of `vary` were typed on a command line. */
   variedTexts?: Record<string, string[]>;
+  /** The folder of a plain run, whose steps are reused where they would be the same. */
+  reuse?: string;
 }
 
 export interface PreparedSweep {
@@ -42,8 +49,14 @@ function withVariedTexts(vary: Vary, texts: Record<string, string[]>, { written,
   return Object.fromEntries(entries);
 }
 
+async function recordsToReuse(folder: string): Promise<SweepRequest['reusable']> {
+  if (!existsSync(absoluteLocation(folder)))
+    throw new PlanError(`There is no run in ${folder} to reuse.`, 'Give the folder that a run was given as --out.');
+  return (await Store.open()).putJson(await lastRecordsIn(folder), 'records');
+}
+
 export async function prepareSweep(sweep: SweepSpec, notify?: Notify): Promise<PreparedSweep> {
-  const { vary: given, ensemble, concurrency, variedTexts = {}, ...spec } = sweep;
+  const { vary: given, ensemble, concurrency, variedTexts = {}, reuse, ...spec } = sweep;
   const parsed = parseOrExplain(settingsSchema, { vary: given, ensemble, concurrency }, SETTINGS_SUBJECT);
   const opened = await openPlan(spec, notify);
   const { written, config, catalogue, checkOptions } = opened;
@@ -58,7 +71,13 @@ export async function prepareSweep(sweep: SweepSpec, notify?: Notify): Promise<P
     ...first.request,
     type: 'sweep',
     name,
-    input: { ...first.request.input, vary, ensemble, concurrency },
+    input: {
+      ...first.request.input,
+      vary,
+      ensemble,
+      concurrency,
+      ...(reuse && { reusable: await recordsToReuse(reuse) }),
+    },
     files: [...new Map(files.map((named) => [canonicalJson(named), named])).values()],
     hasChildren: true,
   };

@@ -3,7 +3,8 @@ import Flatbush from 'flatbush';
 import { DEG } from '../../mt/numerics/angles';
 import type { Panel } from '../drawing/panel';
 import { backedLabel, INK, label, shortened, textWidth, TINY_TEXT } from '../drawing/svg';
-import { spreadOut, type BaseMap, type MapStation } from './map-sheet';
+import type { Point } from '../figure-data';
+import { spreadOut, type BaseMap } from './map-sheet';
 
 type Box = [left: number, top: number, right: number, bottom: number];
 
@@ -36,33 +37,40 @@ function placesAround(x: number, y: number, reach: number, length: number, uprig
 }
 
 /** Tells whether a box would cover a station's mark. */
-function markFinder(panel: Panel, stations: readonly MapStation[], radius: number): (box: Box) => boolean {
-  const index = new Flatbush(stations.length);
-  for (const { at } of stations) {
-    const [x, y] = [panel.x(at[0]), panel.y(at[1])];
-    index.add(x - radius, y - radius, x + radius, y + radius);
-  }
+function markFinder(marks: readonly Point[], radius: number): (box: Box) => boolean {
+  if (marks.length === 0) return () => false;
+  const index = new Flatbush(marks.length);
+  for (const [x, y] of marks) index.add(x - radius, y - radius, x + radius, y + radius);
   index.finish();
   return (box) => index.search(...box).length > 0;
+}
+
+/** Gives one name after another a box within a frame, beside its mark and clear of `marks`; undefined where there is none. */
+export function namePlacer([left, top, right, bottom]: Box, marks: readonly Point[], radius: number) {
+  const coversMark = markFinder(marks, radius);
+  const isInside = (box: Box) => box[0] > left && box[1] > top && box[2] < right && box[3] < bottom;
+  const taken: Box[] = [];
+  const isFree = (box: Box) => isInside(box) && !coversMark(box) && !taken.some((other) => overlap(box, other));
+  return ([x, y]: Point, reach: number, length: number, upright: boolean): Box | undefined => {
+    const box = placesAround(x, y, reach, length, upright).find(isFree);
+    if (box) taken.push(box);
+    return box;
+  };
 }
 
 export function stationNames(panel: Panel, map: BaseMap, markSize: number): string {
   const upright = namesAreUpright(map);
   const isCrowded = map.stations.length > MAX_NAMED_BETWEEN;
-  const coversMark = markFinder(panel, map.stations, markSize / 2);
-  const { left, top } = panel.area;
-  const isInside = (box: Box) => box[0] > left && box[1] > top && box[2] < panel.right && box[3] < panel.bottom;
-  const taken: Box[] = [];
-  const isFree = (box: Box) =>
-    isInside(box) && (isCrowded || !coversMark(box)) && !taken.some((other) => overlap(box, other));
+  const pixelsOf = (at: Point): Point => [panel.x(at[0]), panel.y(at[1])];
+  const marks = isCrowded ? [] : map.stations.map(({ at }) => pixelsOf(at));
+  const boxFor = namePlacer([panel.area.left, panel.area.top, panel.right, panel.bottom], marks, markSize / 2);
 
   let markup = '';
   for (const { name, at } of isCrowded ? spreadOut(map.stations, N_PICKED_OUT) : map.stations) {
     const text = shortened(name, MAX_NAME_CHARACTERS);
     const reach = markSize / 2 + (isCrowded ? 5 : GAP);
-    const box = placesAround(panel.x(at[0]), panel.y(at[1]), reach, textWidth(text, TINY_TEXT), upright).find(isFree);
+    const box = boxFor(pixelsOf(at), reach, textWidth(text, TINY_TEXT), upright);
     if (!box) continue;
-    taken.push(box);
     if (isCrowded) markup += panel.dots([at], INK, 6);
     if (upright) markup += label(text, box[2] - GAP, box[3], { anchor: 'start', size: TINY_TEXT, angle: -90 });
     else if (isCrowded) markup += backedLabel(text, box[0], box[3] - GAP, TINY_TEXT);

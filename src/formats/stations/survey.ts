@@ -31,11 +31,12 @@ async function applyCoordinates(
 ): Promise<{ stations: Station[]; findings: Finding[] }> {
   const { positions, findings } = readPositions(await readTextFile(table), options.utmZone);
   const joined = joinPositions(stations, positions, table.name, options.matchBy ?? 'name');
-  if (joined.unmatchedRows.length > 0) {
+  const unmatchedRows = joined.unmatchedRows.filter((name) => options.selection?.keeps(name) ?? true);
+  if (unmatchedRows.length > 0) {
     findings.push(
       note('rows_not_used', '{file}: these rows match no station: {rows}.', {
         file: table.name,
-        rows: joined.unmatchedRows,
+        rows: unmatchedRows,
       }),
     );
   }

@@ -92,10 +92,15 @@ interface Source<K extends string> {
   table: Table<K>;
   /** The names of the model's stations. */
   stations: readonly string[];
+  /** With this, what is placed by another station is left out, and is no error. */
+  onAbsent?: (station: string) => void;
 }
 
+const isPlaced = (site: Site, stations: readonly string[]): boolean =>
+  !('station' in site) || stations.includes(site.station);
+
 /** Null for a row that gives no place. */
-function siteOf({ file, table, stations }: Source<SiteColumn>, row: Row<SiteColumn>): Site | null {
+function siteOf({ file, table, stations, onAbsent }: Source<SiteColumn>, row: Row<SiteColumn>): Site | null {
   const latitude = coordinateOf(table, row, 'latitude', file);
   const longitude = coordinateOf(table, row, 'longitude', file);
   if (latitude !== null && longitude !== null) return { geographic: { latitude, longitude } };
@@ -108,6 +113,10 @@ function siteOf({ file, table, stations }: Source<SiteColumn>, row: Row<SiteColu
   if (name === '') return null;
   const station = stations.includes(name) ? name : stations.find((own) => own.toLowerCase() === name.toLowerCase());
   if (station) return { station };
+  if (onAbsent) {
+    onAbsent(name);
+    return { station: name };
+  }
   throw new FormatError(
     file,
     row.line,
@@ -206,15 +215,19 @@ function agreed<T>(
 }
 
 /** A row is one interval of a hole. Its place, collar and direction need be on only one of its rows. */
-export function readBoreholes(text: TextFile, stations: readonly string[]): Borehole[] {
+export function readBoreholes(
+  text: TextFile,
+  stations: readonly string[],
+  onAbsent?: (station: string) => void,
+): Borehole[] {
   const file = text.name;
   const table = readTable(text, BOREHOLE_COLUMNS, (has) => has('name') && (has('to') || has('depth')) && hasSite(has));
   if (!table) {
     const hint = `Name the columns borehole, from and to, and give its place as ${PLACES}.`;
     throw new FormatError(file, null, 'no header row names boreholes, their places and their depths.', hint);
   }
-  const source = { file, table, stations };
-  return rowsByName(source).map(([name, rows]) => {
+  const source = { file, table, stations, onAbsent };
+  const boreholes = rowsByName(source).map(([name, rows]): Borehole => {
     const site = agreed(file, rows, 'place', (row) => siteOf(source, row));
     if (!site) throw new FormatError(file, rows[0]!.line, `${quoteShort(name)} has no place.`, `Give its ${PLACES}.`);
     const direction = agreed(file, rows, 'direction', (row) => directionOf(file, row));
@@ -228,6 +241,7 @@ export function readBoreholes(text: TextFile, stations: readonly string[]): Bore
       intervals,
     };
   });
+  return boreholes.filter(({ site }) => isPlaced(site, stations));
 }
 
 function levelOf({ file }: Source<'depth' | 'elevation'>, row: Row<'depth' | 'elevation'>): Level {
@@ -241,7 +255,11 @@ function levelOf({ file }: Source<'depth' | 'elevation'>, row: Row<'depth' | 'el
 }
 
 /** A row is one point of a horizon. */
-export function readHorizons(text: TextFile, stations: readonly string[]): Horizon[] {
+export function readHorizons(
+  text: TextFile,
+  stations: readonly string[],
+  onAbsent?: (station: string) => void,
+): Horizon[] {
   const file = text.name;
   const table = readTable(
     text,
@@ -252,13 +270,15 @@ export function readHorizons(text: TextFile, stations: readonly string[]): Horiz
     const hint = `Name the columns horizon and depth or elevation, and give each point's place as ${PLACES}.`;
     throw new FormatError(file, null, 'no header row names horizons, their places and their depths.', hint);
   }
-  const source = { file, table, stations };
-  return rowsByName(source).map(([name, rows]) => ({
-    name,
-    picks: rows.map((row) => {
-      const site = siteOf(source, row);
-      if (!site) throw new FormatError(file, row.line, 'this row has no place.', `Give its ${PLACES}.`);
-      return { site, level: levelOf(source, row) };
-    }),
-  }));
+  const source = { file, table, stations, onAbsent };
+  return rowsByName(source)
+    .map(([name, rows]) => ({
+      name,
+      picks: rows.flatMap((row) => {
+        const site = siteOf(source, row);
+        if (!site) throw new FormatError(file, row.line, 'this row has no place.', `Give its ${PLACES}.`);
+        return isPlaced(site, stations) ? { site, level: levelOf(source, row) } : [];
+      }),
+    }))
+    .filter(({ picks }) => picks.length > 0);
 }

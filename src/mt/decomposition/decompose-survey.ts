@@ -117,12 +117,37 @@ function decomposeSite(site: Site, fit: StationFit): { decomposed: DecomposedSta
   return { decomposed: { name, twistDeg, shearDeg, twistErrorDeg, shearErrorDeg, rms, periods, masked }, regional };
 }
 
+type Axes = FoundStrike & Pick<Decomposition, 'axesDeg'>;
+
+function axesOf(survey: Survey, sites: readonly Site[], { strike, periodRange }: DecompositionOptions): Axes {
+  const found = findStrike(limitToPeriods(survey, periodRange), sites);
+  return { ...found, axesDeg: strike ?? found.strike?.strikeDeg ?? acrossLineDeg(layoutOf(survey)) };
+}
+
+/** Just the strike that `decomposeSurvey` finds, and the axes that it takes. */
+export function decompositionAxes(survey: Survey, options: DecompositionOptions): Axes {
+  const sites = survey.map((station) => siteOf(station, options));
+  return axesOf(survey, sites, options);
+}
+
+/** One station's angles at a given strike. Null for a station that `decomposeSurvey` leaves as it was measured. */
+export function anglesAt(station: Station, options: DecompositionOptions & { strike: number }): Angles | null {
+  const fit = fitStation(siteOf(station, options).fitted, options.strike);
+  return typeof fit === 'string' ? null : fit.angles;
+}
+
+/** What `decomposeSurvey` makes of a station that has these angles. */
+export function withoutDistortion(station: Station, angles: Angles, { errorFloor }: DecompositionOptions): Station {
+  const tensors = weightedTensors(station, errorFloor);
+  const complete = tensors.filter(({ isComplete }) => isComplete);
+  return regionalStation(station, tensors, angles, tensorMisfits(complete, angles)).regional;
+}
+
 export function decomposeSurvey(survey: Survey, options: DecompositionOptions): Decomposition {
   const sites = survey.map((station) => siteOf(station, options));
   const inBand = limitToPeriods(survey, options.periodRange);
-  const finding = findStrike(inBand, sites);
+  const { axesDeg, ...finding } = axesOf(survey, sites, options);
   const { overall } = surveyDimensionality(inBand.flatMap(phaseTensors), DEFAULT_DIMENSIONALITY_LIMITS);
-  const axesDeg = options.strike ?? finding.strike?.strikeDeg ?? acrossLineDeg(layoutOf(survey));
   const { strike } = finding;
   const axesAreRuledOut = strike !== null && rulesOutAxis(strike, axesDeg);
   // Axes that are given or assumed have no error.

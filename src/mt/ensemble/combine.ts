@@ -115,7 +115,18 @@ export function combineMembers(members: readonly EnsembleMember[]): Ensemble {
   // A log that some members found at odds with the data narrows no range.
   const logged = least(members, (member) => member.logged?.length ?? 0)!.logged;
   return {
-    median: { solver, strikeDeg, model, stations: withDepths, fit: [], history: [], placement, meshPlacement, logged },
+    median: {
+      solver,
+      strikeDeg,
+      model,
+      stations: withDepths,
+      fit: [],
+      history: [],
+      placement,
+      meshPlacement,
+      logged,
+      holes: members[0]!.holes,
+    },
     scatter: {
       deviation: cellByCell(members, (values) => deviation(values)!),
       levelError: median(members.map(levelErrorOf)),

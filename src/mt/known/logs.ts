@@ -1,4 +1,5 @@
 /** A borehole's resistivities in a model's axes, and whether they agree with what the soundings alone give. */
+import type { HoleTrace } from '../model/inversion';
 import { DEG } from '../numerics/angles';
 import { groupBy, range } from '../numerics/arrays';
 import { clamp } from '../numerics/rounding';
@@ -52,6 +53,18 @@ export function placeLog(hole: Borehole, places: Places): PlacedLog | null {
     }
   }
   return { name, aside: collar.asideM / places.spacingM, samples: samples.filter((one) => thicknessM(one) > 0) };
+}
+
+/** A hole as it is drawn, whether or not it has resistivities. Null if it is out of reach. */
+export function traceOf({ name, site, direction, intervals }: Borehole, places: Places): HoleTrace | null {
+  const collar = places.of(site, name);
+  if (!collar) return null;
+  const { azimuthDeg, dipDeg } = direction ?? { azimuthDeg: 0, dipDeg: 90 };
+  const { xM, yM } = places.stepTowards(azimuthDeg);
+  const level = Math.cos(dipDeg * DEG);
+  const perMetre = { xM: level * xM, yM: level * yM, depthM: Math.sin(dipDeg * DEG) };
+  const stretches = intervals.map(({ fromM, toM, resistivity }) => ({ fromM, toM, resistivity }));
+  return { name, xM: collar.xM, yM: collar.yM, perMetre, stretches };
 }
 
 export const thicknessM = ({ topM, baseM }: LogSample): number => baseM - topM;

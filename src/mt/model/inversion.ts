@@ -59,6 +59,15 @@ export interface ErrorFloors {
 }
 
 /** The outcome of any solver. */
+/** A borehole in the model's axes. It starts on the model's ground, and its stretches are measured along it. */
+export interface HoleTrace {
+  name: string;
+  xM: number;
+  yM: number;
+  perMetre: { xM: number; yM: number; depthM: number };
+  stretches: { fromM: number; toM: number; resistivity: number | null }[];
+}
+
 export interface Inversion {
   /** The name of the solver that made it. */
   solver: string;
@@ -84,6 +93,8 @@ export interface Inversion {
   member?: Membership;
   /** The cells that follow a borehole's log. */
   logged?: CellCentre[];
+  /** The boreholes that a built-in solver was given, used or not. */
+  holes?: HoleTrace[];
   /** What the built-in solver doubted of its data and mesh. */
   findings?: Finding[];
   /** What became of the user's boreholes and horizons. */

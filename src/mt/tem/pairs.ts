@@ -1,12 +1,14 @@
 /** Which TEM sounding belongs to each station, and whether the two agree. */
 import { least } from 'd3-array';
 import { DataError } from '../data-error';
+import type { ShiftFactors } from '../distortion/static-shift';
 import { listed } from '../finding';
 import { layoutOf, type Layout } from '../geometry/layout';
 import { frameOfLayout } from '../geometry/map-frame';
 import { distanceM, type MapPoint } from '../geometry/map-points';
+import { significant } from '../numerics/rounding';
 import { maximum } from '../numerics/statistics';
-import type { Station, Survey } from '../survey/station';
+import type { Mode, Station, Survey } from '../survey/station';
 import { fitJointly, type JointFit, type Refusal } from './joint';
 import type { TemSounding } from './sounding';
 
@@ -75,4 +77,17 @@ export async function fittedPair(pair: Pair): Promise<FittedPair> {
   if (Math.max(fit.temRms, fit.mtRms) > MAX_PAIR_RMS) return { ...pair, fit, verdict: 'no_layered_fit' };
   const isSure = Object.values(fit.modes).every(({ errorLog10 }) => errorLog10 <= MAX_ERROR_LOG10);
   return { ...pair, fit, verdict: isSure ? 'used' : 'no_overlap' };
+}
+
+export function factorsOf({ station, fit }: FittedPair): ShiftFactors {
+  const valueOf = (mode: Mode, key: 'factor' | 'errorLog10', digits: number) =>
+    fit?.modes[mode] ? significant(fit.modes[mode][key], digits) : null;
+  return {
+    station: station.name,
+    xy: valueOf('xy', 'factor', 6),
+    yx: valueOf('yx', 'factor', 6),
+    axes: station.rotation[0]!,
+    xyLog10Error: valueOf('xy', 'errorLog10', 3),
+    yxLog10Error: valueOf('yx', 'errorLog10', 3),
+  };
 }

@@ -39,13 +39,17 @@ const TWO_D = /\b2-?d\b/i;
 const THREE_D = /\b3-?d\b/i;
 const SHIFT_METHOD = /\b(kriging|ama|loess|refmedian|bilateral)\b/i;
 
+/** Before the path of a table or a grid, whose place the semicolon has taken, these only say what it holds. */
+const ROLE_BEFORE_PATH =
+  /\b(?:boreholes?|wells?|logs?|horizons?|positions?|coordinates|masks?|topography)\s+(?:(?:in|from|of)\s+)?(?=;)/gi;
+
 /** These ask for the least that an assistant does. */
 const CHECKING = /\b(?:qc|qa|check|clean|quality|process|load|read|correct|export|report|static|strike|phase)/i;
 
 /** Words that ask for nothing beyond what is done anyway. */
 const FILLER = new Set(
   `a all also an and as at between build by check clean compute control correct corrected correction create data deck decks do edi edis
-   export file files folder for from generate give i in input inputs into it its line lines load make me mesh mode model mt amt csamt of on only
+   export file files find folder for from generate give i in input inputs into it its line lines load make me mesh mode model mt amt csamt of on only
    please prepare process qc quality range read report run set shift shifts site sites so static station stations strike survey surveys
    that the them then these this to up use using want with write analysis phase tensor component solver`.split(/\s+/),
 );
@@ -133,6 +137,9 @@ function periodsOf(band: RegExpMatchArray): number[] | null {
   return periods.every((period) => period > 0 && period < Infinity) ? periods.sort((a, b) => a - b) : null;
 }
 
+/** The same length of text, with no word of a band that could be taken for the end of a clause. */
+export const withBandsMasked = (text: string): string => text.replace(BAND, (band) => '_'.repeat(band.length));
+
 function takePeriodRange(remaining: RemainingText): number[] | null {
   for (const band of remaining.text.matchAll(BAND)) {
     const periods = periodsOf(band);
@@ -157,12 +164,13 @@ function takeStations(remaining: RemainingText, pattern: RegExp): string[] {
   return list?.split(/\s*(?:,\s*and\b|,|\band\b|&)\s*/i) ?? [];
 }
 
-function takeComponent(remaining: RemainingText): RequestConfig['component'] {
+/** `mode` is the word for the one mode that is named, if just one is. */
+function takeComponent(remaining: RemainingText): { component: RequestConfig['component']; mode?: string } {
   const both = remaining.take(/\bboth\b(?: modes| components)?/i);
   const yx = remaining.take(/\b(?:z?yx|tm)\b/i);
   const xy = remaining.take(/\b(?:z?xy|te)\b/i);
-  if (both || (yx && xy)) return 'both';
-  return yx ? 'yx' : 'xy';
+  if (both || (yx && xy)) return { component: 'both' };
+  return { component: yx ? 'yx' : 'xy', mode: (yx ?? xy)?.[0] };
 }
 
 function takeShiftMethod(remaining: RemainingText): RequestConfig['shiftMethod'] {
@@ -171,6 +179,9 @@ function takeShiftMethod(remaining: RemainingText): RequestConfig['shiftMethod']
 }
 
 type Workflow = RequestConfig['workflow'];
+
+/** These take the whole tensor. */
+const WITHOUT_MODES: readonly (Workflow | null)[] = ['invert3d', 'modem', 'modem-invert', 'basement'];
 
 /** Null if the words name no model or deck. Words that ask for a second one are left in the text. */
 function takeWorkflow(remaining: RemainingText): Workflow | null {
@@ -208,6 +219,8 @@ export interface Reading {
   unread: string[];
   /** Whether the words ask for the config's workflow. If not, that is only the default. */
   namesWorkflow: boolean;
+  /** Whether any of the words set something, such as a band or a strike. */
+  hasSettings: boolean;
   /** The phrases that say what to make: all but the paths, the settings and the filler. */
   job: string[];
 }
@@ -216,15 +229,20 @@ export function readRequest(request: string): Reading {
   // The order matters: each pattern sees only what the earlier ones left.
   const remaining = new RemainingText(request);
   const { paths, outputDir } = takePaths(remaining);
-  const asksForCheck = CHECKING.test(remaining.text);
+  const withSettings = remaining.text;
   const periodRange = takePeriodRange(remaining);
   const strike = takeStrike(remaining);
   const excludedStations = takeStations(remaining, EXCLUDED_STATIONS);
   const stations = takeStations(remaining, INCLUDED_STATIONS);
-  const component = takeComponent(remaining);
+  const { component, mode } = takeComponent(remaining);
   const shiftMethod = takeShiftMethod(remaining);
   const jobText = new RemainingText(remaining.text);
+  const hasSettings = remaining.text !== withSettings;
+  const asksForCheck = CHECKING.test(remaining.text);
   const workflow = takeWorkflow(remaining);
+  if (workflow?.includes('2d')) remaining.take(/\bsections?\b/i);
+  if (paths.some(isSideFile)) remaining.text = remaining.text.replace(ROLE_BEFORE_PATH, '');
+  if (mode && WITHOUT_MODES.includes(workflow)) remaining.text += ` ; ${mode}`;
   const plainFolder = paths.length === 0 ? remaining.take(PLAIN_FOLDER) : null;
   if (plainFolder) jobText.remove(plainFolder[0]);
   const config: RequestConfig = {
@@ -240,5 +258,5 @@ export function readRequest(request: string): Reading {
     strike,
   };
   const namesWorkflow = workflow !== null || asksForCheck;
-  return { config, unread: remaining.unreadPhrases(), namesWorkflow, job: jobText.unreadPhrases() };
+  return { config, unread: remaining.unreadPhrases(), namesWorkflow, hasSettings, job: jobText.unreadPhrases() };
 }

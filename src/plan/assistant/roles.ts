@@ -8,6 +8,8 @@ export interface SeenPath {
   path: string;
   isFolder: boolean;
   holds: Content | null;
+  /** It is given a role only if the user names it. */
+  isDoubtful?: boolean;
 }
 
 /** By role. */
@@ -25,10 +27,11 @@ function roleFor({ isFolder, holds }: SeenPath, free: readonly Role[]): Role | u
   if (byContent) return byContent;
   const byKind = free.filter(({ kind }) => (kind === 'folder') === isFolder);
   // A required role's own reader says best what is wrong with a file that was not recognised.
-  return byKind.find((role) => role.holds === undefined || (role.required && holds === null));
+  const possible = byKind.filter((role) => role.holds === undefined || (role.required && holds === null));
+  return isFolder || possible.length === 1 ? possible[0] : undefined;
 }
 
-/** The paths of a request go to the open roles by what they hold, and else in order. Further surveys are given apart. */
+/** The paths of a request go to the open roles by what they hold, or else to the only role that could take them. Further surveys are given apart. */
 export function rolesFromWords(
   paths: readonly SeenPath[],
   open: readonly Role[],
@@ -54,7 +57,7 @@ export function rolesFromWords(
 
 export interface Sorting {
   values: RoleValues;
-  /** The roles that several paths could have, which none is given. */
+  /** The roles that several paths could have, or only doubtful ones. None is given them. */
   contested: { role: string; paths: string[] }[];
 }
 
@@ -63,11 +66,10 @@ export function sortIntoRoles(found: readonly SeenPath[], open: readonly Role[])
   const sorting: Sorting = { values: {}, contested: [] };
   for (const { name, kind, holds } of open.filter((role) => role.name !== SURVEY_ROLE)) {
     const suited = found.filter((seen) => seen.holds === holds && seen.isFolder === (kind === 'folder'));
-    const paths = suited.map(({ path }) => path);
-    if (paths.length === 0) continue;
-    if (kind === 'files') sorting.values[name] = paths;
+    const paths = suited.filter(({ isDoubtful }) => !isDoubtful).map(({ path }) => path);
+    if (kind === 'files' && paths.length > 0) sorting.values[name] = paths;
     else if (paths.length === 1) sorting.values[name] = paths[0]!;
-    else sorting.contested.push({ role: name, paths });
+    else if (suited.length > 0) sorting.contested.push({ role: name, paths: suited.map(({ path }) => path) });
   }
   return sorting;
 }

@@ -108,6 +108,12 @@ export interface Move {
   position: Position;
 }
 
+/** Then a row of the user's tables that names no station is no mistake. */
+function leavesStationsOut(calls: readonly Call[], config: Record<string, unknown>): boolean {
+  const keys = [...calls.flatMap(({ options }) => Object.keys(options)), ...Object.keys(config)];
+  return keys.some((key) => /^(load\.)?(include|exclude|profile|line)$/.test(key));
+}
+
 /** A tool that has run before keeps the options that are not given anew. */
 export function moveFor(tool: Tool, options: Call['options'], assignment: Configured, from: Position): Move {
   const earlier = callOf(tool, from.calls);
@@ -119,9 +125,12 @@ export function moveFor(tool: Tool, options: Call['options'], assignment: Config
   };
   const before = callsBefore(tool, assignment, from.calls);
   const later = from.calls.slice(before.length).filter((other) => other !== earlier);
+  const { config } = assignment.run.plan;
+  const skipsRows = leavesStationsOut(before, config) && tool.options.includes('skipAbsentStations');
+  const withSkip = { ...call, options: { ...(skipsRows && { skipAbsentStations: true }), ...call.options } };
   return {
     call,
-    step: stepFor(call, productsAfter(before), assignment.run.plan.config),
+    step: stepFor(withSkip, productsAfter(before), config),
     position: { calls: [...before, call, ...outdatedBy(call, later)], stepNames: [...from.stepNames, call.step] },
   };
 }
@@ -155,7 +164,7 @@ export function changeIn({ call, position }: Move, assignment: Routed, calls: re
   const lacking = (tools: Tool[], others: Tool[]) =>
     tools.filter(({ name }) => !others.some((one) => one.name === name));
   const skipped = lacking(ahead, [tool, ...aheadThen]);
-  if (assignment.changes === undefined || !(isRerun || isAdded || skipped.length > 0)) return null;
+  if (assignment.changes === undefined || !(settings.length > 0 || isAdded || skipped.length > 0)) return null;
 
   const words = [isAdded ? `add ${tool.step}` : `run ${tool.step}${isRerun ? ' again' : ''}`];
   if (settings.length > 0)

@@ -2,7 +2,15 @@
 import { namesOf } from '../definition/schema';
 import { PlanError } from '../plan-error';
 import type { AssistantProfile } from './profile';
-import { isSideFile, pathsNamedIn, readRequest, tellingWords, withPathsReplaced, wordsIn } from './request';
+import {
+  isSideFile,
+  pathsNamedIn,
+  readRequest,
+  tellingWords,
+  withBandsMasked,
+  withPathsReplaced,
+  wordsIn,
+} from './request';
 import { isWorkflow } from './request-config';
 
 /** A part of a request that one assistant can do by itself. */
@@ -64,16 +72,17 @@ function routeClause(clause: string, profiles: readonly AssistantProfile[]): Rou
 
 const SEPARATOR = /(?:\s*[,;]\s*|\.\s+|\s+(?=(?:and|then)\s))(?:(?:and|then|also)\s+)*/gi;
 
-/** The stretches between a request's separators. No path is cut. */
+/** The stretches between a request's separators. No path or band is cut. */
 function piecesOf(request: string): { from: number; to: number }[] {
-  const masked = withPathsReplaced(request, ({ from, to }) => '_'.repeat(to - from));
+  const masked = withBandsMasked(withPathsReplaced(request, ({ from, to }) => '_'.repeat(to - from)));
   const separators = [...masked.matchAll(SEPARATOR)];
   const starts = [0, ...separators.map(({ 0: text, index }) => index + text.length)];
   return starts.map((from, i) => ({ from, to: separators[i]?.index ?? request.length }));
 }
 
-const namesSurvey = (words: string): boolean =>
-  pathsNamedIn(words).some(({ path, isOutput }) => !isOutput && !isSideFile(path));
+const surveysIn = (words: string) => pathsNamedIn(words).filter(({ path, isOutput }) => !isOutput && !isSideFile(path));
+
+const namesSurvey = (words: string): boolean => surveysIn(words).length > 0;
 
 function namesJob(words: string): boolean {
   const { namesWorkflow, job } = readRequest(words);
@@ -100,11 +109,34 @@ function clausesOf(request: string): string[] | null {
   return [...clauses, request.slice(clause.from, clause.to)];
 }
 
+/** As in "./a in TM and ./b". Settings that stand before all of a clause's surveys, or after all, are for each. */
+function hasSettingsAmongSurveys(clause: string): boolean {
+  const surveys = surveysIn(clause);
+  return surveys.length > 1 && readRequest(clause.slice(surveys[0]!.to, surveys.at(-1)!.from)).hasSettings;
+}
+
+/** As in "QC ./a, with strike 30, invert ./b". */
+function hasLooseSettings(request: string): boolean {
+  const pieces = piecesOf(request).map(({ from, to }) => request.slice(from, to));
+  return pieces.some((words) => !namesSurvey(words) && readRequest(words).hasSettings);
+}
+
+/** Tasks run at the same time, so none can read what another writes. */
+export function readsItsOutput(request: string): boolean {
+  const paths = pathsNamedIn(request);
+  return paths.some(
+    (input) =>
+      !input.isOutput && paths.some(({ path, isOutput }) => isOutput && `${input.path}/`.startsWith(`${path}/`)),
+  );
+}
+
 export function routeByWords(request: string, profiles: readonly AssistantProfile[]): Routing {
-  const whole = routeClause(request, profiles);
-  if (whole.tasks.some(({ assistant }) => !isWorkflow(assistant))) return whole;
   const clauses = clausesOf(request);
-  if (!clauses) return { tasks: [], notUnderstood: [request] };
+  const refusal = (why: string): Routing => ({ tasks: [], notUnderstood: [`${request} (${why})`] });
+  if (!clauses) return refusal('which survey is each job for?');
+  if (clauses.some(hasSettingsAmongSurveys) || (clauses.length > 1 && hasLooseSettings(request))) {
+    return refusal('which survey is each setting for?');
+  }
   const routings = clauses.map((clause) => routeClause(clause, profiles));
   return {
     tasks: routings.flatMap(({ tasks }) => tasks),

@@ -149,6 +149,8 @@ export type Waiting = { step: string; child?: WaitingChild } & Grounds & Exclude
 export interface RunStatus {
   name: string;
   state: 'queued' | 'running' | 'paused' | 'waiting' | 'cancelled' | Status;
+  /** It will start no further step. One that is running goes on to its end, and a question can still be answered. */
+  isPaused?: boolean;
   /** Rises with every change, so that an amendment can say what it was made against. */
   version: number;
   outputDir: string | null;
@@ -286,5 +288,6 @@ export interface Sweep {
   child: RunRequest;
   /** On a resume, each child's last run, by its name. */
   earlier: Record<string, RunPointer>;
+  reusable?: RunRequest['records'];
   concurrency: number;
 }

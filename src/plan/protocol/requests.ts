@@ -71,6 +71,8 @@ export const sweepRequestSchema = runRequestSchema.omit({ only: true, shared: tr
   vary: z.record(z.string(), z.array(z.unknown()).min(1)).default({}),
   /** How many members to invert, for each combination of those values. */
   ensemble: z.int().min(2).optional(),
+  /** The records of another run, whose steps are reused where they would be the same. */
+  reusable: artifactSchema('records').optional(),
   /** Child runs at a time. Workers' slots for solvers limit the work further. */
   concurrency: z.int().min(1).max(RUN_LIMITS.variantsInSweep).default(16),
 });

@@ -4,7 +4,8 @@ import type { ArtifactRef } from './artifact';
 import type { RunOutcome } from './policy';
 import { addCosts, errorWithHint, formatCost, type AgentResult, type StepResult } from './result';
 
-export interface ChildResult extends AgentResult<Record<string, Pick<StepResult, 'status' | 'reused'>>> {
+export interface ChildResult
+  extends AgentResult<Record<string, Pick<StepResult, 'status' | 'reused'>>>, Pick<RunOutcome, 'changes'> {
   /** The whole result of each step, by name. Absent if the child never began, or was run by version 0.1.0. */
   stepResults?: ArtifactRef<'json'>;
   /** The same with their fingerprints, for other runs to take the steps from. */
@@ -55,7 +56,7 @@ export function noteOn(result: ChildResult): string {
   const toReview = Object.keys(result.data).filter((step) => result.data[step]!.status !== 'success');
   const misfit = result.rms === undefined ? '' : `RMS ${result.rms.toFixed(2)}.`;
   const review = toReview.length === 0 ? '' : `Worth a look: ${toReview.join(', ')}.`;
-  return `${misfit} ${review}`.trim().slice(0, MAX_NOTE_LENGTH);
+  return [misfit, ...(result.changes ?? []), review].filter(Boolean).join(' ').slice(0, MAX_NOTE_LENGTH);
 }
 
 export function outcomeOf(result: ChildResult): ChildOutcome {

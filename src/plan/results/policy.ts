@@ -3,7 +3,10 @@ import type { Plan, Step } from '../definition/schema';
 import { isSkipped, addCosts, formatCost, type AgentResult, type Status, type StepResult } from './result';
 
 /** A run's result, without its ids. */
-export type RunOutcome = AgentResult<Record<string, StepResult>>;
+export interface RunOutcome extends AgentResult<Record<string, StepResult>> {
+  /** How an assistant left its route, if it did. */
+  changes?: string[];
+}
 
 type Results = Readonly<Record<string, StepResult>>;
 

@@ -4,7 +4,7 @@
  */
 import { counted } from '../counted';
 import { errorCodeOf, hasHint } from '../plan-error';
-import { childId } from '../protocol/naming';
+import { childId, usualNameOf } from '../protocol/naming';
 import { pointerTo, type RunPointer } from '../protocol/requests';
 import {
   failureRecord,
@@ -209,8 +209,13 @@ export class Publisher {
   /** An older result of a step that this run never reached would pass for this run's. A resume can bring it back. */
   private async removeUnreachedSteps({ stepNames, isPartial, finished }: RunEnd): Promise<string[]> {
     const reached = new Set(finished.map(({ record }) => record.step));
-    const published = isPartial ? await this.target.publishedSteps() : [];
-    const unreached = [...new Set([...stepNames, ...published])].filter((step) => !reached.has(step));
+    const published = await this.target.publishedSteps();
+    const reruns = published.filter(
+      (step) => stepNames.includes('assistant') && stepNames.map(usualNameOf).includes(usualNameOf(step)),
+    );
+    const unreached = [...new Set([...stepNames, ...(isPartial ? published : reruns)])].filter(
+      (step) => !reached.has(step),
+    );
     return removeSteps(this.target, unreached);
   }
 

@@ -35,6 +35,27 @@ export function shownConfigOf({ config, steps }: Pick<Plan, 'config' | 'steps'>)
   return Object.fromEntries(shown);
 }
 
+/** A workflow's input, as far as it sets anything. */
+interface Asked {
+  plan?: unknown;
+  config?: Config;
+  vary?: Config;
+  ensemble?: unknown;
+  request?: unknown;
+}
+
+/** What a request sets, in its plan and over it. */
+export function configAskedIn({ plan, config }: Asked): Config {
+  const all = { ...(isRecord(plan) && isRecord(plan.config) ? plan.config : {}), ...config };
+  return Object.fromEntries(Object.entries(all).filter(([key, value]) => value !== null && key !== 'outputDir'));
+}
+
+/** The same to be shown, with what it varies and what it asks for in words. */
+export function shownSettingsOf(asked: Asked): Config {
+  const { vary, ensemble, request } = asked;
+  return shownConfigOf({ config: { request, ...configAskedIn(asked), ...vary, ensemble }, steps: [] });
+}
+
 /** A line for each key that is set, under a heading. */
 export function configLines(config: Config): string[] {
   const set = Object.entries(config).filter(([, value]) => value !== null);

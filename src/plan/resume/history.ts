@@ -1,7 +1,16 @@
 /** Reads what a run did out of its Temporal history. This needs no worker. */
 import type { AssistantDecision } from '../assistant/rules';
 import { namesOf } from '../definition/schema';
-import { FAILURE, verdictOf, type Approval, type Run, type StepReply, type Verdict } from '../protocol/messages';
+import {
+  FAILURE,
+  verdictOf,
+  type Approval,
+  type Run,
+  type StepProgress,
+  type StepReply,
+  type StepRequest,
+  type Verdict,
+} from '../protocol/messages';
 import { stepOfActivity, stepOfIterate } from '../protocol/naming';
 import type { RunPointer, RunRequest } from '../protocol/requests';
 import { ITERATE } from '../protocol/spreading';
@@ -52,6 +61,7 @@ export interface HistoryEvent {
   activityTaskScheduledEventAttributes?: {
     activityId?: string | null;
     activityType?: { name?: string | null } | null;
+    input?: Payloads;
   } | null;
   activityTaskCompletedEventAttributes?: { scheduledEventId?: Long; result?: Payloads } | null;
   activityTaskFailedEventAttributes?: { scheduledEventId?: Long; failure?: Failure | null } | null;
@@ -68,6 +78,8 @@ export interface RunHistory {
   planned: { name: string; stepNames: string[] } | undefined;
   /** The steps whose activity gave a result. One that was skipped, refused or timed out is only in the run's result. */
   steps: FinishedStep[];
+  /** The steps that were begun, each with a solver's last word of its progress, if it gave any. */
+  begun: Map<string, string | undefined>;
   /** The child runs that it started. */
   children: RunPointer[];
   /** An assistant's, in order. */
@@ -151,6 +163,32 @@ function finishedSteps(events: readonly HistoryEvent[], converter: PayloadConver
   return steps;
 }
 
+function begunSteps(events: readonly HistoryEvent[], converter: PayloadConverter): RunHistory['begun'] {
+  const begun: RunHistory['begun'] = new Map();
+  for (const event of events) {
+    const scheduled = event.activityTaskScheduledEventAttributes;
+    const child = event.childWorkflowExecutionStartedEventAttributes;
+    const signal = event.workflowExecutionSignaledEventAttributes;
+    if (scheduled?.activityType?.name === 'runStep') begun.set(stepOfActivity(scheduled.activityId!), undefined);
+    if (isIterate(child)) begun.set(stepOfIterate(child!.workflowExecution!.workflowId!), undefined);
+    const progress = signal?.signalName === 'progress' && firstValue<StepProgress>(signal.input, converter);
+    if (progress && begun.has(progress.step)) begun.set(progress.step, String(progress.message));
+  }
+  return begun;
+}
+
+/** What the last step of an agent was called with. */
+export function lastRequestTo(
+  agent: string,
+  events: readonly HistoryEvent[],
+  converter: PayloadConverter,
+): StepRequest | undefined {
+  const calls = events.flatMap(({ activityTaskScheduledEventAttributes: scheduled }) =>
+    scheduled?.activityType?.name === 'runStep' ? firstValue<StepRequest>(scheduled.input, converter)! : [],
+  );
+  return calls.findLast(({ step }) => step.agent === agent);
+}
+
 function decisionsIn(events: readonly HistoryEvent[], converter: PayloadConverter): DatedDecision[] {
   const asking = events.filter(
     (event) => event.activityTaskScheduledEventAttributes?.activityType?.name === 'chooseAction',
@@ -212,6 +250,7 @@ export function readHistory(events: readonly HistoryEvent[], converter: PayloadC
     request: firstValue(events[0]?.workflowExecutionStartedEventAttributes?.input, converter),
     planned: plannedIn(events, converter),
     steps: finishedSteps(events, converter),
+    begun: begunSteps(events, converter),
     children: childrenIn(events),
     decisions: decisionsIn(events, converter),
     approvals: approvalsIn(events, converter),

@@ -2,6 +2,7 @@
 import type { Catalogue } from '../definition/catalogue';
 import { splitStepKey, staticInput } from '../definition/configure';
 import { keysOf } from '../definition/description';
+import { parseReference } from '../definition/references';
 import { namesOf, type Plan, type Step } from '../definition/schema';
 import { PlanError } from '../plan-error';
 import { combinationsOf, type Axis } from './axes';
@@ -16,6 +17,16 @@ const BODY_TESTS = 'testBodies';
 export const ENSEMBLE_STEP = { name: 'ensemble', agent: 'EnsembleAgent' } as const;
 
 export const REPORT_STEP = { name: 'report', agent: 'ReportAgent' } as const;
+
+export const GIS_STEP = { name: 'export_gis', agent: 'GISExportAgent' } as const;
+
+/** A step of the sweep itself, which exports an ensemble's median as the plan's own step does one model. */
+export interface EnsembleGis {
+  name: string;
+  options: Record<string, unknown>;
+  /** By input, where the members' results have its value. */
+  sources: Record<string, string[]>;
+}
 
 /** A step of the sweep itself, which reports on an ensemble as the plan's own report does on one model. */
 export interface EnsembleReport {
@@ -51,7 +62,7 @@ export function memberAxis(size: number, plan: Plan, catalogue: Catalogue, usedK
 const EVALUATING_AGENT = 'InversionEvaluationAgent';
 
 /** These only show one model, and the ensemble's own steps show them all. */
-const SHOWING_AGENTS = [EVALUATING_AGENT, 'GISExportAgent'];
+const SHOWING_AGENTS = [EVALUATING_AGENT, GIS_STEP.agent];
 
 /** The steps that a member runs: no report, and none that shows its model unless the caller sets it or a later step reads it. */
 export function stepsOfMembers(plan: Plan, usedKeys: readonly string[]): string[] {
@@ -97,6 +108,26 @@ export function lookOf(plan: Plan, catalogue: Catalogue): Record<string, unknown
   const given = agent ? Object.entries(staticInput(step, plan.config, agent)) : [];
   const taken = keysOf(catalogue.describe(ENSEMBLE_STEP)?.input ?? {});
   return Object.fromEntries(given.filter(([key]) => taken.includes(key)));
+}
+
+/** Undefined where the plan exports nothing. `plan` is that of one of the members. */
+export function gisOf(
+  ensembleName: string,
+  plan: Plan,
+  modelStep: string,
+  catalogue: Catalogue,
+): EnsembleGis | undefined {
+  const step = plan.steps.findLast(({ agent }) => agent === GIS_STEP.agent);
+  const agent = step && catalogue.describe(step);
+  if (!agent) return undefined;
+  const names = namesOf(plan.steps);
+  const beforeModel = names.slice(0, names.indexOf(modelStep));
+  const sources = Object.entries(step.input ?? {}).flatMap(([key, value]) => {
+    const [root, ...path] = (typeof value === 'string' && parseReference(value)) || [];
+    return root === 'steps' && beforeModel.includes(path[0]!) ? [[key, path] as const] : [];
+  });
+  const name = ensembleName.replace(ENSEMBLE_STEP.name, GIS_STEP.name);
+  return { name, options: staticInput(step, plan.config, agent), sources: Object.fromEntries(sources) };
 }
 
 /** Undefined where the plan writes no report. `plan` is that of one of the members. */

@@ -4,16 +4,18 @@ import { checkedPlan, checkValues, type CheckOptions } from '../definition/check
 import { settingsOfStep, splitStepKey } from '../definition/configure';
 import { namesOf, type Plan } from '../definition/schema';
 import { PlanError } from '../plan-error';
-import type { RunRequest } from '../protocol/requests';
+import type { RunPointer, RunRequest } from '../protocol/requests';
 import { axesOf, checkGridSize, configOf, combinationsOf, type Axis } from './axes';
 import {
   lookOf,
   ENSEMBLE_STEP,
   ensemblesOf,
+  gisOf,
   memberAxis,
   memberModelStep,
   reportOn,
   stepsOfMembers,
+  type EnsembleGis,
   type EnsembleReport,
 } from './ensemble';
 import { groupName, variantName, type Values } from './names';
@@ -44,6 +46,7 @@ export interface Ensemble {
   modelStep: string;
   /** What is set for the step. */
   options: Config;
+  gis?: EnsembleGis;
   report?: EnsembleReport;
 }
 
@@ -58,6 +61,12 @@ export interface SweepLayout {
   shared: SweepRun[];
   variants: SweepRun[];
   ensembles: Ensemble[];
+}
+
+interface Reuse {
+  layout: SweepLayout;
+  earlier: Record<string, RunPointer>;
+  reusable?: RunRequest['records'];
 }
 
 export interface SweepSpec {
@@ -185,9 +194,22 @@ export function layOutSweep(
   const ensembles = ensemblesOf(varied, members).map((ensemble) => {
     const ofMember = plans[namesOf(variants).indexOf(ensemble.members[0]!)]!;
     const options = { ...lookOf(ofMember, catalogue), ...set };
-    return { ...ensemble, modelStep, options, report: reportOn(ensemble.name, ofMember, modelStep, catalogue) };
+    const gis = gisOf(ensemble.name, ofMember, modelStep, catalogue);
+    return { ...ensemble, modelStep, options, gis, report: reportOn(ensemble.name, ofMember, modelStep, catalogue) };
   });
   return { layout: { ...layout, ensembles }, plans };
+}
+
+/**
+ * What one run of a sweep may reuse. Of two records of a step only the later is tried, so a variant that has run before
+ * keeps to its own.
+ */
+export function reuseFor(
+  run: SweepRun,
+  { layout, earlier, reusable }: Reuse,
+): Pick<RunRequest, 'previousRun' | 'records'> {
+  const previousRun = earlier[run.name];
+  return { previousRun, records: !previousRun || layout.shared.includes(run) ? reusable : undefined };
 }
 
 /** What one run of a sweep is started with. `child` is what they all have in common. */

@@ -1,6 +1,8 @@
 import './no-eval';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
+import { showError } from './controls/toasts';
+import { recall } from './memory';
 import { queryClient } from './queries';
 import { App } from './shell/app';
 import './styles/base.css';
@@ -9,6 +11,8 @@ import './styles/layout.css';
 import './styles/plots.css';
 import './styles/runs.css';
 import './styles/survey.css';
+
+await recall().catch(showError);
 
 createRoot(document.getElementById('root')!).render(
   <QueryClientProvider client={queryClient}>

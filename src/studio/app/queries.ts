@@ -1,15 +1,21 @@
 /** What the page reads from the server, and how often. */
 import { MutationCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import type { Timeline } from '../../client/observe/timeline';
+import type { Route } from '../../mt/views/cut';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
 import type { ArtifactRef } from '../../plan/results/artifact';
+import type { ModelView, SectionView } from '../server/runs/model-view';
 import { api, bodyOf, projectApi } from './api';
-import { showError } from './controls/toasts';
+import { dismissError, showError } from './controls/toasts';
+import { Volume } from './volume/volume';
+
+/** A running inversion makes a model each iteration, and a volume takes megabytes. */
+const MODEL_KEPT_MS = 20_000;
 
 const POLL_MS = { list: 2000, timeline: 600 };
 
 export const queryClient = new QueryClient({
-  mutationCache: new MutationCache({ onError: showError }),
+  mutationCache: new MutationCache({ onMutate: dismissError, onError: showError }),
   // The server is on this computer, so it does not matter whether that is online.
   defaultOptions: {
     queries: { networkMode: 'always', retry: false, staleTime: Infinity },
@@ -58,12 +64,41 @@ export const filesQuery = (run: Timeline) =>
     queryFn: () => bodyOf(api.runs.files.$get({ query: pointerTo(run) })),
   });
 
-/** With `spread`, the view is of that in the model's cells. */
-export const modelQuery = ({ $artifact: hash }: ArtifactRef, spread?: ArtifactRef) =>
-  queryOptions({
-    queryKey: ['model', hash, spread?.$artifact],
-    queryFn: () => bodyOf(api.models[':hash'].$get({ param: { hash }, query: { spread: spread?.$artifact } })),
+/** With `shown`, the view is of that in the model's cells. */
+export const modelQuery = (
+  { $artifact: hash }: ArtifactRef,
+  { shown, horizon }: { shown?: ArtifactRef; horizon?: ArtifactRef } = {},
+) => {
+  const query = { shown: shown?.$artifact, horizon: horizon?.$artifact };
+  return queryOptions({
+    queryKey: ['model', hash, query],
+    queryFn: () => bodyOf(api.models[':hash'].$get({ param: { hash }, query })) as Promise<ModelView>,
     structuralSharing: false,
+    gcTime: MODEL_KEPT_MS,
+  });
+};
+
+export const cutQuery = ({ $artifact: hash }: ArtifactRef, line: Route, drawnOn: ArtifactRef, shown?: ArtifactRef) => {
+  const json = { line, drawnOn: drawnOn.$artifact, shown: shown?.$artifact };
+  return queryOptions({
+    queryKey: ['cut', hash, json],
+    queryFn: () => bodyOf(api.models[':hash'].cut.$post({ param: { hash }, json })) as Promise<SectionView>,
+    structuralSharing: false,
+    gcTime: MODEL_KEPT_MS,
+  });
+};
+
+export const volumeQuery = ({ $artifact: hash }: ArtifactRef) =>
+  queryOptions({
+    queryKey: ['volume', hash],
+    async queryFn() {
+      const model = api.models[':hash'];
+      const view = await bodyOf(model.volume.$get({ param: { hash } }));
+      const values = await (await model.values.$get({ param: { hash } })).arrayBuffer();
+      return new Volume(view, new Float32Array(values));
+    },
+    structuralSharing: false,
+    gcTime: MODEL_KEPT_MS,
   });
 
 export const refreshRuns = () => queryClient.invalidateQueries({ queryKey: ['runs'] });

@@ -7,6 +7,7 @@ import { hintOf, messageOf, PlanError } from '../../plan/plan-error';
 import { packageFile } from '../../store/locations';
 import { guard, type Access } from './guard';
 import { fileRoutes } from './routes/files';
+import { modelRoutes } from './routes/models';
 import { projectRoutes } from './routes/projects';
 import { runRoutes } from './routes/runs';
 import type { Services } from './services';
@@ -18,7 +19,7 @@ const PAGE_POLICY =
   "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'";
 
 const createApi = (services: Services) =>
-  new Hono().route('/', projectRoutes(services)).route('/', runRoutes(services));
+  new Hono().route('/', projectRoutes(services)).route('/', runRoutes(services)).route('/', modelRoutes(services));
 
 /** The page's client is made from this type. */
 export type Api = ReturnType<typeof createApi>;

@@ -123,7 +123,7 @@ test('two members make a rough ensemble, which says so, and page 1 tells of it',
   const outputDir = scratch();
   const ensemble = await new m.EnsembleAgent().execute({ members, outputDir });
   expect(ensemble.data.bodies.find(({ body }) => body === 'C1').support).toBe(1);
-  expect(ensemble.warnings.join()).toMatch(/share one random prior model/);
+  expect(ensemble.warnings.join()).toMatch(/2 members give only a rough spread/);
   expect(rangeScores(outputDir, { ...SMALL_ARRAY, scoredDepthM: 1000 }).held).toBeGreaterThan(0.7);
   expect(await firstPageOf({ ensemble })).toMatch(/A conductor .* fills .* median of 2 models/s);
 });

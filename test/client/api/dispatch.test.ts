@@ -63,7 +63,7 @@ test('the contract has JSON Schemas, and loads nothing but zod', async () => {
     '-e',
     "require('mtflow/contract'); console.log(JSON.stringify(Object.keys(require.cache)))",
   ]).done;
-  expect(jsonSchemas.envelope.required).toEqual(['packetId', 'plan', 'mode']);
+  expect(jsonSchemas.envelope.required).toEqual(['packetId', 'mode']);
   expect(json.filter((file) => !file.includes(`${path.sep}zod${path.sep}`))).toEqual([
     path.join(ROOT, 'dist/contract.js'),
   ]);

@@ -5,7 +5,7 @@ import { resolvedBox } from '../../../mt/interpretation/resolved-region';
 import type { LinearisedIterate } from '../../../mt/inversion/linearised-search';
 import type { Problem } from '../../../mt/inversion/resampling';
 import { checked, isNothing, placeKnown, unfollowedLogs, without, type Known } from '../../../mt/known/known';
-import type { SeenModel } from '../../../mt/known/logs';
+import { traceOf, type SeenModel } from '../../../mt/known/logs';
 import { constraintsOn } from '../../../mt/known/on-mesh';
 import { placesIn } from '../../../mt/known/places';
 import { allowedRmsOf } from '../../../mt/model/fit';
@@ -82,6 +82,8 @@ export async function iterate<Plain extends Problem>(
   const found = inverting.dimension.inversionOf(running, iterations.slice(0, deliverIteration + 1));
   const centres = running.constraints && inverting.dimension.cellCentres(running);
   const logged = running.constraints?.logged.map(({ cell }) => centres![cell]!);
+  const { boreholes } = inverting.overlays;
+  const holes = boreholes.length > 0 ? boreholes.flatMap((hole) => traceOf(hole, placesIn(found)) ?? []) : undefined;
   await running.inverter.misfit.evaluate(delivered.unknowns);
-  return { running, iterations, delivered, found: { ...found, logged, knownFindings } };
+  return { running, iterations, delivered, found: { ...found, logged, holes, knownFindings } };
 }

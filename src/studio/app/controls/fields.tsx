@@ -1,53 +1,77 @@
-import { useState, type ComponentProps, type SyntheticEvent } from 'react';
+import { useId, useState, type ComponentProps, type SyntheticEvent } from 'react';
 import { PlanError } from '../../../plan/plan-error';
 import { Button } from './button';
-import { showError } from './toasts';
+import { forgetRefusal, refuse, useRefusal, type FieldId, type Typed } from './refusals';
 
-type InputProps = Omit<ComponentProps<'input'>, 'value'>;
+interface FieldProps<Value> extends Omit<ComponentProps<'input'>, 'value'> {
+  field: FieldId;
+  value: Value;
+  /** It refuses the value by throwing. An edit that is given `typed` does so once the server has judged it. */
+  onCommit: (value: Value, typed: Typed) => void;
+}
 
-/** It tells of new text on Enter or on leaving, and not at every key. Escape gives up. */
-export function TextField({
-  value,
-  onCommit,
-  ...rest
-}: { value: string; onCommit: (text: string) => void } & InputProps) {
+/** It tells of new text on Enter or on leaving, and not at every key. Escape brings back the value in force. */
+export function TextField({ field, value, onCommit, ...rest }: FieldProps<string>) {
   const [draft, setDraft] = useState<string | null>(null);
+  const refusal = useRefusal(field);
+  const messageId = useId();
+
+  function giveUp(): void {
+    setDraft(null);
+    forgetRefusal(field);
+  }
 
   function commit(): void {
-    setDraft(null);
-    if (draft !== null && draft !== value) onCommit(draft.trim());
+    if (draft === null) return;
+    giveUp();
+    const typed = { ...field, text: draft.trim() };
+    try {
+      if (typed.text !== value) onCommit(typed.text, typed);
+    } catch (error) {
+      refuse(typed, error);
+    }
   }
 
   return (
-    <input
-      type="text"
-      spellCheck={false}
-      value={draft ?? value}
-      onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
-      onKeyDown={({ key }) => {
-        if (key === 'Enter') commit();
-        if (key === 'Escape') setDraft(null);
-      }}
-      {...rest}
-    />
+    <>
+      <input
+        type="text"
+        spellCheck={false}
+        value={draft ?? refusal?.text ?? value}
+        aria-invalid={refusal !== undefined}
+        aria-errormessage={refusal && messageId}
+        onChange={(event) => setDraft(event.target.value)}
+        onBlur={commit}
+        onKeyDown={({ key }) => {
+          if (key === 'Enter') commit();
+          if (key === 'Escape') giveUp();
+        }}
+        {...rest}
+      />
+      {refusal && (
+        <span id={messageId} className="refusal" role="alert">
+          {refusal.message}
+        </span>
+      )}
+    </>
   );
 }
 
-interface NumberProps extends InputProps {
-  value: number | null;
-  /** Null for an empty field. */
-  onCommit: (value: number | null) => void;
+/** Its value is null while it is empty. */
+interface NumberProps extends FieldProps<number | null> {
   isPositive?: boolean;
 }
 
 export function NumberField({ value, onCommit, isPositive, ...rest }: NumberProps) {
-  function commit(text: string): void {
+  function commit(text: string, typed: Typed): void {
     const number = Number(text);
-    if (text === '') onCommit(null);
-    else if (Number.isFinite(number) && (number > 0 || !isPositive)) onCommit(number);
+    if (text === '') onCommit(null, typed);
+    else if (Number.isFinite(number) && (number > 0 || !isPositive)) onCommit(number, typed);
     else
-      showError(new PlanError(`'${text}' is not a number${isPositive ? ' above zero' : ''}.`, 'Write it as in 2.5.'));
+      throw new PlanError(
+        `'${text}' is not a number${isPositive ? ' above zero' : ''}.`,
+        'Write it as in 2.5, with no unit.',
+      );
   }
   return <TextField className="number" inputMode="decimal" value={String(value ?? '')} onCommit={commit} {...rest} />;
 }

@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hintOf, messageOf } from '../../../plan/plan-error';
+import { inPageWords } from '../page-words';
 import { counted } from '../words';
 import { Button } from './button';
 
@@ -30,8 +31,8 @@ export function Problem({ error, children }: { error: unknown; children?: ReactN
     <div className="notice bad" role="alert">
       <CircleAlert />
       <div>
-        <strong>{messageOf(error)}</strong>
-        <p>{hintOf(error)}</p>
+        <strong>{inPageWords(messageOf(error))}</strong>
+        <p>{inPageWords(hintOf(error) ?? '')}</p>
       </div>
       {children}
     </div>
@@ -47,7 +48,7 @@ export function Warnings({ warnings }: { warnings: readonly string[] }) {
       </summary>
       <ul>
         {warnings.map((warning, i) => (
-          <li key={i}>{warning}</li>
+          <li key={i}>{inPageWords(warning)}</li>
         ))}
       </ul>
     </details>

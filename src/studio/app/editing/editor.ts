@@ -6,7 +6,9 @@ import type { Saved } from '../../server/project/snapshot';
 import type { ShownSurvey } from '../../server/project/survey-reader';
 import { applyChange, inverseOf, type Change, type Edits, type StationsByName } from '../../shared/edits';
 import { ApiError, bodyOf, projectApi } from '../api';
-import { showError } from '../controls/toasts';
+import { forgetRefusal, refuse, type FieldId, type Typed } from '../controls/refusals';
+import { dismissError, showError } from '../controls/toasts';
+import { recalledAs, remember } from '../memory';
 import { Outbox, type Unsent } from './outbox';
 
 export type ProjectSummary = Project['summary'];
@@ -24,13 +26,18 @@ interface Step {
   inverse: Change;
 }
 
-export interface EditorState extends Known {
+interface History {
+  past: Step[];
+  future: Step[];
+}
+
+const MAX_UNDONE_STEPS = 200;
+
+export interface EditorState extends Known, History {
   edits: Edits;
   nUnsent: number;
   /** Why the server cannot be reached, or cannot read the files. */
   problem: unknown;
-  past: Step[];
-  future: Step[];
 }
 
 async function knownWith(saved: Saved, id: string, before?: Known): Promise<Known> {
@@ -68,8 +75,17 @@ export class Editor {
     this.outbox = new Outbox(project.id);
     const unsent = this.outbox.list();
     const edits = editsWith(known, unsent);
-    this.store = createStore<EditorState>(() => {
-      return { ...known, edits, nUnsent: unsent.length, problem: null, past: [], future: [] };
+    const memoryName = `undo-${project.id}`;
+    const history = { past: [], future: [], ...recalledAs<History>(memoryName) };
+    this.store = createStore<EditorState>(() => ({
+      ...known,
+      ...history,
+      edits,
+      nUnsent: unsent.length,
+      problem: null,
+    }));
+    this.store.subscribe(({ past, future }, before) => {
+      if (past !== before.past || future !== before.future) remember(memoryName, { past, future });
     });
   }
 
@@ -82,9 +98,17 @@ export class Editor {
     return this.store.getState();
   }
 
-  edit(change: Change): void {
-    const step = this.send(change);
-    if (step) this.store.setState(({ past }) => ({ past: [...past, step], future: [] }));
+  /** The field of that name, as one on which this survey's runs depend. */
+  field(name: string): FieldId {
+    return { project: this.project.id, name };
+  }
+
+  /** A setting that is made in any way takes the place of what was refused for it. */
+  edit(change: Change, typed?: Typed): void {
+    dismissError();
+    for (const key of Object.keys(change.settings ?? {})) forgetRefusal(this.field(key));
+    const step = this.send(change, typed);
+    if (step) this.store.setState(({ past }) => ({ past: [...past, step].slice(-MAX_UNDONE_STEPS), future: [] }));
   }
 
   undo(): void {
@@ -115,10 +139,10 @@ export class Editor {
     if (this.state.problem) throw this.state.problem as Error;
   }
 
-  private send(change: Change): Step | null {
+  private send(change: Change, typed?: Typed): Step | null {
     const { edits, byName } = this.state;
     try {
-      const { key } = this.outbox.add(change);
+      const { key } = this.outbox.add(change, typed);
       this.show(this.state);
       void this.sync();
       return { key, inverse: inverseOf(edits, change, byName) };
@@ -150,12 +174,13 @@ export class Editor {
   }
 
   /** Null if the change was refused. */
-  private async post({ key, change }: Unsent): Promise<Saved | null> {
+  private async post({ key, change, typed }: Unsent): Promise<Saved | null> {
     try {
       return await bodyOf(projectApi.edits.$post({ param: { id: this.project.id }, json: change }));
     } catch (error) {
       if (!(error instanceof ApiError && error.isRefusal)) throw error;
-      showError(error);
+      if (typed) refuse(typed, error);
+      else showError(error);
       const without = (steps: Step[]) => steps.filter((step) => step.key !== key);
       this.store.setState(({ past, future }) => ({ past: without(past), future: without(future) }));
       return null;

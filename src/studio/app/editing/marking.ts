@@ -32,9 +32,11 @@ export function marksFor(review: Review, values: readonly Value[], tool: MarkToo
   return [...keysByAction].map(([action, keys]) => ({ station: name, keys: [...keys], action }));
 }
 
+const isUnmasked = (point: CurvePoint): boolean => isInUse(point) || point.status === 'dropped';
+
 /** With the mask tool, a click or a key on what is all masked brings it back. */
 export const toggling = (tool: MarkTool, points: readonly CurvePoint[]): MarkTool =>
-  tool === 'mask' && !points.some(isInUse) ? 'restore' : tool;
+  tool === 'mask' && !points.some(isUnmasked) ? 'restore' : tool;
 
 /** A station that was masked value by value has no mask of its own to take off, so those go. */
 export function toggleStation({ station: { name }, marks, isMaskedWhole }: Review): Change {

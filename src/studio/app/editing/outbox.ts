@@ -4,10 +4,13 @@
  */
 import { PlanError } from '../../../plan/plan-error';
 import type { Change } from '../../shared/edits';
+import type { Typed } from '../controls/refusals';
 
 export interface Unsent {
   key: string;
   change: Change;
+  /** The text that it came of, which goes back to its field if it is refused. */
+  typed?: Typed;
 }
 
 export class Outbox {
@@ -18,21 +21,24 @@ export class Outbox {
     this.name = `mtflow-unsent-${projectId}`;
   }
 
-  add(change: Change): Unsent {
+  add(change: Change, typed?: Typed): Unsent {
     this.lastTime = Math.max(Date.now(), this.lastTime + 1);
     const key = `${this.name}-${this.lastTime}-${crypto.randomUUID()}`;
     try {
-      localStorage.setItem(key, JSON.stringify(change));
+      localStorage.setItem(key, JSON.stringify({ ...change, typed }));
     } catch {
       throw new PlanError('The edit is too large for the browser to keep safe, and was not made.', 'Make it in parts.');
     }
-    return { key, change };
+    return { key, change, typed };
   }
 
   /** The oldest first. */
   list(): Unsent[] {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.name));
-    return keys.sort().map((key) => ({ key, change: JSON.parse(localStorage.getItem(key) ?? '{}') as Change }));
+    return keys.sort().map((key) => {
+      const { typed, ...change } = JSON.parse(localStorage.getItem(key) ?? '{}') as Change & Pick<Unsent, 'typed'>;
+      return { key, change, typed };
+    });
   }
 
   remove({ key }: Unsent): void {

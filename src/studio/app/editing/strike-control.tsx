@@ -3,27 +3,31 @@ import { wrapAngle } from '../../../mt/numerics/angles';
 import { rounded } from '../../../mt/numerics/rounding';
 import { Button, IconButton } from '../controls/button';
 import { NumberField } from '../controls/fields';
-import { useStrikeDeg, useSurvey, type OpenSurvey } from '../survey/use-survey';
+import type { Typed } from '../controls/refusals';
+import { useStrikeDeg } from '../survey/use-soundings';
+import { useSurvey, type OpenSurvey } from '../survey/use-survey';
 import { useEditor, useEditorState } from './use-editor';
 import { setView, useView } from './view';
 
-function estimateText(estimate: OpenSurvey['estimatedStrike']): string {
-  if (estimate === undefined) return 'The phase tensors are being analysed.';
-  if (estimate === null) return 'The phase tensors give none.';
-  return `The phase tensors give ${Math.round(estimate.strikeDeg)}° ± ${Math.ceil(estimate.uncertaintyDeg)}°.`;
+function estimateText(estimates: OpenSurvey['estimates']): string {
+  if (!estimates) return 'The data are being analysed.';
+  const { strike } = estimates;
+  return strike
+    ? `The data give ${Math.round(strike.strikeDeg)}° ± ${Math.ceil(strike.uncertaintyDeg)}°.`
+    : 'The data give none.';
 }
 
 /** The whole survey's strike. The curves follow the slider, and the plan takes the value at which it is let go. */
 export function StrikeControl() {
   const editor = useEditor();
-  const { estimatedStrike } = useSurvey();
+  const { estimates } = useSurvey();
   const given = useEditorState(({ edits }) => edits.settings.strike);
   const isGiven = given !== undefined;
   const draftDeg = useView(({ draftStrikeDeg }) => draftStrikeDeg);
   const strikeDeg = useStrikeDeg();
 
-  function set(strike: number | null): void {
-    editor.edit({ settings: { strike } });
+  function set(strike: number | null, typed?: Typed): void {
+    editor.edit({ settings: { strike } }, typed);
     setView({ draftStrikeDeg: null, isTurned: true });
   }
 
@@ -46,12 +50,17 @@ export function StrikeControl() {
           onPointerUp={letGo}
           onKeyUp={({ key }) => key !== 'Tab' && letGo()}
         />
-        <NumberField aria-label="Strike in degrees east of north" value={rounded(strikeDeg, 1)} onCommit={set} />
+        <NumberField
+          field={editor.field('strike')}
+          aria-label="Strike in degrees east of north"
+          value={rounded(strikeDeg, 1)}
+          onCommit={set}
+        />
         {isGiven && <IconButton icon={X} label="Leave the strike to the data" onClick={() => set(null)} />}
       </div>
       {draftDeg === null || draftDeg === given ? (
         <p className="muted small">
-          {isGiven ? 'Set by you.' : 'Not set: a run finds its own.'} {estimateText(estimatedStrike)}
+          {isGiven ? 'Set by you.' : 'Not set: a run takes that of the data.'} {estimateText(estimates)}
         </p>
       ) : (
         <p className="row spread muted small">

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { MODES } from '../../../mt/survey/station';
 import { Check, Segmented, withItem, type Option } from '../controls/choices';
 import { useKeys } from '../shell/keys';
-import { useStrikeDeg } from '../survey/use-survey';
+import { useRemovesDistortion, useStrikeDeg } from '../survey/use-soundings';
 import { useEditor } from './use-editor';
 import { setView, useView, type View } from './view';
 
@@ -23,10 +23,12 @@ export function Toolbar({ canShift, children }: { canShift: boolean; children?: 
   const editor = useEditor();
   const { tool, modes, isWholePeriod, isTurned, isCorrected } = useView();
   const strikeDeg = useStrikeDeg();
+  const mustTurn = useRemovesDistortion() && isCorrected;
   const tools = TOOLS.filter(({ value }) => canShift || value !== 'shift');
+  const turn = (is: boolean) => setView({ isTurned: is, isCorrected: isCorrected && (is || !mustTurn) });
   useKeys({
     tool: (which) => chooseTool(tools[which]?.value ?? tool),
-    axes: () => setView({ isTurned: !isTurned }),
+    axes: () => turn(!(isTurned || mustTurn)),
     corrected: () => setView({ isCorrected: !isCorrected }),
     turn(which) {
       editor.edit({ settings: { strike: Math.round(strikeDeg) + (which === 0 ? -1 : 1) } });
@@ -59,10 +61,10 @@ export function Toolbar({ canShift, children }: { canShift: boolean; children?: 
           <b className={mode}>{mode}</b>
         </Check>
       ))}
-      <Check checked={isTurned} onChange={(is) => setView({ isTurned: is })} hint="Turn x onto the strike (T)">
+      <Check checked={isTurned || mustTurn} onChange={turn} hint="Turn x onto the strike (T)">
         Strike axes ({Math.round(strikeDeg)}°)
       </Check>
-      <Check checked={isCorrected} onChange={(is) => setView({ isCorrected: is })} hint="Remove static shift (C)">
+      <Check checked={isCorrected} onChange={(is) => setView({ isCorrected: is })} hint="As the plan corrects them (C)">
         Corrected
       </Check>
       {children}

@@ -1,6 +1,6 @@
 /** How this tab shows the data, and what the pointer does to them. None of it changes a run. */
 import { create } from 'zustand';
-import type { Mode } from '../../../mt/survey/station';
+import type { Component, Mode } from '../../../mt/survey/station';
 import type { Shift } from '../../shared/edits';
 
 export type MarkTool = 'mask' | 'restore' | 'reset';
@@ -19,7 +19,12 @@ export interface View {
   /** While it is being dragged. */
   draftShift: Shift | null;
   /** The frequencies in Hz that the keys edit, from where the selection began to where it now ends. */
-  cursor: { from: number; to: number } | null;
+  cursor: {
+    from: number;
+    to: number;
+    /** Those that a result points at. */
+    components?: readonly Component[];
+  } | null;
 }
 
 export const useView = create<View>(() => ({
@@ -27,7 +32,7 @@ export const useView = create<View>(() => ({
   modes: ['xy', 'yx'],
   isWholePeriod: false,
   isTurned: false,
-  isCorrected: true,
+  isCorrected: false,
   showsNeighbours: true,
   draftStrikeDeg: null,
   draftShift: null,

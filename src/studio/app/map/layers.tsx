@@ -4,6 +4,7 @@ import { colouring } from '../../../figures/drawing/colours';
 import { arrowPath, ellipsePath } from '../../../figures/drawing/glyphs';
 import type { Point } from '../../../figures/figure-data';
 import { MAX_PHASE_ERROR_DEG } from '../../../figures/maps/ellipse-map';
+import { namePlacer } from '../../../figures/maps/station-names';
 import { ELLIPSE_COLOURINGS, type EllipseColouring } from '../../../figures/tensors/ellipse-colours';
 import type { MapPoint } from '../../../mt/geometry/map-points';
 import { groupBy } from '../../../mt/numerics/arrays';
@@ -14,10 +15,12 @@ import type { Line } from '../../shared/line';
 import type { Scales } from '../plots/axes';
 import { markerPath } from '../plots/marks';
 import { GRADE_SHAPES } from '../survey/grade-mark';
-import type { Review } from '../survey/review';
+import type { Grade, Review } from '../survey/review';
 
 export interface Site extends MapPoint {
   review: Review;
+  /** Null until it is checked. */
+  grade: Grade | null;
   /** Where true north points on the map, clockwise from its top. */
   trueNorthDeg: number;
 }
@@ -48,8 +51,8 @@ export function arrowsAt(review: Review, periodS: number): ArrowPair | undefined
 
 const joined = (shapes: readonly { path: string }[]): string => shapes.map(({ path }) => path).join('');
 
-export const Stations = memo(function Stations({ sites, scales, isChecked }: LayerProps & { isChecked: boolean }) {
-  return [...groupBy(sites, ({ review }) => (isChecked ? review.grade : null))].map(([grade, alike]) => {
+export const Stations = memo(function Stations({ sites, scales }: LayerProps) {
+  return [...groupBy(sites, ({ grade }) => grade)].map(([grade, alike]) => {
     const path = alike.map((site) => markerPath(pixelsOf(site, scales), GRADE_SHAPES[grade ?? 'good'])).join('');
     return <path key={grade} className={`marker site ${grade ?? 'unchecked'}`} d={path} />;
   });
@@ -100,28 +103,30 @@ export const Arrows = memo(function Arrows({ sites, scales, periodS, sizePx }: S
   ));
 });
 
-/** The room that a name takes. */
-const NAME_PX = { perCharacter: 6.5, height: 13 };
+const NAME_PX_PER_CHARACTER = 6.5;
 
-/** As many names as have room. */
-export const Names = memo(function Names({ sites, scales, offsetPx }: LayerProps & { offsetPx: number }) {
-  const written: { name: string; x: number; y: number; width: number }[] = [];
-  for (const site of sites) {
-    const { name } = site.review.station;
-    const [siteX, y] = pixelsOf(site, scales);
-    const width = NAME_PX.perCharacter * name.length + 2 * offsetPx;
-    // Near the right edge a name goes to its station's left.
-    const x = siteX + width > scales.width ? siteX - width : siteX;
-    const isInView = siteX > 0 && siteX < scales.width && y > 0 && y < scales.height;
-    const overlaps = (other: (typeof written)[number]) =>
-      Math.abs(other.y - y) < NAME_PX.height && x < other.x + other.width && other.x < x + width;
-    if (isInView && !written.some(overlaps)) written.push({ name, x, y, width });
-  }
-  return written.map(({ name, x, y }) => (
-    <text key={name} className="site-name" x={x + offsetPx} y={y} dy="0.33em">
-      {name}
-    </text>
-  ));
+/** As many names as have room. None covers a station's symbol, unless that is only a dot in a crowd. */
+export const Names = memo(function Names({
+  sites,
+  scales,
+  radiusPx,
+  isCrowd,
+}: LayerProps & { radiusPx: number; isCrowd: boolean }) {
+  const marks = sites.map((site) => pixelsOf(site, scales));
+  const boxFor = namePlacer([0, 0, scales.width, scales.height], isCrowd ? [] : marks, radiusPx);
+  return sites.flatMap(({ review: { station } }, i) => {
+    const length = NAME_PX_PER_CHARACTER * station.name.length;
+    const level = boxFor(marks[i]!, radiusPx + 2, length, false);
+    const box = level ?? (isCrowd ? undefined : boxFor(marks[i]!, radiusPx + 2, length, true));
+    if (!box) return [];
+    const [left, , right, bottom] = box;
+    const place = level ? `translate(${left} ${bottom - 2})` : `translate(${right - 2} ${bottom}) rotate(-90)`;
+    return (
+      <text key={station.name} className="site-name" transform={place}>
+        {station.name}
+      </text>
+    );
+  });
 });
 
 export function Corridor({ line, scales }: { line: Line; scales: Scales }) {

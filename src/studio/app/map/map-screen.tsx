@@ -18,6 +18,7 @@ import { counted, numberText, periodAndFrequency } from '../words';
 import { setMapView, useMapView } from './map-view';
 import { ProfileControl } from './profile-control';
 import { SurveyMap } from './survey-map';
+import { TransmitterControl } from './transmitter';
 
 const ELLIPSES: Option<EllipseColouring | 'none'>[] = [
   { value: 'none', label: 'No ellipses' },
@@ -31,9 +32,13 @@ const ELLIPSES: Option<EllipseColouring | 'none'>[] = [
 const PERIOD_STEP_DECADES = 0.1;
 
 function Summary({ periodsS }: { periodsS: readonly number[] }) {
-  const { reviews, layout, isChecked } = useSurvey();
+  const { reviews, layout, isChecked, standingOf } = useSurvey();
   const warnings = useEditorState(({ survey }) => survey.warnings);
   const absent = useEditorState(({ saved }) => saved.absent);
+  const grades = useMemo(
+    () => (isChecked ? reviews.map((review) => standingOf(review).grade) : []),
+    [isChecked, reviews, standingOf],
+  );
   const ofAbsent = absent.length > 0 ? [`Your tables name stations that are not here: ${absent.join(', ')}.`] : [];
   return (
     <section>
@@ -47,7 +52,7 @@ function Summary({ periodsS }: { periodsS: readonly number[] }) {
           <p key={grade} className="row">
             <GradeMark grade={grade} />
             <span className="grow">{GRADES[grade]}</span>
-            {reviews.filter((review) => review.grade === grade).length}
+            {grades.filter((own) => own === grade).length}
           </p>
         ))}
       <Warnings warnings={[...ofAbsent, ...warnings]} />
@@ -120,7 +125,7 @@ export function MapScreen() {
           </div>
         ) : (
           <Empty icon={MapPinOff} title="The files give no positions">
-            <p>Name a table of them as coordinates in the plan. The curves can be edited without.</p>
+            <p>Name a table of them as coordinates on the Plan screen. The curves can be edited without.</p>
           </Empty>
         )}
         <aside className="inspector" aria-label="About the survey">
@@ -129,6 +134,7 @@ export function MapScreen() {
             <Button onClick={() => go({ screen: 'station' })}>Show its curves</Button>
           </section>
           {isPlaced && <ProfileControl />}
+          {isPlaced && <TransmitterControl />}
           <Summary periodsS={[shortestS, longestS]} />
         </aside>
       </div>

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { EllipseColouring } from '../../../figures/tensors/ellipse-colours';
 import type { Profile } from '../../shared/line';
 import { LOADER } from '../../shared/steps';
+import type { Typed } from '../controls/refusals';
 import { useEditor, useEditorState } from '../editing/use-editor';
 
 export interface MapView {
@@ -12,7 +13,8 @@ export interface MapView {
   showsNames: boolean;
   /** Null for the middle of the survey's band. */
   periodS: number | null;
-  isDrawing: boolean;
+  /** What the next drag draws. */
+  drawing: 'profile' | 'transmitter' | null;
 }
 
 export const useMapView = create<MapView>(() => ({
@@ -20,7 +22,7 @@ export const useMapView = create<MapView>(() => ({
   showsArrows: false,
   showsNames: true,
   periodS: null,
-  isDrawing: false,
+  drawing: null,
 }));
 
 export const setMapView = useMapView.setState;
@@ -32,7 +34,7 @@ export function useProfile() {
   const loader = steps.find(({ agent }) => agent === LOADER)!.name;
   return {
     profile: options.line.profile,
-    setProfile: (profile: Profile | null) =>
-      editor.edit({ settings: { [`${loader}.profile`]: profile, [`${loader}.line`]: null } }),
+    setProfile: (profile: Profile | null, typed?: Typed) =>
+      editor.edit({ settings: { [`${loader}.profile`]: profile, [`${loader}.line`]: null } }, typed),
   };
 }

@@ -3,14 +3,16 @@ import { bearingDeg } from '../../../mt/geometry/corridor';
 import { distanceM } from '../../../mt/geometry/map-points';
 import { Button } from '../controls/button';
 import { NumberField } from '../controls/fields';
+import { useEditor } from '../editing/use-editor';
 import { useSelected, useSurvey } from '../survey/use-survey';
 import { counted, numberText } from '../words';
 import { setMapView, useMapView, useProfile } from './map-view';
 
 export function ProfileControl() {
+  const editor = useEditor();
   const { line, layout } = useSurvey();
   const { profile, setProfile } = useProfile();
-  const isDrawing = useMapView((view) => view.isDrawing);
+  const isDrawing = useMapView(({ drawing }) => drawing === 'profile');
   const { name } = useSelected().station;
 
   /** For the keyboard. The other end is at first that of the survey. */
@@ -33,7 +35,11 @@ export function ProfileControl() {
         </p>
       )}
       <div className="row">
-        <Button icon={PenLine} aria-pressed={isDrawing} onClick={() => setMapView({ isDrawing: !isDrawing })}>
+        <Button
+          icon={PenLine}
+          aria-pressed={isDrawing}
+          onClick={() => setMapView({ drawing: isDrawing ? null : 'profile' })}
+        >
           {isDrawing ? 'Drag on the map' : 'Draw'}
         </Button>
         {line && <Button onClick={() => setProfile(null)}>Remove</Button>}
@@ -51,8 +57,9 @@ export function ProfileControl() {
           Within
           <NumberField
             isPositive
+            field={editor.field("the profile's width")}
             value={line.halfWidthM}
-            onCommit={(corridorM) => setProfile({ ...profile, corridorM: corridorM ?? undefined })}
+            onCommit={(corridorM, typed) => setProfile({ ...profile, corridorM: corridorM ?? undefined }, typed)}
           />
           m of the line
         </label>

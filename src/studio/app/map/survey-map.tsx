@@ -5,7 +5,7 @@ import type { Point } from '../../../figures/figure-data';
 import type { Layout } from '../../../mt/geometry/layout';
 import { typicalSpacingM } from '../../../mt/geometry/map-points';
 import { localProjection, type Geographic } from '../../../mt/geometry/projection';
-import { clamp, rounded, significant } from '../../../mt/numerics/rounding';
+import { clamp, significant } from '../../../mt/numerics/rounding';
 import type { Profile } from '../../shared/line';
 import { inKilometres, type Scales } from '../plots/axes';
 import { itemAt } from '../plots/marks';
@@ -29,14 +29,18 @@ import {
   type Site,
 } from './layers';
 import { setMapView, useMapView, useProfile } from './map-view';
+import { useTransmitter, wireEndAt, Wires, wiresOf } from './transmitter';
 
 const MIN_MAP_M = 100;
+/** A transmitter is seldom over 15 km from its line. */
+const MAP_FOR_WIRE_M = 30_000;
 const MARGIN_SHARE = 0.08;
 const ELLIPSE_RADIUS = { perSpacing: 0.55, minPx: 5, maxPx: 26 };
+const DOT_RADIUS_PX = 5;
+/** Among more stations than this no name would find room between the dots. */
+const CROWD = 300;
 const UNIT_ARROW_IN_RADII = 8;
 const KEY_ARROW_LENGTH = 0.5;
-/** About a metre. */
-const DEGREE_DECIMALS = 5;
 
 function trueNorthsDeg({ placed, centre }: Layout): number[] {
   const projection = centre && localProjection(centre);
@@ -45,13 +49,14 @@ function trueNorthsDeg({ placed, centre }: Layout): number[] {
 
 function SiteWords({ review, periodS }: { review: Review; periodS: number }) {
   const { colourBy, showsArrows } = useMapView();
+  const { grade, shareInUse } = useSurvey().standingOf(review);
   const tensor = colourBy && tensorAt(review, periodS);
   const arrows = showsArrows && arrowsAt(review, periodS);
   return (
     <>
       <b>{review.station.name}</b>
       <p>
-        {GRADES[review.grade]}: {percentText(review.shareInUse)} in use
+        {GRADES[grade]}: {percentText(shareInUse)} in use
       </p>
       {tensor && (
         <p>
@@ -70,34 +75,38 @@ function SiteWords({ review, periodS }: { review: Review; periodS: number }) {
 }
 
 export function SurveyMap({ periodS }: { periodS: number }) {
-  const { layout, line, byName, isChecked } = useSurvey();
-  const { colourBy, showsArrows, showsNames, isDrawing } = useMapView();
+  const { layout, line, byName, isChecked, standingOf } = useSurvey();
+  const { colourBy, showsArrows, showsNames, drawing } = useMapView();
   const { profile, setProfile } = useProfile();
+  const { setTransmitter } = useTransmitter();
   const selected = useSelected();
   const zoom = useZoom('xy');
   const { placed, centre } = layout;
 
-  const { x, y, spacingM, northsDeg } = useMemo(() => {
+  const isPlacingWire = drawing === 'transmitter';
+  const { x, y, wires, spacingM, northsDeg } = useMemo(() => {
+    const wires = wiresOf(layout);
+    const places = [...layout.placed, ...wires.flatMap(({ from, to }) => [from, to])];
     const spanAlong = (key: 'eastM' | 'northM') =>
       spanOf(
-        layout.placed.map((place) => place[key]),
-        MIN_MAP_M,
+        places.map((place) => place[key]),
+        isPlacingWire ? MAP_FOR_WIRE_M : MIN_MAP_M,
         MARGIN_SHARE,
       );
     return {
       x: inKilometres(spanAlong('eastM'), 'East of the centre'),
       y: inKilometres(spanAlong('northM'), 'North of the centre'),
+      wires,
       spacingM: typicalSpacingM(layout.placed) ?? MIN_MAP_M,
       northsDeg: trueNorthsDeg(layout),
     };
-  }, [layout]);
+  }, [layout, isPlacingWire]);
   const sites = useMemo(() => {
-    return placed.map(({ station, ...place }, i): Site => ({
-      ...place,
-      review: byName.get(station.name)!,
-      trueNorthDeg: northsDeg[i]!,
-    }));
-  }, [placed, byName, northsDeg]);
+    return placed.map(({ station, ...place }, i): Site => {
+      const review = byName.get(station.name)!;
+      return { ...place, review, grade: isChecked ? standingOf(review).grade : null, trueNorthDeg: northsDeg[i]! };
+    });
+  }, [placed, byName, northsDeg, isChecked, standingOf]);
   const siteAt = (at: Point, scales: Scales, reachPx?: number) =>
     itemAt(sites, (site) => pixelsOf(site, scales), at, reachPx);
 
@@ -105,18 +114,21 @@ export function SurveyMap({ periodS }: { periodS: number }) {
   function endAt(at: Point, scales: Scales): Profile['from'] {
     const site = siteAt(at, scales, centre ? undefined : Infinity);
     if (site) return site.review.station.name;
-    const { latitude, longitude } = localProjection(centre!).toGeographic({
-      eastM: scales.x.invert(at[0]),
-      northM: scales.y.invert(at[1]),
-    });
-    return [rounded(latitude, DEGREE_DECIMALS), rounded(longitude, DEGREE_DECIMALS)];
+    return wireEndAt(layout, { eastM: scales.x.invert(at[0]), northM: scales.y.invert(at[1]) }) as [number, number];
   }
 
   function drawProfile({ from, to }: Drag, scales: Scales): void {
     // A line that is drawn by hand passes the stations less closely than one between two of them.
     const corridorM = profile?.corridorM ?? significant(spacingM, 2);
     setProfile({ from: endAt(from, scales), to: endAt(to, scales), corridorM });
-    setMapView({ isDrawing: false });
+  }
+
+  function draw(drag: Drag, scales: Scales): void {
+    const endAtPixels = ([across, down]: Point) =>
+      wireEndAt(layout, { eastM: scales.x.invert(across), northM: scales.y.invert(down) });
+    if (isPlacingWire) setTransmitter({ from: endAtPixels(drag.from), to: endAtPixels(drag.to) });
+    else drawProfile(drag, scales);
+    setMapView({ drawing: null });
   }
 
   function pick(at: Point, scales: Scales): void {
@@ -135,8 +147,9 @@ export function SurveyMap({ periodS }: { periodS: number }) {
     return (
       <>
         {line && <Corridor line={line} scales={scales} />}
+        <Wires wires={wires} scales={scales} />
         <g opacity={colourBy ? 0.5 : 1}>
-          <Stations sites={sites} scales={scales} isChecked={isChecked} />
+          <Stations sites={sites} scales={scales} />
         </g>
         {colourBy && <Ellipses sites={sites} scales={scales} periodS={periodS} sizePx={radiusPx} colourBy={colourBy} />}
         {showsArrows && (
@@ -148,7 +161,14 @@ export function SurveyMap({ periodS }: { periodS: number }) {
             </text>
           </>
         )}
-        {showsNames && <Names sites={sites} scales={scales} offsetPx={symbolPx + 2} />}
+        {showsNames && (
+          <Names
+            sites={sites}
+            scales={scales}
+            radiusPx={colourBy ? radiusPx : DOT_RADIUS_PX}
+            isCrowd={!colourBy && sites.length > CROWD}
+          />
+        )}
         {ringed && <circle className="selected-site" cx={ringX} cy={ringY} r={symbolPx} />}
       </>
     );
@@ -166,9 +186,9 @@ export function SurveyMap({ periodS }: { periodS: number }) {
       y={y}
       isTrueScale
       zoom={zoom}
-      cursor={isDrawing ? 'crosshair' : undefined}
+      cursor={drawing ? 'crosshair' : undefined}
       dragShape="line"
-      onDragged={isDrawing ? drawProfile : undefined}
+      onDragged={drawing ? draw : undefined}
       onClick={pick}
       tip={tip}
     >

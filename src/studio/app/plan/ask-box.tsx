@@ -1,6 +1,5 @@
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
-import { useState } from 'react';
 import { rolesOf, type Role } from '../../../plan/assistant/profile';
 import { isSideFile, withPathsReplaced } from '../../../plan/assistant/request';
 import { sortIntoRoles } from '../../../plan/assistant/roles';
@@ -14,10 +13,10 @@ import { NumberField } from '../controls/fields';
 import { Problem } from '../controls/states';
 import { useEditor, useEditorState } from '../editing/use-editor';
 import { inputsQuery, sessionQuery } from '../queries';
-import { changeDraft, useDraft } from './ask-draft';
 import { AssistantList, WHICHEVER_FITS, type Assistant } from './assistant-list';
+import { useDraft } from './draft';
 import { RolePicker } from './role-picker';
-import { useStart } from './use-start';
+import { Obstacles, useStart } from './start';
 
 /** Here the files come from the pickers. */
 const withoutPaths = (example: string): string =>
@@ -37,19 +36,16 @@ function valueOf({ kind }: Role, paths: string[]): string | string[] | null {
 
 export function AskBox({ assistants }: { assistants: readonly Assistant[] }) {
   const { hasModel } = useSuspenseQuery(sessionQuery).data;
-  const { id } = useEditor().project;
+  const editor = useEditor();
   const { settings } = useEditorState(({ edits }) => edits);
-  const { assistant, request, picked } = useDraft();
-  const [approve, setApprove] = useState(false);
-  const [budgetUsd, setBudgetUsd] = useState<number | null>(null);
-  const choices = useQuery(inputsQuery(id));
+  const [{ assistant, request, picked, approveActions: approve, budgetUsd }, changeDraft] = useDraft();
+  const choices = useQuery(inputsQuery(editor.project.id));
 
   const chosen = assistants.find(({ name, whyNotReady }) => name === assistant && whyNotReady === null);
   const roles = rolesFor(request, chosen, assistants);
   const sorted = sortIntoRoles(choices.data ?? [], roles).values;
-  const pathsOf = ({ name }: Role) => picked[id]?.[name] ?? pathsIn(settings[name] ?? sorted[name]);
-  const pick = ({ name }: Role, paths: string[]) =>
-    changeDraft({ picked: { ...picked, [id]: { ...picked[id], [name]: paths } } });
+  const pathsOf = ({ name }: Role) => picked[name] ?? pathsIn(settings[name] ?? sorted[name]);
+  const pick = ({ name }: Role, paths: string[]) => changeDraft({ picked: { ...picked, [name]: paths } });
   const missing = roles.find((role) => role.required && pathsOf(role).length === 0);
 
   const start = useStart((param) => {
@@ -90,19 +86,25 @@ export function AskBox({ assistants }: { assistants: readonly Assistant[] }) {
         />
       ))}
       <div className="row spread">
-        <Check checked={approve} onChange={setApprove}>
+        <Check checked={approve} onChange={(approveActions) => changeDraft({ approveActions })}>
           Ask before each action
         </Check>
         {hasModel && (
           <label className="row">
             Budget in $
-            <NumberField isPositive value={budgetUsd} onCommit={setBudgetUsd} />
+            <NumberField
+              isPositive
+              field={editor.field('the budget')}
+              value={budgetUsd}
+              onCommit={(usd) => changeDraft({ budgetUsd: usd })}
+            />
           </label>
         )}
-        <Button icon={Send} disabled={!canSend} onClick={() => start.mutate()}>
+        <Button icon={Send} disabled={!canSend} aria-disabled={start.isBlocked} onClick={() => start.mutate()}>
           Send
         </Button>
       </div>
+      <Obstacles />
       <p className="muted small">
         {missing && `Choose ${missing.name} first. `}
         It uses your masks, shifts, strike and profile.

@@ -24,7 +24,7 @@ export function AssistantList({ assistants, chosen, onChoose }: ListProps) {
       <label>
         <input {...radio(WHICHEVER_FITS)} />
         <b>Any</b>
-        <span className="muted">The one whose description fits the request.</span>
+        <span className="muted">The one whose description fits your words.</span>
       </label>
       {assistants.map(({ name, description, status, whyNotReady }) => (
         <label key={name} aria-disabled={whyNotReady !== null}>

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import { useState } from 'react';
 import { parseVariations } from '../../../plan/definition/settings';
+import { PlanError } from '../../../plan/plan-error';
 import type { PreviewStep } from '../../../plan/results/preview';
 import type { Launch } from '../../server/routes/schemas';
 import type { PreviewData } from '../../server/runs/run-link';
@@ -11,17 +11,28 @@ import { Check } from '../controls/choices';
 import { CopyBox } from '../controls/copy-box';
 import { NumberField, TextField } from '../controls/fields';
 import { Loaded } from '../controls/states';
-import { showError } from '../controls/toasts';
 import { useEditor, useEditorState } from '../editing/use-editor';
-import { useStart } from './use-start';
+import { draftOf, useDraft, type Draft } from './draft';
+import { Obstacles, useStart } from './start';
+
+const MIN_MEMBERS = 2;
+
+function varyIn(text: string): Launch['vary'] {
+  const written = text.split(';').map((one) => one.trim());
+  return parseVariations(written.filter(Boolean)).vary;
+}
+
+function launchOf({ resume, approve, variations, ensemble }: Draft): Launch {
+  return { resume, approve, vary: varyIn(variations), ensemble: ensemble ?? undefined };
+}
 
 /** How the plan is run, what that would do, and the command that does the same. */
 export function Launcher() {
-  const param = { id: useEditor().project.id };
+  const editor = useEditor();
+  const param = { id: editor.project.id };
   const revision = useEditorState(({ saved }) => saved.revision);
-  const [launch, setLaunch] = useState<Launch>({ resume: true, approve: false });
-  const [variations, setVariations] = useState('');
-  const change = (changed: Partial<Launch>) => setLaunch({ ...launch, ...changed });
+  const [draft, change] = useDraft();
+  const launch = launchOf(draft);
   const asked = [param.id, revision, launch];
 
   const command = useQuery({
@@ -34,21 +45,21 @@ export function Launcher() {
     // Any run changes what can be reused.
     gcTime: 0,
   });
-  const start = useStart(() => bodyOf(projectApi.runs.$post({ param, json: launch })));
+  const start = useStart(() => bodyOf(projectApi.runs.$post({ param, json: launchOf(draftOf(param.id)) })));
 
-  function vary(text: string): void {
-    try {
-      const written = text.split(';').map((one) => one.trim());
-      change({ vary: parseVariations(written.filter(Boolean)).vary });
-      setVariations(text);
-    } catch (error) {
-      showError(error);
-    }
+  function vary(variations: string): void {
+    varyIn(variations);
+    change({ variations });
+  }
+
+  function setEnsemble(ensemble: number | null): void {
+    if (ensemble === null || (Number.isInteger(ensemble) && ensemble >= MIN_MEMBERS)) return change({ ensemble });
+    throw new PlanError(`An ensemble cannot have ${ensemble} members.`, `Give a whole number from ${MIN_MEMBERS} up.`);
   }
 
   return (
     <section className="card stack">
-      <div className="row spread">
+      <div className="row spread wrapping">
         <h2>Run</h2>
         <Check checked={launch.resume} onChange={(resume) => change({ resume })}>
           Reuse unchanged steps
@@ -56,24 +67,33 @@ export function Launcher() {
         <Check checked={launch.approve} onChange={(approve) => change({ approve })}>
           Ask before each step
         </Check>
-        <Button kind="primary" icon={Play} disabled={start.isPending} onClick={() => start.mutate()}>
+        <Button
+          kind="primary"
+          icon={Play}
+          disabled={start.isPending}
+          aria-disabled={start.isBlocked}
+          onClick={() => start.mutate()}
+        >
           {start.isPending ? 'Starting…' : 'Run'}
         </Button>
       </div>
       <div className="row">
         <label className="row grow" title="A variant for each value. Put ; between keys.">
           Vary
-          <TextField className="grow" placeholder="strike=20,30,40" value={variations} onCommit={vary} />
+          <TextField
+            className="grow"
+            field={editor.field('Vary')}
+            placeholder="strike=20,30,40"
+            value={draft.variations}
+            onCommit={vary}
+          />
         </label>
         <label className="row" title="How many inversions, to see their spread">
           Ensemble of
-          <NumberField
-            isPositive
-            value={launch.ensemble ?? null}
-            onCommit={(size) => change({ ensemble: size ?? undefined })}
-          />
+          <NumberField field={editor.field('Ensemble')} value={draft.ensemble} onCommit={setEnsemble} />
         </label>
       </div>
+      <Obstacles />
       <Loaded query={preview} waiting="Working out what will run…">
         {(data) => <Preview preview={data} />}
       </Loaded>

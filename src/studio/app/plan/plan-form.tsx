@@ -2,7 +2,9 @@ import { splitStepKey } from '../../../plan/definition/configure';
 import type { Plan } from '../../../plan/definition/schema';
 import type { Catalogue } from '../../server/routes/projects';
 import { Select } from '../controls/choices';
+import { useRefusalsOf } from '../controls/refusals';
 import { useEditor, useEditorState } from '../editing/use-editor';
+import { useDraft } from './draft';
 import { generalFields, stepFields, type Field } from './plan-fields';
 import { Setting } from './setting';
 
@@ -20,14 +22,23 @@ export function PlanForm({ catalogue: { agents, presets } }: { catalogue: Catalo
   const editor = useEditor();
   const { preset, settings } = useEditorState(({ edits }) => edits);
   const { steps, generalKeys } = useEditorState(({ saved }) => saved);
+  const [{ settingsAside }, changeDraft] = useDraft();
+  const refusals = useRefusalsOf(editor.project.id);
   // The plan file may be the user's own.
   const names = [...new Set([...presets.map(({ name }) => name), preset])];
 
-  /** The settings that the new plan does not take go, and come back with Undo. */
+  /** The settings that the new plan does not take are put aside, and those that it takes come back. */
   function choosePreset(name: string): void {
-    const chosen = presets.find((plan) => plan.name === name)!;
-    const unwanted = Object.keys(settings).filter((key) => !takesKey(chosen, key, agents));
-    editor.edit({ preset: name, settings: Object.fromEntries(unwanted.map((key) => [key, null])) });
+    const takenBy = (planName: string, key: string) =>
+      presets.some((plan) => plan.name === planName && takesKey(plan, key, agents));
+    const stillAside = Object.entries(settingsAside).filter(([key]) => !takenBy(preset, key));
+    const unwanted = Object.entries(settings).filter(([key]) => !takenBy(name, key));
+    const wanted = stillAside.filter(([key]) => takenBy(name, key));
+    changeDraft({ settingsAside: Object.fromEntries([...stillAside, ...unwanted]) });
+    editor.edit({
+      preset: name,
+      settings: Object.fromEntries([...unwanted.map(([key]) => [key, null] as const), ...wanted]),
+    });
   }
 
   return (
@@ -48,11 +59,13 @@ export function PlanForm({ catalogue: { agents, presets } }: { catalogue: Catalo
       {steps.map((step) => {
         const fields = stepFields(step, agents);
         const nSet = fields.filter(({ key }) => key in settings).length;
+        const isRefused = refusals.some(({ name }) => fields.some(({ key }) => key === name));
         return (
           <details key={step.name} className="card step-form">
             <summary>
               <b>{step.name}</b> <span className="muted">{step.description}</span>
               {nSet > 0 && <span className="badge">{nSet} set</span>}
+              {isRefused && <span className="badge bad">refused</span>}
             </summary>
             <Settings fields={fields} />
           </details>

@@ -4,7 +4,7 @@ import { typeText } from '../../../plan/definition/schema-text';
 import { parseValue } from '../../../plan/definition/settings';
 import { needsText } from '../../../plan/definition/typed-texts';
 import { TextField } from '../controls/fields';
-import { showError } from '../controls/toasts';
+import type { Typed } from '../controls/refusals';
 import { useEditor, useEditorState } from '../editing/use-editor';
 import { valueText } from '../words';
 import type { Field } from './plan-fields';
@@ -19,13 +19,9 @@ export function Setting({ field: { key, name, schema, usual } }: { field: Field 
   const type = typeText(schema);
   const choices = schema.enum ?? (schema.type === 'boolean' ? [true, false] : null);
 
-  function set(typed: string): void {
-    try {
-      const value = typed === '' ? null : parseValue(typed);
-      editor.edit({ settings: { [key]: value !== null && needsText(schema, value) ? typed : value } });
-    } catch (error) {
-      showError(error);
-    }
+  function set(given: string, typed?: Typed): void {
+    const value = given === '' ? null : parseValue(given);
+    editor.edit({ settings: { [key]: value !== null && needsText(schema, value) ? given : value } }, typed);
   }
 
   const shared = { id, name: key, value: text, 'aria-describedby': `${id}-help` };
@@ -40,7 +36,7 @@ export function Setting({ field: { key, name, schema, usual } }: { field: Field 
           ))}
         </select>
       ) : (
-        <TextField {...shared} placeholder={valueText(usual)} onCommit={set} />
+        <TextField {...shared} field={editor.field(key)} placeholder={valueText(usual)} onCommit={set} />
       )}
       <p id={`${id}-help`} className="muted small">
         {schema.description} {!choices && <i title={type}>{shortened(type, MAX_TYPE_CHARACTERS)}</i>}

@@ -14,6 +14,7 @@ const SHAPES = {
   square: (size: number) => `m${-3 * size} ${-3 * size}h${6 * size}v${6 * size}h${-6 * size}z`,
   cross: (size: number) =>
     `m${-3.5 * size} ${-3.5 * size}l${7 * size} ${7 * size}m0 ${-7 * size}l${-7 * size} ${7 * size}`,
+  plus: (size: number) => `m${-4 * size} 0h${8 * size}m${-4 * size} ${-4 * size}v${8 * size}`,
   up: (size: number) => `m0 ${-4 * size}l${4 * size} ${7 * size}h${-8 * size}z`,
   down: (size: number) => `m0 ${4 * size}l${4 * size} ${-7 * size}h${-8 * size}z`,
 };

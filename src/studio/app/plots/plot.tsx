@@ -6,7 +6,7 @@ import type { Point, Span } from '../../../figures/figure-data';
 import { IconButton } from '../controls/button';
 import type { PlotAxis, Scales } from './axes';
 import { Frame, type Margins } from './frame';
-import { boxOf, usePointer, type Gestures } from './pointer';
+import { boxOf, usePointer, type Drag, type Gestures } from './pointer';
 import { stretched, useZoomGestures, type Zoom } from './zoom';
 
 export type Paint = (canvas: CanvasRenderingContext2D, scales: Scales) => void;
@@ -28,6 +28,8 @@ interface PlotProps extends Gestures {
   dragShape?: 'box' | 'line';
   cursor?: string;
   tip?: (at: Point, scales: Scales) => ReactNode;
+  /** In place of that, while the pointer is dragged. */
+  dragTip?: (drag: Drag, scales: Scales) => ReactNode;
   /** SVG within the frame. */
   children?: (scales: Scales) => ReactNode;
   /** SVG that may reach into the margins. */
@@ -72,7 +74,7 @@ function Canvas({ paint, scales }: { paint: Paint; scales: Scales }) {
 
 /** It fills the room that it is given. */
 export function Plot(props: PlotProps) {
-  const { label, title, x, y, zoom, paint, dragShape, cursor, tip, children, around } = props;
+  const { label, title, x, y, zoom, paint, dragShape, cursor, tip, dragTip, children, around } = props;
   const margins = { ...MARGINS, ...props.margins };
   const { left, top } = margins;
   const area = useRef<HTMLDivElement>(null);
@@ -82,7 +84,7 @@ export function Plot(props: PlotProps) {
   useZoomGestures(area, zoom, Boolean(props.onDragged));
 
   const isMeasured = width > 0 && height > 0;
-  const tipContent = hover && !drag && tip?.(hover, scales);
+  const tipContent = hover && (drag ? dragTip?.(drag, scales) : tip?.(hover, scales));
   const corner = tipContent && area.current?.getBoundingClientRect();
   return (
     <div className="plot">

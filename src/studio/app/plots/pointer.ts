@@ -1,5 +1,5 @@
 /** Tells a click from a drag. Places are in pixels within a plot's frame. */
-import { useRef, useState, type MouseEvent, type PointerEvent } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type MouseEvent, type PointerEvent } from 'react';
 import type { Point } from '../../../figures/figure-data';
 import { clamp } from '../../../mt/numerics/rounding';
 import type { Scales } from './axes';
@@ -13,6 +13,8 @@ export interface Gestures {
   onClick?: (at: Point, scales: Scales) => void;
   onDragging?: (drag: Drag, scales: Scales) => void;
   onDragged?: (drag: Drag, scales: Scales) => void;
+  /** After a drag, whether it was let go or given up with Escape. */
+  onDragEnd?: () => void;
 }
 
 const MIN_DRAG_PX = 4;
@@ -36,10 +38,25 @@ function placeOf({ clientX, clientY, currentTarget }: MouseEvent): Point {
   return [clamp(clientX - left, 0, width), clamp(clientY - top, 0, height)];
 }
 
-export function usePointer({ onClick, onDragging, onDragged }: Gestures, scales: Scales) {
+export function usePointer({ onClick, onDragging, onDragged, onDragEnd }: Gestures, scales: Scales) {
   const [hover, setHover] = useState<Point | null>(null);
   const [drag, setDrag] = useState<Drag | null>(null);
   const press = useRef<{ from: Point; isDown: boolean; hasMoved: boolean }>(null);
+
+  function endDrag(): void {
+    if (press.current) press.current.isDown = false;
+    setDrag(null);
+    onDragEnd?.();
+  }
+
+  const onKey = useEffectEvent(({ key }: KeyboardEvent) => key === 'Escape' && endDrag());
+  const isDragging = drag !== null;
+  useEffect(() => {
+    if (!isDragging) return;
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, [isDragging]);
 
   const handlers = {
     onPointerDown(event: PointerEvent) {
@@ -63,7 +80,7 @@ export function usePointer({ onClick, onDragging, onDragged }: Gestures, scales:
       press.current.isDown = false;
       if (press.current.hasMoved) onDragged?.({ from: press.current.from, to: placeOf(event) }, scales);
     },
-    onLostPointerCapture: () => setDrag(null),
+    onLostPointerCapture: endDrag,
     onPointerLeave: () => setHover(null),
     onClick(event: MouseEvent) {
       if (!press.current?.hasMoved) onClick?.(placeOf(event), scales);

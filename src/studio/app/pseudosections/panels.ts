@@ -45,6 +45,7 @@ export const STATUS_COLOURS: Record<Status, string> = {
   overruled: COLOURS.green,
   flagged: COLOURS.vermilion,
   masked: COLOURS.blue,
+  dropped: COLOURS.purple,
 };
 
 /** Enough to find the range of colours. */

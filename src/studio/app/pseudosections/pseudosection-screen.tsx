@@ -13,7 +13,8 @@ import { columns, logarithmic, unlabelled } from '../plots/axes';
 import { ColourBar, ColourKey } from '../plots/colour-bar';
 import { useZoom } from '../plots/zoom';
 import { STATUSES, type Status } from '../survey/curve-points';
-import { useSoundings, useSurvey } from '../survey/use-survey';
+import { useSoundings } from '../survey/use-soundings';
+import { useSurvey } from '../survey/use-survey';
 import { CONTENTS, NOT_IN_USE, panelRows, STATUS_COLOURS, type Contents, type PanelRow } from './panels';
 import { Pseudosection } from './pseudosection';
 
@@ -32,7 +33,7 @@ function Keys({ rows }: { rows: readonly PanelRow[] }) {
       {scales.map((scale) => (
         <ColourBar key={scale.title} scale={scale} />
       ))}
-      <ColourKey colour={NOT_IN_USE} name="Masked" />
+      <ColourKey colour={NOT_IN_USE} name="Not in use" />
     </>
   );
 }

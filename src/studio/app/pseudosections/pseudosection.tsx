@@ -1,8 +1,10 @@
 import { useMemo } from 'react';
 import type { Point, Span } from '../../../figures/figure-data';
+import { extent } from '../../../mt/numerics/statistics';
 import { useMarking, type Picked } from '../editing/marking';
 import type { PlotAxis, Scales } from '../plots/axes';
 import { cellMeets, stripPainter } from '../plots/cells';
+import { FREQUENCY_AXIS_PX, FrequencyAxis } from '../plots/frequency-axis';
 import { ColumnMark } from '../plots/marks';
 import { Plot } from '../plots/plot';
 import { boxOf, type Drag } from '../plots/pointer';
@@ -11,7 +13,7 @@ import { selectStation } from '../shell/place';
 import type { Sounding } from '../survey/curve-points';
 import { PointWords } from '../survey/point-words';
 import { useSelected } from '../survey/use-survey';
-import { periodAndFrequency } from '../words';
+import { counted, periodAndFrequency } from '../words';
 import { stripMaker, type Panel } from './panels';
 
 interface PseudosectionProps {
@@ -69,18 +71,39 @@ export function Pseudosection({ panel, soundings, isLowest, ...plot }: Pseudosec
     );
   }
 
+  function dragTip(drag: Drag, scales: Scales) {
+    const picked = pickedBy(drag, scales).filter(({ points }) => points.length > 0);
+    const frequencies = picked.flatMap(({ points }) => points.map(({ frequency }) => frequency));
+    if (frequencies.length === 0) return null;
+    const [lowest, highest] = extent(frequencies);
+    const ends = new Set([picked[0]!, picked.at(-1)!].map(({ review }) => review.station.name));
+    return (
+      <>
+        <b>
+          {[...ends].join(' to ')}: {counted(frequencies.length, 'value')}
+        </b>
+        <p>
+          {periodAndFrequency(highest)} to {periodAndFrequency(lowest)}
+        </p>
+        <p className="muted">Escape gives up</p>
+      </>
+    );
+  }
+
   return (
     <Plot
       {...plot}
       label={panel.title}
       title={panel.title}
-      margins={{ top: 20, bottom: isLowest ? 62 : 6 }}
+      margins={{ top: 20, right: FREQUENCY_AXIS_PX, bottom: isLowest ? 62 : 6 }}
       paint={paint}
       cursor="crosshair"
       dragShape="box"
       onClick={toggle}
       onDragged={(drag, scales) => marking.mark(pickedBy(drag, scales))}
       tip={tip}
+      dragTip={dragTip}
+      around={(scales) => <FrequencyAxis scales={scales} />}
     >
       {(scales) => <ColumnMark column={soundings.findIndex(({ review }) => review === selected)} scales={scales} />}
     </Plot>

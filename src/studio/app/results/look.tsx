@@ -1,12 +1,11 @@
 /** How sections are drawn. It stays from one run to the next, so that they can be compared. */
-import { create } from 'zustand';
 import { PALETTES, type Palette } from '../../../figures/drawing/colours';
 import type { Span } from '../../../figures/figure-data';
 import { significant } from '../../../mt/numerics/rounding';
 import { PlanError } from '../../../plan/plan-error';
 import { Check, Select } from '../controls/choices';
 import { NumberField } from '../controls/fields';
-import { showError } from '../controls/toasts';
+import { createRemembered } from '../memory';
 
 /** Null is as the model's own figure has it. */
 interface Look {
@@ -17,7 +16,12 @@ interface Look {
   showsCells: boolean;
 }
 
-export const useLook = create<Look>(() => ({ span: null, palette: 'red-blue', maxDepthM: null, showsCells: false }));
+export const useLook = createRemembered<Look>('look', {
+  span: null,
+  palette: 'red-blue',
+  maxDepthM: null,
+  showsCells: false,
+});
 
 const setLook = useLook.setState;
 
@@ -30,11 +34,8 @@ export function LookControls({ span }: { span: Span }) {
   function setEnd(end: 0 | 1, resistivity: number | null): void {
     if (resistivity === null) return setLook({ span: null });
     const [low, high] = span.with(end, Math.log10(resistivity)) as [number, number];
-    if (low < high) setLook({ span: [low, high] });
-    else
-      showError(
-        new PlanError('The colours must run from a lower resistivity to a higher.', 'Change the other end first.'),
-      );
+    if (low < high) return setLook({ span: [low, high] });
+    throw new PlanError('The colours must run from a lower resistivity to a higher.', 'Change the other end first.');
   }
 
   return (
@@ -42,6 +43,7 @@ export function LookControls({ span }: { span: Span }) {
       <span className="row" title="Empty a field for the model's own range">
         <NumberField
           isPositive
+          field={{ name: 'the lowest resistivity' }}
           aria-label="Lowest resistivity"
           value={significant(10 ** span[0], 3)}
           onCommit={(low) => setEnd(0, low)}
@@ -49,6 +51,7 @@ export function LookControls({ span }: { span: Span }) {
         to
         <NumberField
           isPositive
+          field={{ name: 'the highest resistivity' }}
           aria-label="Highest resistivity"
           value={significant(10 ** span[1], 3)}
           onCommit={(high) => setEnd(1, high)}
@@ -65,6 +68,7 @@ export function LookControls({ span }: { span: Span }) {
         Depth
         <NumberField
           isPositive
+          field={{ name: 'the depth' }}
           placeholder="auto"
           value={maxDepthM}
           onCommit={(depthM) => setLook({ maxDepthM: depthM })}

@@ -1,29 +1,29 @@
-import { useQuery, useMutation } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Layers } from 'lucide-react';
-import { useMemo, useState, type ComponentProps, type ReactNode } from 'react';
-import type { RunModel } from '../../../client/delivery/products';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { RunFile, RunModel } from '../../../client/delivery/products';
 import type { Timeline } from '../../../client/observe/timeline';
 import { resistivityScale, spreadScale } from '../../../figures/drawing/colours';
 import { rmsOf } from '../../../mt/model/fit';
 import { clamp } from '../../../mt/numerics/rounding';
-import { PlanError } from '../../../plan/plan-error';
+import { extent } from '../../../mt/numerics/statistics';
 import type { ArtifactRef } from '../../../plan/results/artifact';
 import type { ModelView } from '../../server/runs/model-view';
+import { fileUrl } from '../api';
 import { Select } from '../controls/choices';
 import { Empty, Loaded, Loading } from '../controls/states';
-import { setView } from '../editing/view';
 import { ColourBar } from '../plots/colour-bar';
 import { useZoom } from '../plots/zoom';
 import { modelQuery } from '../queries';
 import { useKeys } from '../shell/keys';
-import { openSurvey } from '../shell/open-survey';
-import { selectStation, usePlace, go } from '../shell/place';
-import { cursorAt } from '../station/cursor';
+import { selectStation, usePlace } from '../shell/place';
+import { CutSection, VolumeViews, type DrawnLine } from '../volume/volume-views';
+import { useEditPoint } from './edit-point';
 import { BAD_RESIDUAL } from './fit-plot';
 import { LookControls, useLook } from './look';
 import { MISFIT_SCALE, MisfitSection } from './misfit-section';
-import { useSecondModel, type SecondModel } from './second-model';
-import { SectionPlot, usualDepthM } from './section-plot';
+import { useComparison, useSecondModel, type SecondModel } from './second-model';
+import { SectionPlot, usualDepthM, type SectionLook } from './section-plot';
 import { StationFit } from './station-fit';
 
 const SPREAD_SCALE = spreadScale();
@@ -34,31 +34,38 @@ function titleOf(name: string, { fit, strikeDeg }: ModelView): string {
   return [name, misfit, strike].filter(Boolean).join(' · ');
 }
 
-type SectionProps = Omit<ComponentProps<typeof SectionPlot>, 'section'>;
+interface BesideProps {
+  second: SecondModel;
+  /** One that was drawn on a volume, or the number of one of the usual lines. */
+  line: DrawnLine | number;
+  look: SectionLook;
+}
 
-function SecondSection({
-  of,
-  spread,
-  line,
-  title,
-  ...plot
-}: { of: ArtifactRef; spread?: ArtifactRef; line: number } & SectionProps) {
+function SecondSection({ of, second: { title, shown, isSpread }, line, look }: BesideProps & { of: ArtifactRef }) {
   return (
-    <Loaded query={useQuery(modelQuery(of, spread))} waiting="Reading the model…">
-      {(model) => (
-        <SectionPlot {...plot} title={titleOf(title, model)} section={model.sections[line] ?? model.sections[0]!} />
-      )}
+    <Loaded query={useQuery(modelQuery(of, { shown }))} waiting="Reading the model…">
+      {(model) => {
+        const plot = { ...look, title: titleOf(title, model), scale: isSpread ? SPREAD_SCALE : look.scale };
+        if (typeof line !== 'number') return <CutSection {...plot} of={of} shown={shown} line={line} />;
+        return <SectionPlot {...plot} section={model.sections[line] ?? model.sections[0]!} />;
+      }}
     </Loaded>
   );
+}
+
+function Beside(props: BesideProps) {
+  const { model } = props.second;
+  if (model === undefined) return <Loading>Looking for its model…</Loading>;
+  return model ? <SecondSection {...props} of={model} /> : <Empty icon={Layers} title="That run has no model" />;
 }
 
 interface PaneProps {
   run: Timeline;
   models: readonly RunModel[];
+  files: readonly RunFile[];
 }
 
-interface ShownProps {
-  run: Timeline;
+interface ShownProps extends Omit<PaneProps, 'models'> {
   chosen: RunModel;
   model: ModelView;
   second: SecondModel | null;
@@ -66,34 +73,44 @@ interface ShownProps {
   controls: ReactNode;
 }
 
-function Shown({ run, chosen, model, second, controls }: ShownProps) {
+function Shown({ run, files, chosen, model, second, controls }: ShownProps) {
   const { span, palette, maxDepthM, showsCells } = useLook();
   const [line, setLine] = useState(0);
   const zoom = useZoom('xy');
   const editPoint = useEditPoint(run, model);
-  const { stationNames, sections } = model;
+  const { stationNames, sections, isVolume } = model;
   const position = Math.max(0, stationNames.indexOf(usePlace((place) => place.station) ?? ''));
   const station = stationNames[position]!;
   const step = (by: number) => selectStation(stationNames[clamp(position + by, 0, stationNames.length - 1)]!);
   useKeys({ previous: () => step(-1), next: () => step(1) });
 
-  const scale = useMemo(() => ({ ...resistivityScale([]), span: span ?? model.span, palette }), [span, model, palette]);
-  const section = sections[line] ?? sections[0]!;
+  const ofSecond = useQuery(
+    modelQuery(second?.model ?? chosen.model, { horizon: second?.model ? undefined : chosen.horizon }),
+  ).data?.span;
+  const scale = useMemo(() => {
+    return { ...resistivityScale([]), span: span ?? extent([...model.span, ...(ofSecond ?? [])]), palette };
+  }, [span, model, ofSecond, palette]);
+  const section = sections[line] ?? sections[0];
   // Two sections side by side have one depth.
-  const plot = {
+  const look = {
+    title: titleOf(chosen.name, model),
     scale,
-    maxDepthM: maxDepthM ?? usualDepthM(section),
+    maxDepthM: maxDepthM ?? (section && usualDepthM(section)),
     zoom,
     station,
     onStation: selectStation,
     isSmooth: showsCells ? false : undefined,
   };
+  const beside = (drawn: BesideProps['line']) => second && <Beside second={second} line={drawn} look={look} />;
+  const ofStation = files.find(
+    (file) => file.step === chosen.name && file.station === station && file.path.endsWith('.svg'),
+  );
   const hasFit = model.fit.length > 0;
   return (
     <>
       <div className="toolbar">
         {controls}
-        {sections.length > 1 && (
+        {!isVolume && sections.length > 1 && (
           <Select
             label="Line"
             options={sections.map(({ lineName }, i) => ({ value: String(i), label: `Line ${lineName}` }))}
@@ -104,33 +121,35 @@ function Shown({ run, chosen, model, second, controls }: ShownProps) {
         <span className="grow" />
         <LookControls span={scale.span} />
       </div>
-      <div className="split padded sections">
-        <SectionPlot {...plot} title={titleOf(chosen.name, model)} section={section} />
-        {second?.model && (
-          <SecondSection
-            {...plot}
-            of={second.model}
-            spread={second.spread}
-            line={line}
-            title={second.title}
-            scale={second.spread ? SPREAD_SCALE : scale}
-          />
-        )}
-        {second?.model === null && <Empty icon={Layers} title="That run has no model" />}
-        {second && second.model === undefined && <Loading>Looking for its model…</Loading>}
-      </div>
+      {isVolume ? (
+        <VolumeViews {...look} of={chosen.model} beside={beside} />
+      ) : (
+        <div className="split padded sections">
+          {section && <SectionPlot {...look} section={section} />}
+          {beside(line)}
+          {ofStation && (
+            <img
+              className="station-figure"
+              src={fileUrl(run, ofStation.path)}
+              alt={ofStation.caption}
+              title={ofStation.caption}
+            />
+          )}
+        </div>
+      )}
       {hasFit && (
-        <div className="split padded">
+        <div className="split padded fit">
           <MisfitSection model={model} station={station} onStation={selectStation} />
           <StationFit model={model} station={station} onStation={selectStation} onPoint={editPoint} />
         </div>
       )}
       <div className="legend">
         <ColourBar scale={scale} />
-        {second?.spread && <ColourBar scale={SPREAD_SCALE} />}
+        {second?.isSpread && <ColourBar scale={SPREAD_SCALE} />}
         {hasFit && <ColourBar scale={MISFIT_SCALE} />}
         <span>
-          Below the dashed line the survey cannot resolve the ground.
+          What the survey cannot resolve is faded.
+          {section?.picked && ' The line is the horizon, and the bars are its 90 % range.'}
           {hasFit && ` A value on yellow is over ${BAD_RESIDUAL} errors off.`}
         </span>
       </div>
@@ -138,10 +157,14 @@ function Shown({ run, chosen, model, second, controls }: ShownProps) {
   );
 }
 
-export function ModelPane({ run, models }: PaneProps) {
-  const [name, setName] = useState('');
-  const chosen = models.find((one) => one.name === name) ?? models[0]!;
+export function ModelPane({ run, models, files }: PaneProps) {
+  const [{ firstName }, change] = useComparison(run);
+  const chosen = models.find((one) => one.name === firstName) ?? models[0]!;
   const [second, secondControls] = useSecondModel(run, models, chosen);
+  const query = useQuery({
+    ...modelQuery(chosen.model, { horizon: chosen.horizon }),
+    placeholderData: run.isOpen ? keepPreviousData : undefined,
+  });
   const controls = (
     <>
       {models.length > 1 && (
@@ -149,32 +172,15 @@ export function ModelPane({ run, models }: PaneProps) {
           label="Model"
           options={models.map(({ name }) => ({ value: name, label: name }))}
           value={chosen.name}
-          onChange={setName}
+          onChange={(name) => change({ firstName: name })}
         />
       )}
       {secondControls}
     </>
   );
   return (
-    <Loaded query={useQuery(modelQuery(chosen.model))} waiting="Reading the model…">
-      {(model) => <Shown run={run} chosen={chosen} model={model} second={second} controls={controls} />}
+    <Loaded query={query} waiting="Reading the model…">
+      {(model) => <Shown run={run} files={files} chosen={chosen} model={model} second={second} controls={controls} />}
     </Loaded>
   );
-}
-
-/** Goes from a fitted value to that value in the editor, in the axes that it was fitted in. */
-export function useEditPoint({ surveyPath }: Timeline, { strikeDeg }: ModelView) {
-  const { mutate } = useMutation({
-    async mutationFn({ station, frequency }: { station: string; frequency: number }) {
-      if (surveyPath === null)
-        throw new PlanError(
-          "The run's survey is not one folder on this computer.",
-          'Open its folder, and find the station there.',
-        );
-      const project = await openSurvey(surveyPath);
-      setView({ cursor: cursorAt(frequency), isTurned: strikeDeg !== undefined, draftStrikeDeg: strikeDeg ?? null });
-      go({ screen: 'station', project, station });
-    },
-  });
-  return mutate;
 }

@@ -7,10 +7,14 @@ import { fileUrl } from '../api';
 import { Segmented } from '../controls/choices';
 import { Empty, Loaded } from '../controls/states';
 import { filesQuery, modelsQuery } from '../queries';
+import { liveModelsOf } from '../runs/live-model';
+import { ResumeButton } from '../runs/resume-button';
 import { RunBar } from '../runs/run-bar';
+import { Verdict } from '../runs/verdict';
 import { WithRun } from '../runs/with-run';
 import { Figures, FileList } from './files';
 import { ModelPane } from './model-pane';
+import { PdfButton } from './pdf-button';
 
 interface Made {
   run: Timeline;
@@ -23,7 +27,7 @@ function panesOf({ run, models, files }: Made): Map<string, ReactNode> {
   const report = files.find(({ path }) => path.endsWith('.html'));
   const figures = files.filter(({ path, station }) => path.endsWith('.svg') && station === undefined);
   const panes = new Map<string, ReactNode>();
-  if (models.length > 0) panes.set('Model', <ModelPane run={run} models={models} />);
+  if (models.length > 0) panes.set('Model', <ModelPane run={run} models={models} files={files} />);
   if (report) panes.set('Report', <iframe className="report" title="The report" src={fileUrl(run, report.path)} />);
   if (figures.length > 0) panes.set('Figures', <Figures run={run} files={figures} />);
   if (files.length > 0) panes.set('Files', <FileList run={run} files={files} />);
@@ -32,12 +36,15 @@ function panesOf({ run, models, files }: Made): Map<string, ReactNode> {
 
 function Panes(made: Made) {
   const [chosen, setChosen] = useState('');
+  const { run } = made;
   const panes = panesOf(made);
   const names = [...panes.keys()];
   const shown = panes.has(chosen) ? chosen : (names[0] ?? '');
   return (
     <>
-      <RunBar run={made.run}>
+      <RunBar run={run}>
+        {(run.state === 'failed' || run.state === 'cancelled') && <ResumeButton run={run} />}
+        {made.files.some(({ path }) => /(^|\/)report\.(html|md|pdf)$/.test(path)) && <PdfButton run={run} />}
         {names.length > 0 && (
           <Segmented
             label="Result"
@@ -47,9 +54,8 @@ function Panes(made: Made) {
           />
         )}
       </RunBar>
-      {panes.get(shown) ?? (
-        <Empty icon={Layers} title={made.run.isOpen ? 'No step has finished yet' : 'This run made nothing'} />
-      )}
+      <Verdict run={run} isBrief />
+      {panes.get(shown) ?? <Empty icon={Layers} title={run.isOpen ? 'No step has finished yet' : 'No step finished'} />}
     </>
   );
 }
@@ -62,7 +68,7 @@ function Results({ run }: { run: Timeline }) {
     <Loaded query={modelsMade} waiting={waiting}>
       {(models) => (
         <Loaded query={filesMade} waiting={waiting}>
-          {(files) => <Panes run={run} models={models} files={files} />}
+          {(files) => <Panes run={run} models={[...liveModelsOf(run), ...models]} files={files} />}
         </Loaded>
       )}
     </Loaded>

@@ -40,7 +40,7 @@ function smoothRows({ columns, zEdgesM }: SectionView, depthsM: readonly number[
 const fadings = new Map<string, string>();
 
 /** A colour on its way to grey, as for ground that no station is near. */
-function faded(colour: string, fade: number): string {
+export function faded(colour: string, fade: number): string {
   const key = `${colour} ${fade}`;
   if (!fadings.has(key)) fadings.set(key, scaleLinear([colour, GREY])(fade));
   return fadings.get(key)!;

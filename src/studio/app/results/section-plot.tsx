@@ -4,15 +4,14 @@ import type { Point, Span } from '../../../figures/figure-data';
 import { carriedAcross, heightAt } from '../../../figures/sections/ground';
 import type { SectionView } from '../../server/runs/model-view';
 import { distance, type Scales } from '../plots/axes';
-import { itemAt, Line, Marker } from '../plots/marks';
+import { errorBarPath, itemAt, Line, Marker } from '../plots/marks';
 import { Plot } from '../plots/plot';
 import type { Zoom } from '../plots/zoom';
 import { numberText } from '../words';
 import { cellValueAt, flipped, paintSection } from './section-paint';
 
-interface SectionPlotProps {
+export interface SectionLook {
   title: string;
-  section: SectionView;
   scale: ContinuousScale;
   /** The default is as in the section's figure. */
   isSmooth?: boolean;
@@ -61,6 +60,23 @@ function Veil({ section, scales: { x, y, height } }: { section: SectionView; sca
   );
 }
 
+/** A picked horizon, with each station's range. */
+function Horizon({ section, scales: { x, y } }: { section: SectionView; scales: Scales }) {
+  const { runs = [], atStations = [] } = section.picked ?? {};
+  const down = (yM: number, depthM: number) => y(flipped(section, heightAt(section.ground, yM) + depthM));
+  return (
+    <g className="horizon">
+      {runs.map((run, i) => (
+        <Line key={i} className="predicted" points={run.map(({ yM, p50 }) => [x(yM), down(yM, p50)])} />
+      ))}
+      <path
+        className="error-bar"
+        d={atStations.map(({ yM, p05, p95 }) => errorBarPath(x(yM), down(yM, p05), down(yM, p95))).join('')}
+      />
+    </g>
+  );
+}
+
 export function SectionPlot({
   title,
   section,
@@ -71,7 +87,7 @@ export function SectionPlot({
   zoom,
   station,
   onStation,
-}: SectionPlotProps) {
+}: SectionLook & { section: SectionView }) {
   const { stations, ground, seenTo, headings, distancesM } = section;
   const paint = useMemo(() => paintSection(section, scale, isSmooth), [section, scale, isSmooth]);
   const isResistivity = scale.kind === 'resistivity';
@@ -136,6 +152,7 @@ export function SectionPlot({
       {(scales) => (
         <>
           {isResistivity && !isUnveiled && <Veil section={section} scales={scales} />}
+          {section.picked && <Horizon section={section} scales={scales} />}
           {stations.map(({ name, yM }) => (
             <Marker
               key={name}

@@ -46,7 +46,8 @@ export function StationFit({ model, station, onStation, onPoint }: StationFitPro
     () => new Map(rmsBy(model.fit, (row) => row.station).map(({ key, rms }) => [key, rms])),
     [model],
   );
-  const options = model.stationNames.map((name) => ({
+  const worstFirst = model.stationNames.toSorted((a, b) => (misfits.get(b) ?? 0) - (misfits.get(a) ?? 0));
+  const options = worstFirst.map((name) => ({
     value: name,
     label: `${name} · RMS ${misfits.get(name)?.toFixed(2) ?? 'none'}`,
   }));
@@ -59,7 +60,7 @@ export function StationFit({ model, station, onStation, onPoint }: StationFitPro
   const shared = { x: periodAxis(model.fit.map(({ frequency }) => frequency)), onPoint };
   return (
     <div className="column station-fit">
-      <div className="row">
+      <div className="row wrapping">
         <Select label="Station" options={options} value={station} onChange={onStation} />
         {[...groupBy(soundings, modeOf)].map(([mode, [first]]) => (
           <b key={mode} className={styleOf(first!).className}>

@@ -1,20 +1,30 @@
-import { useMutation } from '@tanstack/react-query';
-import { Ban, CornerLeftUp, ExternalLink, Layers, Pause, Play, RotateCw } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
+import { Ban, CornerLeftUp, ExternalLink, Layers, Pause, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Timeline } from '../../../client/observe/timeline';
 import { pointerTo } from '../../../plan/protocol/requests';
-import { api, bodyOf } from '../api';
 import { Button } from '../controls/button';
 import { Dialog } from '../controls/dialog';
-import { refreshRuns } from '../queries';
-import { go, showRun } from '../shell/place';
+import { runsQuery } from '../queries';
+import { go } from '../shell/place';
 import { costText, elapsedText, timeText } from '../words';
+import { ResumeButton } from './resume-button';
+import { distinctionOf } from './run-names';
 import { StateMark, STATES } from './state-mark';
 import { useSteering } from './use-steering';
+
+/** A pause holds back the next step, and stops none that is running. */
+function stateText({ state, isPaused, steps }: Timeline): string {
+  const running = steps.filter((step) => step.state === 'running').map(({ name }) => name);
+  if (isPaused && state === 'waiting') return `${STATES.waiting.text}, and then pauses`;
+  return isPaused && running.length > 0 ? `Pauses after ${running.join(', ')}` : STATES[state].text;
+}
 
 /** Which run this is, and how it stands. */
 export function RunBar({ run, children }: { run: Timeline; children: ReactNode }) {
   const { name, state, startedAt, endedAt, parent, costEstimateUsd, outputDir } = run;
+  const runs = useQuery(runsQuery).data ?? [];
+  const listed = runs.find(({ runId }) => runId === run.runId);
   const took = endedAt && elapsedText((Date.parse(endedAt) - Date.parse(startedAt)) / 1000);
   return (
     <div className="toolbar">
@@ -25,10 +35,11 @@ export function RunBar({ run, children }: { run: Timeline; children: ReactNode }
       )}
       <StateMark state={state} />
       <h2 title={outputDir ?? undefined}>{name}</h2>
+      {listed && <span>{distinctionOf(listed, runs)}</span>}
       <span role="status" aria-label="State of the run">
-        {STATES[state].text}
+        {stateText(run)}
       </span>
-      <span className="muted grow">
+      <span className="muted filling">
         {[timeText(startedAt), took, costText(costEstimateUsd)].filter(Boolean).join(' · ')}
       </span>
       {children}
@@ -47,7 +58,7 @@ function OpenRunActions({ run }: { run: Timeline }) {
 
   return (
     <>
-      {run.state === 'paused' ? (
+      {run.isPaused ? (
         <Button icon={Play} onClick={() => steering.mutate({ action: 'continue' })}>
           Continue
         </Button>
@@ -78,24 +89,9 @@ function OpenRunActions({ run }: { run: Timeline }) {
 }
 
 export function RunActions({ run }: { run: Timeline }) {
-  const resuming = useMutation({
-    mutationFn: () => bodyOf(api.runs.resume.$post({ json: pointerTo(run) })),
-    onSuccess: showRun,
-    onSettled: refreshRuns,
-  });
   return (
     <>
-      {run.isOpen && <OpenRunActions run={run} />}
-      {!run.isOpen && !run.parent && (
-        <Button
-          icon={RotateCw}
-          title="Run its plan again, reusing what has not changed"
-          disabled={resuming.isPending}
-          onClick={() => resuming.mutate()}
-        >
-          Resume
-        </Button>
-      )}
+      {run.isOpen ? <OpenRunActions run={run} /> : <ResumeButton run={run} />}
       {run.webUi && (
         <a className="button" href={run.webUi} target="_blank" rel="noreferrer">
           <ExternalLink /> Web UI

@@ -1,21 +1,29 @@
 import { Bot, StickyNote } from 'lucide-react';
 import type { Timeline } from '../../../client/observe/timeline';
 import { SendField } from '../controls/fields';
-import { Problem, Warnings } from '../controls/states';
+import { Warnings } from '../controls/states';
+import { valueText } from '../words';
 import { LiveModel } from './live-model';
 import { Prompt } from './prompt';
 import { Route } from './route';
 import { RunActions, RunBar } from './run-bar';
+import { ownSettings } from './run-names';
 import { Steps } from './steps';
 import { useSteering } from './use-steering';
+import { Verdict } from './verdict';
 import { WithRun } from './with-run';
 
-function Ending({ ending: { summary, error, errorFixHint, warnings } }: { ending: NonNullable<Timeline['ending']> }) {
+function Settings({ settings }: Pick<Timeline, 'settings'>) {
   return (
-    <>
-      {error ? <Problem error={{ message: error, hint: errorFixHint }} /> : <p>{summary}</p>}
-      <Warnings warnings={warnings} />
-    </>
+    <p className="options small" role="group" aria-label="Settings">
+      {ownSettings(settings)
+        .filter(([key]) => key !== 'request')
+        .map(([key, value]) => (
+          <span key={key}>
+            <span className="muted">{key}</span> {valueText(value)}
+          </span>
+        ))}
+    </p>
   );
 }
 
@@ -39,7 +47,10 @@ function Run({ run }: { run: Timeline }) {
           {run.waiting.map((waiting) => (
             <Prompt key={`${waiting.child?.runId} ${waiting.step}`} run={run} waiting={waiting} />
           ))}
-          {run.ending && <Ending ending={run.ending} />}
+          <Verdict run={run} />
+          {run.state !== 'failed' && run.ending && <p>{run.ending.summary}</p>}
+          <Warnings warnings={run.ending?.warnings ?? []} />
+          <Settings settings={run.settings} />
           <Steps run={run} />
           {run.notes.map((note, i) => (
             <p key={i} className="row">

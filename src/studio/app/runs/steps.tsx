@@ -4,6 +4,7 @@ import type { Timeline, TimelineStep } from '../../../client/observe/timeline';
 import { lookText } from '../../../plan/assistant/rules';
 import type { DatedDecision } from '../../../plan/resume/history';
 import { Warnings } from '../controls/states';
+import { inPageWords } from '../page-words';
 import { addressOf } from '../shell/place';
 import { costText, elapsedText, valueText } from '../words';
 import { StateMark } from './state-mark';
@@ -24,8 +25,8 @@ function Step({ step }: { step: TimelineStep }) {
             <span className="muted small">{elapsedText(elapsedSeconds)}</span>
           )}
         </p>
-        <p>{error ?? (progress ? progressWords(progress) : step.summary)}</p>
-        {error && <p className="muted">{step.errorFixHint}</p>}
+        <p>{inPageWords(error ?? (progress ? progressWords(progress) : step.summary) ?? '')}</p>
+        {error && <p className="muted">{inPageWords(step.errorFixHint ?? '')}</p>}
         {progress?.total !== undefined && (
           <progress aria-label={`Progress of ${name}`} value={progress.done} max={progress.total} />
         )}

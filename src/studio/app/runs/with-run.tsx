@@ -9,6 +9,7 @@ import { Empty, Loaded } from '../controls/states';
 import { runsQuery, timelineQuery } from '../queries';
 import { addressOf, go, useRunInView } from '../shell/place';
 import { pathEnd, timeText } from '../words';
+import { distinctionOf } from './run-names';
 import { StateMark } from './state-mark';
 
 type Show = (run: Timeline) => ReactNode;
@@ -28,6 +29,7 @@ function RunList({ runs, current }: { runs: readonly ListedRun[]; current: RunPo
             <b className="grow cut">{run.name}</b>
             <span className="muted small">{timeText(run.startedAt)}</span>
           </span>
+          <span className="small">{distinctionOf(run, runs)}</span>
           <span className="muted small cut">{run.outputDir ? pathEnd(run.outputDir) : run.workflowId}</span>
         </a>
       ))}
@@ -53,7 +55,7 @@ export function WithRun({ children }: { children: Show }) {
         if (!run) {
           return (
             <Empty icon={Activity} title="No runs yet">
-              <p>Those that you start here, with mtflow run or from Temporal will all show.</p>
+              <p>Those that you start here, on the command line or from Temporal will all show.</p>
               <Button kind="primary" onClick={() => go({ screen: 'plan' })}>
                 Plan one
               </Button>

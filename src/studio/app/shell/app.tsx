@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { CrashGuard } from '../controls/crash-guard';
 import { Loaded } from '../controls/states';
-import { Toast } from '../controls/toasts';
+import { dismissError, Toast } from '../controls/toasts';
 import type { ProjectSummary } from '../editing/editor';
 import { EditorContext, useOpenEditor } from '../editing/use-editor';
 import { PlanScreen } from '../plan/plan-screen';
@@ -14,6 +14,8 @@ import { usePlace } from './place';
 import { SaveProblem } from './save-state';
 import { screenNamed, type Screen } from './screens';
 import { TopBar } from './top-bar';
+
+usePlace.subscribe(({ screen }, before) => screen !== before.screen && dismissError());
 
 function Content({ screen, opening }: { screen: Screen; opening: ReturnType<typeof useOpenEditor> | null }) {
   if (screen === 'runs') return <RunsScreen />;

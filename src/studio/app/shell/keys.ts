@@ -40,10 +40,10 @@ type Name = keyof typeof BY_NAME;
 /** Each is told which of its keys was pressed. */
 type Handlers = Partial<Record<Name, (which: number) => void>>;
 
-/** Fields and dialogs keep their keys. A slider has a use only for the arrows. */
+/** Fields and dialogs keep their keys. A slider or the 3-D view has a use only for the arrows. */
 function isTaken({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.matches('[type=range], select')) return key.startsWith('Arrow');
+  if (target.matches('[type=range], select, [role=application]')) return key.startsWith('Arrow');
   return target.closest('dialog, textarea, input:not([type=checkbox])') !== null;
 }
 

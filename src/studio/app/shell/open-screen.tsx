@@ -1,17 +1,17 @@
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query';
-import { ArrowUp, Folder, FolderOpen } from 'lucide-react';
+import { ArrowUp, Folder, FolderOpen, X } from 'lucide-react';
 import { useState } from 'react';
-import { api, bodyOf } from '../api';
-import { Button } from '../controls/button';
+import { api, bodyOf, projectApi } from '../api';
+import { Button, IconButton } from '../controls/button';
 import { TextField } from '../controls/fields';
 import { Loaded } from '../controls/states';
-import { sessionQuery } from '../queries';
+import { queryClient, sessionQuery } from '../queries';
 import { counted } from '../words';
 import { openSurvey } from './open-survey';
-import { go } from './place';
+import { addressOf, go } from './place';
 
 export function OpenScreen() {
-  const { workingFolder } = useSuspenseQuery(sessionQuery).data;
+  const { workingFolder, opened } = useSuspenseQuery(sessionQuery).data;
   const [path, setPath] = useState(workingFolder);
   const listing = useQuery({
     queryKey: ['folder', path],
@@ -22,6 +22,10 @@ export function OpenScreen() {
     mutationFn: openSurvey,
     onSuccess: (project) => go({ project, screen: 'map', station: undefined }),
   });
+  const closing = useMutation({
+    mutationFn: (id: string) => projectApi.$delete({ param: { id } }),
+    onSuccess: () => queryClient.invalidateQueries(sessionQuery),
+  });
   return (
     <div className="page narrow stack">
       <h2>Open a survey</h2>
@@ -29,7 +33,13 @@ export function OpenScreen() {
         Choose a folder of EDI, EMTF XML, J, Z, AVG or ModEM data files. The studio never changes them.
       </p>
       <div className="row">
-        <TextField className="grow" aria-label="Folder" value={path} onCommit={(text) => text && setPath(text)} />
+        <TextField
+          className="grow"
+          field={{ name: 'the folder' }}
+          aria-label="Folder"
+          value={path}
+          onCommit={(text) => text && setPath(text)}
+        />
         <Button kind="primary" icon={FolderOpen} disabled={opening.isPending} onClick={() => opening.mutate(path)}>
           {opening.isPending ? 'Reading…' : 'Open'}
         </Button>
@@ -53,6 +63,14 @@ export function OpenScreen() {
           </>
         )}
       </Loaded>
+      {opened.length > 0 && <h2>Open now</h2>}
+      {opened.map(({ id, name, survey }) => (
+        <p key={id} className="row">
+          <a href={addressOf({ project: id, screen: 'map', station: undefined })}>{name}</a>
+          <span className="grow cut muted">{survey}</span>
+          <IconButton icon={X} label={`Close ${name}. Its edits and runs stay`} onClick={() => closing.mutate(id)} />
+        </p>
+      ))}
     </div>
   );
 }

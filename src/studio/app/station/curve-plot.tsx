@@ -1,15 +1,16 @@
 import { logPeriod } from '../../../figures/drawing/axes';
 import type { Point } from '../../../figures/figure-data';
 import type { Component } from '../../../mt/survey/station';
+import type { TemCurve } from '../../server/analysis/tem';
 import { useMarking } from '../editing/marking';
 import { setView, useView } from '../editing/view';
 import type { PlotAxis, Scales } from '../plots/axes';
 import { cellSpan } from '../plots/cells';
-import { itemAt, Line } from '../plots/marks';
+import { itemAt, Line, Marker } from '../plots/marks';
 import { Plot } from '../plots/plot';
 import { isInBox, type Gestures } from '../plots/pointer';
 import type { Zoom } from '../plots/zoom';
-import { isInUse, valueOf, type Quantity, type Sounding } from '../survey/curve-points';
+import { isInUse, valueOf, type CurvePoint, type Quantity, type Sounding } from '../survey/curve-points';
 import { PointWords } from '../survey/point-words';
 import { periodAndFrequency } from '../words';
 import { cursorAt, indicesUnder } from './cursor';
@@ -27,6 +28,33 @@ function CursorBand({ sounding, scales: { x, height } }: { sounding: Sounding; s
   return <rect className="cursor-band" x={x(from)} width={x(to) - x(from)} height={height} />;
 }
 
+/** Rings the values that a result points at. */
+function Pointed({
+  sounding,
+  points,
+  quantity,
+  scales,
+}: {
+  sounding: Sounding;
+  points: readonly CurvePoint[];
+  quantity: Quantity;
+  scales: Scales;
+}) {
+  const cursor = useView((view) => view.cursor);
+  const indices = indicesUnder(cursor, sounding.review.station);
+  const pointed = points.filter(
+    ({ index, component }) => indices.includes(index) && cursor?.components?.includes(component),
+  );
+  return pointed.map((point) => (
+    <Marker
+      key={point.component}
+      className={`pointed ${point.component}`}
+      at={placeOf(point, quantity, scales)}
+      shape="halo"
+    />
+  ));
+}
+
 export interface Backdrop {
   sounding: Sounding;
   kind: 'neighbour' | 'raw';
@@ -42,8 +70,9 @@ interface CurvePlotProps {
   zoom: Zoom;
   /** Curves that are drawn as lines behind. */
   backdrops?: readonly Backdrop[];
-  /** In place of marking. */
-  gestures?: Gestures;
+  /** What a drag does while the Shift tool is chosen. By default it does nothing. */
+  shifting?: Gestures;
+  tem?: TemCurve;
   /** Whether the labels of periods stand under it. */
   isLowest?: boolean;
 }
@@ -53,11 +82,13 @@ export function CurvePlot({
   components,
   quantity,
   backdrops = [],
-  gestures,
+  shifting,
+  tem,
   isLowest,
   ...plot
 }: CurvePlotProps) {
   const marking = useMarking();
+  const isShifting = useView(({ tool }) => tool === 'shift');
   const { review } = sounding;
   const points = components.flatMap((component) => sounding.pointsOf(component));
   const pointAt = (at: Point, scales: Scales) => itemAt(points, (point) => placeOf(point, quantity, scales), at);
@@ -97,10 +128,10 @@ export function CurvePlot({
   return (
     <Plot
       {...plot}
-      {...(gestures ?? marks)}
+      {...(isShifting ? shifting : marks)}
       margins={isLowest ? {} : { bottom: 8 }}
-      dragShape={gestures ? undefined : 'box'}
-      cursor={gestures ? 'ns-resize' : 'crosshair'}
+      dragShape={isShifting ? undefined : 'box'}
+      cursor={isShifting ? shifting && 'ns-resize' : 'crosshair'}
       tip={tip}
     >
       {(scales) => (
@@ -108,6 +139,15 @@ export function CurvePlot({
           <CursorBand sounding={sounding} scales={scales} />
           {backdrops.flatMap((backdrop) => backdropLines(backdrop, scales))}
           <Symbols station={review.station} points={points} quantity={quantity} scales={scales} />
+          <Pointed sounding={sounding} points={points} quantity={quantity} scales={scales} />
+          {tem?.gates.map(({ frequency, resistivity }, i) => (
+            <Marker
+              key={i}
+              className="tem"
+              at={[scales.x(logPeriod(frequency)), scales.y(Math.log10(resistivity))]}
+              shape="up"
+            />
+          ))}
           <ComponentKey components={components} />
           {points.length === 0 && components.length > 0 && (
             <text className="site-name" x={scales.width / 2} y={scales.height / 2} textAnchor="middle">

@@ -12,8 +12,10 @@ import { counted, sentenceCase } from '../words';
 function Reason({ review, flags }: { review: Review; flags: readonly Flag[] }) {
   const editor = useEditor();
   const first = flags[0]!;
-  const values = flags.flatMap((flag) => valuesOf(review.station, flag));
+  const flagged = flags.flatMap((flag) => valuesOf(review.station, flag));
   const opposite = review.masks(first) ? 'keep' : 'mask';
+  // What the user has said otherwise of a value holds.
+  const values = flagged.filter((value) => (review.markOf(value) ?? opposite) === opposite);
   const isOverruled = values.every((value) => review.markOf(value) === opposite);
   const isRemark = first.index === null && !review.masks(first);
   const name = FLAG_NAMES[first.reason];
@@ -22,9 +24,9 @@ function Reason({ review, flags }: { review: Review; flags: readonly Flag[] }) {
     <li className="row spread" title={sentenceCase(FLAG_REASONS[first.reason])}>
       <span>
         {sentenceCase(name)}{' '}
-        <span className="muted small">{first.index === null ? first.evidence : counted(values.length, 'value')}</span>
+        <span className="muted small">{first.index === null ? first.evidence : counted(flagged.length, 'value')}</span>
       </span>
-      {!isRemark && (
+      {!isRemark && values.length > 0 && (
         <Button
           aria-label={`${action}: ${name}`}
           onClick={() => editor.edit({ marks: marksFor(review, values, isOverruled ? 'reset' : opposite) })}

@@ -5,7 +5,7 @@ import { StrikeControl } from '../editing/strike-control';
 import { useEditor } from '../editing/use-editor';
 import { useView } from '../editing/view';
 import type { Sounding } from '../survey/curve-points';
-import { PointWords } from '../survey/point-words';
+import { COMPONENT_NAMES, PointWords } from '../survey/point-words';
 import { StationFacts } from '../survey/station-facts';
 import { counted, periodAndFrequency, periodText } from '../words';
 import { indicesUnder } from './cursor';
@@ -15,10 +15,8 @@ import { ShiftControl } from './shift-control';
 /** What the keys would edit. It is read out as it changes. */
 function Selection({ sounding }: { sounding: Sounding }) {
   const { station } = sounding.review;
-  const indices = indicesUnder(
-    useView(({ cursor }) => cursor),
-    station,
-  );
+  const cursor = useView((view) => view.cursor);
+  const indices = indicesUnder(cursor, station);
   const [first, last] = [indices[0], indices.at(-1)].map((index) => station.frequencies[index ?? -1]);
   if (first === undefined || last === undefined) {
     return <p className="muted small">← and → select a period, and say why its values were flagged.</p>;
@@ -36,14 +34,20 @@ function Selection({ sounding }: { sounding: Sounding }) {
   return (
     <>
       <h3>{periodAndFrequency(first)}</h3>
+      {cursor?.components && (
+        <p className="small">
+          The fit points at {cursor.components.map((component) => COMPONENT_NAMES[component]).join(' and ')}, which is
+          ringed.
+        </p>
+      )}
       <PointWords points={points} />
     </>
   );
 }
 
-export function Inspector({ sounding }: { sounding: Sounding }) {
+export function Inspector({ sounding, given }: { sounding: Sounding; given: Sounding }) {
   const editor = useEditor();
-  const { review, azimuthDeg, misalignmentDeg } = sounding;
+  const { review, azimuthDeg, misalignmentDeg, angles, correction } = sounding;
   return (
     <aside className="inspector" aria-label="About the station">
       <section>
@@ -53,11 +57,19 @@ export function Inspector({ sounding }: { sounding: Sounding }) {
           {sounding.isMixed && ' Here each value is made of all four measured ones, and they are masked together.'}
           {Math.round(misalignmentDeg) !== 0 && ' Without a full tensor it cannot be turned onto the strike.'}
         </p>
+        {angles && (
+          <p className="muted small">
+            A twist of {angles.twistDeg.toFixed(1)}° and a shear of {angles.shearDeg.toFixed(1)}° are removed.
+          </p>
+        )}
+        {correction.distortion && !angles && (
+          <p className="muted small">Its twist and shear cannot be found, and stay.</p>
+        )}
         <Button onClick={() => editor.edit(toggleStation(review))}>
           {review.isMaskedWhole ? 'Bring the station back' : 'Mask the station'}
         </Button>
       </section>
-      <ShiftControl sounding={sounding} />
+      <ShiftControl given={given} />
       <StrikeControl />
       <section aria-live="polite">
         <Selection sounding={sounding} />

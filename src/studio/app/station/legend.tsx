@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { TemCurve } from '../../server/analysis/tem';
 import { Marker, markerPath } from '../plots/marks';
 import { STATUSES, type Sounding } from '../survey/curve-points';
 
@@ -13,7 +14,15 @@ function Entry({ text, className, children }: { text: string; className: string;
   );
 }
 
-export function Legend({ sounding, neighbours }: { sounding: Sounding; neighbours: readonly Sounding[] }) {
+export function Legend({
+  sounding,
+  neighbours,
+  tem,
+}: {
+  sounding: Sounding;
+  neighbours: readonly Sounding[];
+  tem: TemCurve | undefined;
+}) {
   const dot = <Marker at={[0, 0]} shape="circle" />;
   return (
     <div className="legend">
@@ -29,7 +38,17 @@ export function Legend({ sounding, neighbours }: { sounding: Sounding; neighbour
           {dot}
         </Entry>
       ))}
-      {sounding.shift && (
+      {sounding.isCorrected && (
+        <Entry text={STATUSES.dropped} className="dropped">
+          <Marker at={[0, 0]} shape="plus" />
+        </Entry>
+      )}
+      {tem && (
+        <Entry text={`TEM ${tem.sounding}${tem.verdict === 'used' ? '' : ', which a run will not use'}`} className="">
+          <Marker at={[0, 0]} shape="up" className="tem" />
+        </Entry>
+      )}
+      {sounding.isCorrected && (
         <Entry text="Raw" className="">
           <path className="line raw" d="M-8 0H8" />
         </Entry>

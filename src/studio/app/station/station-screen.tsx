@@ -7,7 +7,8 @@ import { Empty } from '../controls/states';
 import { Toolbar } from '../editing/toolbar';
 import { setView, useView } from '../editing/view';
 import type { Review } from '../survey/review';
-import { useSelected, useSoundings, useSurvey } from '../survey/use-survey';
+import { useGivenSounding, useSoundings } from '../survey/use-soundings';
+import { useSelected, useSurvey } from '../survey/use-survey';
 import { Curves } from './curves';
 import { Inspector } from './inspector';
 import { Legend } from './legend';
@@ -36,7 +37,9 @@ export function StationScreen() {
   const around = useNeighbours(review);
   const sounding = soundingOf(review);
   const neighbours = showsNeighbours ? around.map(soundingOf) : [];
-  useStationKeys(sounding);
+  const given = useGivenSounding(review);
+  const [, tem] = useSurvey().estimates?.tem.find(([name]) => name === review.station.name) ?? [];
+  useStationKeys(sounding, given);
   return (
     <>
       <Toolbar canShift>
@@ -51,13 +54,13 @@ export function StationScreen() {
       <div className="split">
         {hasData(review.station) ? (
           <div className="column grow">
-            <Curves sounding={sounding} neighbours={neighbours} />
-            <Legend sounding={sounding} neighbours={neighbours} />
+            <Curves sounding={sounding} neighbours={neighbours} tem={tem} />
+            <Legend sounding={sounding} neighbours={neighbours} tem={tem} />
           </div>
         ) : (
           <Empty icon={ChartScatter} title="This station has no values in the plan's period range" />
         )}
-        <Inspector sounding={sounding} />
+        <Inspector sounding={sounding} given={given} />
       </div>
     </>
   );

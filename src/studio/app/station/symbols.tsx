@@ -6,7 +6,7 @@ import { clamp } from '../../../mt/numerics/rounding';
 import type { Component, Station } from '../../../mt/survey/station';
 import type { Scales } from '../plots/axes';
 import { errorBarPath, Marker, markerPath, type Shape } from '../plots/marks';
-import { errorOf, isInUse, valueOf, type CurvePoint, type Quantity } from '../survey/curve-points';
+import { errorOf, isInUse, valueOf, type CurvePoint, type Quantity, type Status } from '../survey/curve-points';
 import { COMPONENT_NAMES } from '../survey/point-words';
 
 const COMPONENT_SHAPES: Record<Component, Shape> = {
@@ -17,6 +17,8 @@ const COMPONENT_SHAPES: Record<Component, Shape> = {
   tx: 'circle',
   ty: 'square',
 };
+
+const STATUS_SHAPES: Partial<Record<Status, Shape>> = { masked: 'cross', dropped: 'plus' };
 
 /** A value beyond the axis is drawn this far inside its end, where it can still be picked. */
 const EDGE_PX = 4;
@@ -63,7 +65,7 @@ export function Symbols({ station, points, quantity, scales }: SymbolsProps) {
       <g key={className} className={className}>
         <path className="error-bar" d={alike.map(barOf).join('')} />
         {(status === 'suspect' || status === 'overruled') && <path className="ring" d={pathOf(alike, 'halo')} />}
-        <path className="marker" d={pathOf(alike, status === 'masked' ? 'cross' : COMPONENT_SHAPES[component])} />
+        <path className="marker" d={pathOf(alike, STATUS_SHAPES[status] ?? COMPONENT_SHAPES[component])} />
       </g>
     );
   });

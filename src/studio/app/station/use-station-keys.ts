@@ -5,19 +5,18 @@ import { useEditor } from '../editing/use-editor';
 import { setView, useView } from '../editing/view';
 import { useKeys } from '../shell/keys';
 import type { Sounding } from '../survey/curve-points';
-import { useShiftOf } from '../survey/use-survey';
 import { indicesUnder, movedCursor } from './cursor';
 
 /** About 5 %. */
 const SHIFT_STEP_DECADES = 0.02;
 
-export function useStationKeys(sounding: Sounding): void {
+/** `given` is the station as its solver is given it. */
+export function useStationKeys(sounding: Sounding, given: Sounding): void {
   const editor = useEditor();
   const marking = useMarking();
   const { cursor, showsNeighbours } = useView();
   const { review } = sounding;
   const { station } = review;
-  const shift = useShiftOf()(station.name);
 
   function move(which: number, isExtended: boolean): void {
     setView({ cursor: movedCursor(cursor, station, which === 0 ? -1 : 1, isExtended) });
@@ -31,7 +30,7 @@ export function useStationKeys(sounding: Sounding): void {
 
   function raise(which: number, decades: number): void {
     editor.edit({
-      shifts: [{ station: station.name, shift: raised(shift, sounding.azimuthDeg, MODES[which]!, decades) }],
+      shifts: [{ station: station.name, shift: raised(given, MODES[which]!, decades) }],
     });
     setView({ isCorrected: true });
   }

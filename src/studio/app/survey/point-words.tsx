@@ -29,6 +29,7 @@ export function PointWords({ points }: { points: readonly CurvePoint[] }) {
         <p key={point.component}>
           <b className={point.component}>{COMPONENT_NAMES[point.component]}</b> {valuesText(point)}
           {point.status !== 'kept' && <span className="muted"> · {STATUSES[point.status]}</span>}
+          {point.whyDropped && <span className="muted">. {point.whyDropped}</span>}
         </p>
       ))}
       {[...evidences].map(([key, { reason, evidence }]) => (

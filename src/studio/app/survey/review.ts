@@ -1,4 +1,5 @@
 /** A station as QC and the user's marks leave it. */
+import { clamp } from '../../../mt/numerics/rounding';
 import { checkStation, type CheckedStation, type CheckOptions } from '../../../mt/quality/check';
 import { isMasking, valueKey, valuesOf, type Flag } from '../../../mt/quality/flag';
 import { countValues } from '../../../mt/quality/scores/scores';
@@ -15,8 +16,18 @@ export const GRADES = { good: 'Good', fair: 'Fair', poor: 'Poor', out: 'Left out
 
 export type Grade = keyof typeof GRADES;
 
+export interface Standing {
+  grade: Grade;
+  shareInUse: number;
+  /** Of those that QC and the user leave, by the plan's corrections. */
+  nDropped: number;
+}
+
 /** The share of its values that a good station keeps. It only chooses a colour. */
 const MIN_GOOD_SHARE = 0.85;
+
+/** With less, a station is poor, whoever or whatever took the rest. */
+const MIN_FAIR_SHARE = 0.25;
 
 /** Nothing is worked out until it is asked for, so a large survey opens at once. */
 export class Review {
@@ -39,16 +50,14 @@ export class Review {
     return this.checked.flags.filter(({ reason }) => reason !== 'user_mask');
   }
 
-  get shareInUse(): number {
-    return countValues(this.checked.clean) / Math.max(1, countValues(this.station));
-  }
-
-  get grade(): Grade {
-    const { clean, quality } = this.checked;
-    if (!hasData(clean)) return 'out';
-    const isWeak = this.checked.flags.some(({ reason }) => reason === 'low_coverage' || reason === 'low_snr');
-    if (isWeak) return 'poor';
-    return quality.fracOk >= MIN_GOOD_SHARE ? 'good' : 'fair';
+  /** `nDropped` are the values that the plan's corrections drop. */
+  standing(nDropped: number): Standing {
+    const { clean, quality, flags } = this.checked;
+    const shareInUse = clamp((countValues(clean) - nDropped) / Math.max(1, countValues(this.station)), 0, 1);
+    if (shareInUse === 0) return { shareInUse, nDropped, grade: 'out' };
+    const isWeak = flags.some(({ reason }) => reason === 'low_coverage' || reason === 'low_snr');
+    if (isWeak || shareInUse < MIN_FAIR_SHARE) return { shareInUse, nDropped, grade: 'poor' };
+    return { shareInUse, nDropped, grade: quality.fracOk >= MIN_GOOD_SHARE ? 'good' : 'fair' };
   }
 
   get isMaskedWhole(): boolean {

@@ -28,13 +28,8 @@ function isEdited({ station }: Review, stations: Edits['stations']): boolean {
   return shift !== null || Object.keys(marks).length > 0;
 }
 
-function passes(review: Review, filter: Filter, stations: Edits['stations']): boolean {
-  if (filter === 'edited') return isEdited(review, stations);
-  return filter === 'all' || review.grade !== 'good';
-}
-
 function Rows({ listed }: { listed: readonly Review[] }) {
-  const { taken, isChecked } = useSurvey();
+  const { taken, isChecked, standingOf } = useSurvey();
   const edited = useEditorState(({ edits }) => edits.stations);
   const position = listed.indexOf(useSelected());
   const list = useRef<HTMLDivElement>(null);
@@ -68,6 +63,7 @@ function Rows({ listed }: { listed: readonly Review[] }) {
         {inView.map(({ index, start }) => {
           const review = listed[index]!;
           const { name } = review.station;
+          const { grade, shareInUse } = standingOf(review);
           const isTaken = taken.includes(review);
           return (
             <div
@@ -83,10 +79,10 @@ function Rows({ listed }: { listed: readonly Review[] }) {
               onClick={() => selectStation(name)}
               onDoubleClick={() => go({ screen: 'station' })}
             >
-              <GradeMark grade={isChecked ? review.grade : null} />
+              <GradeMark grade={isChecked ? grade : null} />
               <span className="grow cut">{name}</span>
               {isEdited(review, edited) && <Pencil role="img" aria-label="Edited" />}
-              {isChecked && <span className="muted">{percentText(review.shareInUse)}</span>}
+              {isChecked && <span className="muted">{percentText(shareInUse)}</span>}
             </div>
           );
         })}
@@ -97,15 +93,16 @@ function Rows({ listed }: { listed: readonly Review[] }) {
 
 export function StationList() {
   const editor = useEditor();
-  const { reviews, isChecked } = useSurvey();
+  const { reviews, isChecked, standingOf } = useSurvey();
   const edited = useEditorState(({ edits }) => edits.stations);
   const selected = useSelected();
   const [text, setText] = useState('');
   const [filter, setFilter] = useState<Filter>('all');
   const listed = useMemo(() => {
     const named = reviews.filter(({ station }) => station.name.toLowerCase().includes(text.toLowerCase()));
-    return named.filter((review) => passes(review, filter, edited));
-  }, [reviews, text, filter, edited]);
+    if (filter === 'edited') return named.filter((review) => isEdited(review, edited));
+    return filter === 'all' ? named : named.filter((review) => standingOf(review).grade !== 'good');
+  }, [reviews, text, filter, edited, standingOf]);
   useKeys({ dropStation: () => editor.edit(toggleStation(selected)) });
 
   return (

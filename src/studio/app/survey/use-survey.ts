@@ -1,19 +1,17 @@
 /** The open survey, as the three screens that show its data need it. */
 import { useQuery } from '@tanstack/react-query';
-import { createContext, use, useCallback, useMemo, useEffect } from 'react';
+import { createContext, use, useMemo, useEffect } from 'react';
 import { naturalOrder } from '../../../formats/stations/station-names';
 import { layoutOf, type Layout } from '../../../mt/geometry/layout';
 import type { Flag } from '../../../mt/quality/flag';
 import { namesOf, type Station } from '../../../mt/survey/station';
-import type { StrikeEstimate } from '../../../mt/tensor/strike';
-import { editsOf, type Shift } from '../../shared/edits';
+import type { Estimates } from '../../server/analysis/estimates';
+import { editsOf } from '../../shared/edits';
 import { lineOf, type Line } from '../../shared/line';
 import { bodyOf, projectApi } from '../api';
 import { useEditorState, useEditor } from '../editing/use-editor';
-import { useView } from '../editing/view';
 import { usePlace } from '../shell/place';
-import { soundingOf, type Sounding } from './curve-points';
-import { reviewOf, type Review } from './review';
+import { reviewOf, type Review, type Standing } from './review';
 
 export interface OpenSurvey {
   layout: Layout;
@@ -27,9 +25,9 @@ export interface OpenSurvey {
   byName: ReadonlyMap<string, Review>;
   /** Until then no value has a flag. */
   isChecked: boolean;
-  estimatedShifts: ReadonlyMap<string, Shift>;
-  /** Undefined until it is known, and null if the data have none. */
-  estimatedStrike: StrikeEstimate | null | undefined;
+  standingOf: (review: Review) => Standing;
+  /** Undefined until they are known. */
+  estimates: Estimates | undefined;
   /** Why flags or estimates are missing. */
   failure: { error: Error; refetch: () => unknown } | null;
 }
@@ -52,12 +50,15 @@ export function useOpenSurvey(): OpenSurvey {
   const { line: lineChoice, qc } = useEditorState(({ saved }) => saved.options);
   const flags = useFlags();
   const estimates = useEstimates();
-  const { shifts, strike: estimatedStrike } = estimates.answer ?? {};
 
   const layout = useMemo(() => layoutOf(stations), [stations]);
   const line = useMemo(() => lineOf(layout, lineChoice), [layout, lineChoice]);
   const flagsByName = useMemo(() => new Map(flags.answer?.flags), [flags.answer]);
-  const estimatedShifts = useMemo(() => new Map(shifts?.map((shift) => [shift.station, shift])), [shifts]);
+  const nDropped = estimates.answer?.nDropped;
+  const standingOf = useMemo(() => {
+    const byName = new Map(nDropped);
+    return (review: Review) => review.standing(byName.get(review.station.name) ?? 0);
+  }, [nDropped]);
   const inOrder = useMemo(() => [...new Set([...(line?.stations ?? []), ...inListOrder(layout)])], [layout, line]);
   const takenNames = useMemo(() => namesOf(line?.stations ?? inOrder), [line, inOrder]);
   const reviewed = useMemo(() => {
@@ -71,42 +72,12 @@ export function useOpenSurvey(): OpenSurvey {
 
   const failed = [flags, estimates].find(({ error }) => error);
   const failure = failed ? { error: failed.error!, refetch: failed.refetch } : null;
-  return { layout, line, ...reviewed, isChecked: flags.isCurrent, estimatedShifts, estimatedStrike, failure };
+  return { layout, line, ...reviewed, isChecked: flags.isCurrent, standingOf, estimates: estimates.answer, failure };
 }
 
 export function useSelected(): Review {
   const { byName, reviews } = useSurvey();
   return byName.get(usePlace(({ station }) => station) ?? '') ?? reviews[0]!;
-}
-
-/** The strike that the plan has, or else the one that the data suggest. */
-export function useStrikeDeg(): number {
-  const { estimatedStrike } = useSurvey();
-  const given = useEditorState(({ edits }) => edits.settings.strike);
-  const draft = useView(({ draftStrikeDeg }) => draftStrikeDeg);
-  return draft ?? (typeof given === 'number' ? given : Math.round(estimatedStrike?.strikeDeg ?? 0));
-}
-
-/** Gives any station's shift: the user's, or else the plan's estimate. */
-export function useShiftOf(): (name: string) => Shift | null {
-  const { estimatedShifts } = useSurvey();
-  const stations = useEditorState(({ edits }) => edits.stations);
-  return useCallback(
-    (name) => editsOf({ stations }, name).shift ?? estimatedShifts.get(name) ?? null,
-    [stations, estimatedShifts],
-  );
-}
-
-/** Gives any station's curves in the axes and with the correction that are in view. */
-export function useSoundings(): (review: Review) => Sounding {
-  const shiftOf = useShiftOf();
-  const isCorrected = useView((view) => view.isCorrected);
-  const strikeDeg = useStrikeDeg();
-  const axesDeg = useView(({ isTurned }) => isTurned) ? strikeDeg : null;
-  return useCallback(
-    (review) => soundingOf(review, isCorrected ? shiftOf(review.station.name) : null, axesDeg),
-    [shiftOf, isCorrected, axesDeg],
-  );
 }
 
 /** Every mask changes the estimates, so they wait for a lull in the editing. */

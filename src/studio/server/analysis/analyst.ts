@@ -1,7 +1,9 @@
 import { Piscina } from 'piscina';
 import { namesOf, type Survey } from '../../../mt/survey/station';
+import type { StepRequest } from '../../../plan/protocol/messages';
 import { packageFile } from '../../../store/locations';
 import type { Snapshot } from '../project/snapshot';
+import type { FlagsTask } from './flags';
 import type * as thread from './thread';
 
 /** Gives QC's flags and the estimated shifts and strike, from a thread. Each answer says which survey it is of. */
@@ -18,17 +20,29 @@ export class Analyst {
 
   async estimates(snapshot: Snapshot) {
     const { saved, edits, options } = snapshot;
-    const marks = new Map([...edits.stations].map(([name, own]) => [name, own.marks]));
-    const task = { ...this.taskFor(snapshot), marks, shift: options.shift };
+    const { shift, distortion, tem } = options;
+    const task = { ...this.taskFor(snapshot), edited: edits.stations, shift, distortion, tem };
     const { keys } = saved;
     return { key: keys.estimates, surveyKey: keys.survey, ...(await this.run('estimates', keys.estimates, task)) };
+  }
+
+  pdf(request: StepRequest): Promise<Uint8Array<ArrayBuffer>> {
+    return this.thread.run(request, { name: 'pdf' }) as Promise<Uint8Array<ArrayBuffer>>;
   }
 
   async close(): Promise<void> {
     await this.pool?.destroy();
   }
 
-  private taskFor({ survey: { loaded }, line, options, saved }: Snapshot): thread.FlagsTask {
+  private get thread(): Piscina {
+    return (this.pool ??= new Piscina({
+      filename: packageFile('dist', 'studio-thread.mjs'),
+      minThreads: 1,
+      maxThreads: 1,
+    }));
+  }
+
+  private taskFor({ survey: { loaded }, line, options, saved }: Snapshot): FlagsTask {
     const surveyJson = this.texts.get(loaded) ?? JSON.stringify(loaded);
     this.texts.set(loaded, surveyJson);
     return { key: saved.keys.flags, surveyJson, line: line && namesOf(line.stations), qc: options.qc };
@@ -36,8 +50,7 @@ export class Analyst {
 
   /** A second tab, or a reload, gets the first one's answer. */
   private run<Name extends 'flags' | 'estimates'>(name: Name, key: string, task: Parameters<(typeof thread)[Name]>[0]) {
-    this.pool ??= new Piscina({ filename: packageFile('dist', 'studio-thread.mjs'), minThreads: 1, maxThreads: 1 });
-    if (this.latest.get(name)?.key !== key) this.latest.set(name, { key, answer: this.pool.run(task, { name }) });
-    return this.latest.get(name)!.answer as Promise<ReturnType<(typeof thread)[Name]>>;
+    if (this.latest.get(name)?.key !== key) this.latest.set(name, { key, answer: this.thread.run(task, { name }) });
+    return this.latest.get(name)!.answer as Promise<Awaited<ReturnType<(typeof thread)[Name]>>>;
   }
 }

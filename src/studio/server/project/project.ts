@@ -3,6 +3,7 @@ import path from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import { listed } from '../../../mt/finding';
 import { layoutOf } from '../../../mt/geometry/layout';
+import { isPresent } from '../../../mt/numerics/arrays';
 import { resolvePlan } from '../../../plan/definition/catalogue';
 import type { Plan } from '../../../plan/definition/schema';
 import { messageOf, PlanError } from '../../../plan/plan-error';
@@ -119,8 +120,7 @@ export class Project {
   private async interpret(base: Plan, settings: Edits['settings'], tables: TableTexts): Promise<Snapshot> {
     const unedited = { preset: base.name, settings, stations: new Map() };
     const options = stepOptionsOf(planFor(base, unedited, this), this.installed.catalogue);
-    const { coordinates } = options.load;
-    if (coordinates) await this.checkOpen([coordinates]);
+    await this.checkOpen([options.load.coordinates, options.tem].filter(isPresent));
     const survey = await this.reader.read(options.load, options.qc.periodRange);
     const isCut = options.line.profile !== undefined || options.line.line !== undefined;
     const line = isCut ? lineOf(layoutOf(survey.loaded), options.line) : null;

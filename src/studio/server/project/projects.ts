@@ -5,12 +5,17 @@ import { PlanError } from '../../../plan/plan-error';
 import { surveyNames } from '../../../plan/protocol/naming';
 import { resolveLinks } from '../../../store/paths';
 import type { Installed } from '../installed';
+import { Memory } from '../memory';
 import { folderOf, localPath } from './folders';
 import { keyOf } from './key';
 import { PLAN_FILE, surveyInPlanFile } from './plan-file';
 import { Project } from './project';
+import { TABLE_FILES } from './tables';
 
 const USUAL_FOLDER = 'mtflow-out/studio';
+
+/** The name under which the paths of the open surveys are remembered. */
+const OPENED = 'surveys';
 
 async function isSameSurvey(one: string, other: string): Promise<boolean> {
   return (await resolveLinks(one)) === (await resolveLinks(other));
@@ -23,6 +28,7 @@ export class Projects {
   private constructor(
     private readonly base: string,
     private readonly installed: Installed,
+    readonly memory: Memory,
   ) {}
 
   /** With no survey given, it is the one whose edits `out` holds, if any. */
@@ -30,16 +36,18 @@ export class Projects {
     const base = localPath(out ?? USUAL_FOLDER);
     const earlier = out === undefined ? null : surveyInPlanFile(base);
     const survey = given === undefined ? earlier : localPath(given);
-    if (survey === null) return new Projects(base, installed);
-    if (earlier !== null && !(await isSameSurvey(earlier, survey))) {
+    if (survey !== null && earlier !== null && !(await isSameSurvey(earlier, survey))) {
       throw new PlanError(
         `${base} holds the edits of another survey, ${earlier}.`,
         `Give another --out. If the survey has only moved, correct path in ${PLAN_FILE} there.`,
       );
     }
+    const isInBase = survey !== null && out !== undefined;
     // A folder among its runs' folders could be taken for one of them.
-    const projects = new Projects(out === undefined ? base : path.join(base, 'surveys'), installed);
-    await projects.add(survey, out === undefined ? await projects.folderFor(survey) : base);
+    const projects = new Projects(isInBase ? path.join(base, 'surveys') : base, installed, new Memory(base));
+    if (survey !== null) await projects.add(await projects.projectOf(survey, isInBase ? base : undefined));
+    await projects.reopen();
+    projects.remember();
     return projects;
   }
 
@@ -57,12 +65,43 @@ export class Projects {
     throw new HTTPException(404, { message: 'That survey is not open.', cause: { hint: 'Open its folder again.' } });
   }
 
+  /** The one whose table of masks a run's config names. */
+  editedFor(config: Record<string, unknown>): Project | undefined {
+    const named = Object.values(config);
+    return [...this.byId.values()].find(({ folder }) => named.includes(path.join(folder, TABLE_FILES.masks)));
+  }
+
   async open(given: string): Promise<Project> {
     const survey = localPath(given);
+    const project = (await this.find(survey)) ?? (await this.add(await this.projectOf(survey)));
+    this.remember();
+    return project;
+  }
+
+  /** It leaves the list. Its edits and runs stay. */
+  close(id: string): void {
+    this.byId.delete(id);
+    this.remember();
+  }
+
+  private async find(survey: string): Promise<Project | undefined> {
     for (const project of this.byId.values()) {
       if (await isSameSurvey(project.survey, survey)) return project;
     }
-    return this.add(survey, await this.folderFor(survey));
+    return undefined;
+  }
+
+  /** Each is read only once it is chosen. One whose folder has gone is left out. */
+  private async reopen(): Promise<void> {
+    for (const survey of (this.memory.read(OPENED) ?? []) as string[]) {
+      const project = await this.projectOf(survey).catch(() => null);
+      if (project && !(await this.find(survey))) this.byId.set(project.summary.id, project);
+    }
+  }
+
+  private remember(): void {
+    const surveys = this.list().map(({ survey }) => survey);
+    if (surveys.length > 0 || this.memory.read(OPENED)) this.memory.write(OPENED, surveys);
   }
 
   /** It has the survey's name, unless another survey's edits are there. */
@@ -72,12 +111,16 @@ export class Projects {
     return owner === null || (await isSameSurvey(owner, survey)) ? named : `${named}-${keyOf(survey)}`;
   }
 
-  private async add(survey: string, folder: string): Promise<Project> {
+  private async projectOf(survey: string, givenFolder?: string): Promise<Project> {
+    const folder = givenFolder ?? (await this.folderFor(survey));
     const surveyFolder = await folderOf(survey);
     if (await isSameSurvey(surveyFolder, folder)) {
       throw new PlanError('The edits would be written among the field files.', 'Give another folder as --out.');
     }
-    const project = new Project(survey, surveyFolder, folder, this.installed);
+    return new Project(survey, surveyFolder, folder, this.installed);
+  }
+
+  private async add(project: Project): Promise<Project> {
     await project.current();
     if (!this.byId.has(project.summary.id)) this.byId.set(project.summary.id, project);
     return this.get(project.summary.id);

@@ -33,19 +33,18 @@ export interface Snapshot extends Interpreted {
 
 export function snapshotOf(interpreted: Interpreted, absent: string[]): Snapshot {
   const { plan, edits, options, survey } = interpreted;
-  const { line, qc, shift } = options;
+  const { line, qc, shift, distortion, tem } = options;
   const stations = [...edits.stations];
   const flagsKey = keyOf(survey.shown.key, line, qc);
-  const marks = stations.filter(([, own]) => Object.keys(own.marks).length > 0).map(([name, own]) => [name, own.marks]);
   const saved = {
     preset: edits.preset,
     settings: edits.settings,
     stations,
     steps: plan.steps,
     generalKeys: Object.keys(plan.config).filter((key) => !key.includes('.') && key !== 'path'),
-    options: { line, qc, shift },
+    options: { line, qc, shift, distortion, tem },
     absent,
-    keys: { survey: survey.shown.key, flags: flagsKey, estimates: keyOf(flagsKey, shift, marks) },
+    keys: { survey: survey.shown.key, flags: flagsKey, estimates: keyOf(flagsKey, shift, distortion, tem, stations) },
   };
   return { ...interpreted, saved: { ...saved, revision: keyOf(saved) } };
 }

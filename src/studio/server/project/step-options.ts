@@ -10,8 +10,9 @@ import { checkedPlan } from '../../../plan/definition/check';
 import { splitStepKey, staticInput } from '../../../plan/definition/configure';
 import { pathsIn } from '../../../plan/definition/description';
 import type { Plan, Step } from '../../../plan/definition/schema';
+import type { DistortionOptions } from '../../shared/correction';
 import type { LineChoice } from '../../shared/line';
-import { LOADER, QC, STATIC_SHIFT } from '../../shared/steps';
+import { DISTORTION, LOADER, QC, STATIC_SHIFT } from '../../shared/steps';
 import { stepOf } from './plan-file';
 
 type Patterns = string | number | (string | number)[];
@@ -31,6 +32,7 @@ export interface EstimateOptions extends Pick<ShiftOptions, 'halfWindow' | 'peri
   method: (typeof SHIFT_METHODS)[number];
   strike?: number;
   isFromWholeCurves: boolean;
+  tem?: string;
 }
 
 export interface StepOptions {
@@ -39,6 +41,10 @@ export interface StepOptions {
   qc: CheckOptions;
   /** Null if the plan estimates no static shift before its solver. */
   shift: EstimateOptions | null;
+  /** Null if it leaves twist and shear in. */
+  distortion: DistortionOptions | null;
+  /** The TEM soundings that any step is given. */
+  tem: string | null;
 }
 
 function inputOf<Input>(step: Step, plan: Plan, catalogue: Catalogue): Input {
@@ -56,11 +62,20 @@ export function stepOptionsOf(written: Plan, catalogue: Catalogue): StepOptions 
   const shiftStep = plan.steps.find(({ agent }) => agent === STATIC_SHIFT);
   const isFromWholeCurves = shiftStep?.input?.wholeSites !== undefined;
   const shift = shiftStep && { ...inputOf<EstimateOptions>(shiftStep, plan, catalogue), isFromWholeCurves };
+  const distortionAt = plan.steps.findIndex(({ agent }) => agent === DISTORTION);
+  const distortionStep = plan.steps[distortionAt];
+  const isAfterShift = !shiftStep || plan.steps.indexOf(shiftStep) < distortionAt;
+  const ownSteps = plan.steps.filter((step) => catalogue.describe(step));
+  const [tem = null] = ownSteps.flatMap((step) => inputOf<{ tem?: string }>(step, plan, catalogue).tem ?? []);
   return {
     load,
     line: { profile, line },
     qc: { ...qc, mask: mask ?? MASKED_BY_DEFAULT },
-    shift: shift && shift.method !== 'none' ? shift : null,
+    shift: shift && (shift.method !== 'none' || shift.tem) ? shift : null,
+    distortion: distortionStep
+      ? { ...inputOf<DistortionOptions>(distortionStep, plan, catalogue), isAfterShift }
+      : null,
+    tem,
   };
 }
 

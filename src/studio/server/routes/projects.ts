@@ -3,13 +3,15 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { whyNotReady } from '../../../plan/assistant/profile';
 import { resolvePlan } from '../../../plan/definition/catalogue';
+import { valuesSchema } from '../../../plan/definition/schema';
 import type { Installed } from '../installed';
 import { subfoldersOf } from '../project/folders';
 import { addInputFile, inputChoicesOf } from '../project/input-files';
+import { solvedIn } from '../project/solved';
 import { assistantRequest } from '../runs/assistant-request';
-import { commandFor, planRequest } from '../runs/requests';
+import { commandFor, plainRunFolder, planRequest } from '../runs/requests';
 import type { Services } from '../services';
-import { askSchema, changeSchema, checked, launchSchema, pathSchema } from './schemas';
+import { askSchema, changeSchema, checked, launchSchema, memoryNameSchema, pathSchema } from './schemas';
 
 function catalogue({ agents, presets, profiles }: Installed) {
   return {
@@ -30,11 +32,20 @@ export function projectRoutes({ installed, projects, analyst, runs }: Services) 
         hasModel: Boolean(process.env.ANTHROPIC_API_KEY),
       });
     })
+    .get('/memory', (c) => c.json(projects.memory.readAll()))
+    .put('/memory/:name', checked('param', memoryNameSchema), checked('json', valuesSchema), (c) => {
+      projects.memory.write(c.req.valid('param').name, c.req.valid('json'));
+      return c.json(null);
+    })
     .get('/catalogue', (c) => c.json(catalogue(installed)))
     .post('/folders', checked('json', pathSchema), async (c) => c.json(await subfoldersOf(c.req.valid('json').path)))
     .post('/projects', checked('json', pathSchema), async (c) => {
       const project = await projects.open(c.req.valid('json').path);
       return c.json(project.summary);
+    })
+    .delete('/projects/:id', (c) => {
+      projects.close(c.req.param('id'));
+      return c.json(null);
     })
     .get('/projects/:id/edits', checked('query', z.object({ known: z.string().optional() })), async (c) => {
       const { known } = c.req.valid('query');
@@ -56,6 +67,11 @@ export function projectRoutes({ installed, projects, analyst, runs }: Services) 
     .get('/projects/:id/estimates', async (c) =>
       c.json(await analyst.estimates(await projects.get(c.req.param('id')).current())),
     )
+    .get('/projects/:id/solved', async (c) => {
+      const project = projects.get(c.req.param('id'));
+      const outputDir = plainRunFolder(project, await project.current());
+      return c.json(await solvedIn(outputDir, async () => (await runs.open()).products));
+    })
     .post('/projects/:id/command', checked('json', launchSchema), async (c) => {
       const project = projects.get(c.req.param('id'));
       return c.json({ command: commandFor(project, await project.current(), c.req.valid('json')) });

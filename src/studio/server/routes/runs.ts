@@ -1,28 +1,20 @@
 /** Watching and steering any run of the server, and what it made. */
 import { Hono } from 'hono';
-import * as z from 'zod';
 import type { RunDescription, ServerConnection } from '../../../client/connection/server-connection';
 import { listRuns, isOpen, stateOf } from '../../../client/observe/runs';
 import { cancelRun, sendReply } from '../../../client/observe/steer';
-import { prepareResume } from '../../../client/prepare/resume';
-import type { Grid } from '../../../mt/model/grid';
-import type { Inversion } from '../../../mt/model/inversion';
 import { PlanError } from '../../../plan/plan-error';
 import { runPointerSchema } from '../../../plan/protocol/requests';
-import { modelView } from '../runs/model-view';
-import { checkTakesShifts } from '../runs/requests';
+import { lastRequestTo } from '../../../plan/resume/history';
+import { changesSince } from '../runs/changes';
+import { resume } from '../runs/resume';
 import type { Services } from '../services';
 import { checked, steerSchema, type Steering } from './schemas';
 
 const MAX_LISTED_RUNS = 100;
 
-const hash = z.string().regex(/^[0-9a-f]{64}$/);
-const modelPath = z.object({ hash });
-const modelQuery = z.object({ spread: hash.optional() });
-
-const refOf = ($artifact: string, kind: string) => ({ $artifact, kind, bytes: 0 });
-
-export function runRoutes({ installed, projects, runs }: Services) {
+export function runRoutes(services: Services) {
+  const { analyst, runs } = services;
   return new Hono()
     .get('/runs', async (c) => c.json(await listRuns((await runs.open()).server, MAX_LISTED_RUNS)))
     .get('/runs/timeline', checked('query', runPointerSchema), async (c) => {
@@ -34,11 +26,18 @@ export function runRoutes({ installed, projects, runs }: Services) {
       await steer((await runs.open()).server, await runs.describe(run), steering);
       return c.json(run);
     })
-    .post('/runs/resume', checked('json', runPointerSchema), async (c) => {
+    .post('/runs/resume', checked('json', runPointerSchema), async (c) =>
+      c.json(await resume(c.req.valid('json'), services)),
+    )
+    .get('/runs/changes', checked('query', runPointerSchema), async (c) =>
+      c.json(await changesSince(c.req.valid('query'), services)),
+    )
+    .post('/runs/pdf', checked('json', runPointerSchema), async (c) => {
       const { server } = await runs.open();
-      const request = await prepareResume(server, await runs.describe(c.req.valid('json')), installed.plugins);
-      await checkTakesShifts(request, projects);
-      return c.json(await runs.start(request));
+      const request = lastRequestTo('ReportAgent', await server.eventsOf(c.req.valid('json')), server.payloadConverter);
+      if (!request)
+        throw new PlanError('This run wrote no report of its own.', 'Open one of its parts on the Runs screen.');
+      return c.body(await analyst.pdf(request), 200, { 'Content-Type': 'application/pdf' });
     })
     .get('/runs/models', checked('query', runPointerSchema), async (c) => {
       const { products } = await runs.open();
@@ -47,12 +46,6 @@ export function runRoutes({ installed, projects, runs }: Services) {
     .get('/runs/files', checked('query', runPointerSchema), async (c) => {
       const { products } = await runs.open();
       return c.json(await products.filesOf(await runs.describe(c.req.valid('query'))));
-    })
-    .get('/models/:hash', checked('param', modelPath), checked('query', modelQuery), async (c) => {
-      const { products } = await runs.open();
-      const inversion = await products.read<Inversion>(refOf(c.req.valid('param').hash, 'inversion'));
-      const { spread } = c.req.valid('query');
-      return c.json(modelView(inversion, spread ? await products.read<Grid>(refOf(spread, 'grid')) : undefined));
     });
 }
 

@@ -2,7 +2,7 @@
 import { zValidator } from '@hono/zod-validator';
 import * as z from 'zod';
 import { valuesSchema } from '../../../plan/definition/schema';
-import { PlanError } from '../../../plan/plan-error';
+import { parseOrExplain } from '../../../plan/definition/validation';
 import { runPointerSchema } from '../../../plan/protocol/requests';
 import type { Change } from '../../shared/edits';
 
@@ -10,8 +10,8 @@ export const checked = <Target extends 'json' | 'form' | 'query' | 'param', Sche
   target: Target,
   schema: Schema,
 ) =>
-  zValidator(target, schema, (result) => {
-    if (!result.success) throw new PlanError(z.prettifyError(result.error), 'Correct that, and try again.');
+  zValidator(target, schema, ({ success, data }) => {
+    if (!success) parseOrExplain(schema, data, { name: 'The request', hint: 'Correct that, and try again.' });
   });
 
 const station = z.string().min(1);
@@ -25,6 +25,8 @@ export const changeSchema = z.strictObject({
   settings: valuesSchema.optional(),
   preset: z.string().optional(),
 }) satisfies z.ZodType<Change>;
+
+export const memoryNameSchema = z.object({ name: z.string().regex(/^page-[\w-]{1,60}$/) });
 
 export const pathSchema = z.strictObject({ path: z.string().regex(/^[^\0]+$/, 'expected a path') });
 

@@ -6,7 +6,7 @@ import { rolesOf } from '../../../plan/assistant/profile';
 import { pathsNamedIn } from '../../../plan/assistant/request';
 import { isWorkflow } from '../../../plan/assistant/request-config';
 import { PlanError } from '../../../plan/plan-error';
-import { STATIC_SHIFT, STUDIO_ROLES } from '../../shared/steps';
+import { isAboutTheData, STATIC_SHIFT, STUDIO_ROLES } from '../../shared/steps';
 import { hasShifts, tableConfig } from '../project/plan-file';
 import type { Project } from '../project/project';
 import type { Ask } from '../routes/schemas';
@@ -14,9 +14,6 @@ import type { RunLink } from './run-link';
 
 /** The assistant calls its steps by their agents' usual names. */
 const STEPS = { qc: 'qc', shift: 'static_shift' };
-
-/** The settings that say which data are meant. How they are inverted is for the request to say. */
-const ABOUT_THE_DATA = /^((load|qc|static_shift)\..+|strike|periodRange|coordinates)$/;
 
 /** Every file comes from a picker, and lies in a folder that is open. */
 async function checkInputs(project: Project, { request, inputs }: Ask): Promise<void> {
@@ -34,17 +31,18 @@ async function checkInputs(project: Project, { request, inputs }: Ask): Promise<
 }
 
 /** A route that leaves static shift to its solver applies the user's factors, and estimates no others. */
-async function shiftConfig(project: Project, spec: AssistSpec, runs: RunLink): Promise<Record<string, unknown>> {
+export async function withShifts<Spec extends AssistSpec>(project: Project, spec: Spec, runs: RunLink): Promise<Spec> {
+  if (!hasShifts((await project.current()).edits)) return spec;
   const { steps } = await runs.preview(await prepareAssist({ ...spec, dryRun: true }));
-  const tables = tableConfig(project.folder, STEPS.qc, STEPS.shift);
-  return steps.some(({ agent }) => agent === STATIC_SHIFT) ? tables : { ...tables, [`${STEPS.shift}.method`]: 'none' };
+  const method = steps.some(({ agent }) => agent === STATIC_SHIFT) ? {} : { [`${STEPS.shift}.method`]: 'none' };
+  return { ...spec, config: { ...spec.config, ...tableConfig(project.folder, STEPS.qc, STEPS.shift), ...method } };
 }
 
 export async function assistantRequest(project: Project, ask: Ask, runs: RunLink): Promise<LaunchRequest> {
   await checkInputs(project, ask);
   const { inputs, ...asked } = ask;
   const { edits } = await project.current();
-  const settings = Object.entries(edits.settings).filter(([key]) => ABOUT_THE_DATA.test(key));
+  const settings = Object.entries(edits.settings).filter(([key]) => isAboutTheData(key));
   const config = {
     ...Object.fromEntries(settings),
     ...inputs,
@@ -55,6 +53,5 @@ export async function assistantRequest(project: Project, ask: Ask, runs: RunLink
   const plugins = isWorkflow(asked.profile) ? [] : project.installed.plugins;
   const outputDir = path.join(project.folder, 'asked');
   const spec = { ...asked, config, plugins, outputDir, attended: true, resume: true };
-  if (!hasShifts(edits)) return prepareAssist(spec);
-  return prepareAssist({ ...spec, config: { ...config, ...(await shiftConfig(project, spec, runs)) } });
+  return prepareAssist(await withShifts(project, spec, runs));
 }
