@@ -8,7 +8,6 @@ import { mtflow, scratch, until } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { savedEdits, studioEstimates } from '../support/studio.cjs';
 import {
-  shot,
   drag,
   goTo,
   inStudio,
@@ -105,7 +104,6 @@ describeBrowser('corrected curves in the studio', () => {
       expect(await page.getByRole('tooltip').innerText()).toMatch(
         /^S01 to S\d+: [\d,]+ values\s+0.001 s \(1000 Hz\) to /,
       );
-      await shot(page, 'c1');
       await press(page, 'Escape');
       await page.mouse.up();
 
@@ -141,7 +139,6 @@ describeBrowser('corrected curves in the studio', () => {
         await untilSaved(page);
         await page.getByText(/A twist of .* are removed/).waitFor();
         const shown = [await shownResistivity(page, 'xy'), await shownResistivity(page, 'yx')];
-        await shot(page, 'c2');
 
         const { sites } = await dataOf(new m.MTLoaderAgent(), { path: DISTORTED });
         const { cleanSites } = await dataOf(new m.DataQCAgent(), { sites });
@@ -177,7 +174,6 @@ describeBrowser('corrected curves in the studio', () => {
         );
         await goTo(page, 'Map');
         await page.getByLabel('Phase tensors').selectOption('phiMin');
-        await shot(page, 'c3');
         await page.getByLabel('Find a station').fill('022U');
         await page.getByRole('option', { name: /022U/ }).click();
         await goTo(page, 'Station');
@@ -187,7 +183,6 @@ describeBrowser('corrected curves in the studio', () => {
         await page.getByLabel('Corrected').check();
         await page.mouse.move(...(await symbolsIn(plot(page, 'Apparent resistivity'), 'dropped'))[0]);
         expect(await page.getByRole('tooltip').innerText()).toMatch(/Dropped by the correction\. Correcting it/);
-        await shot(page, 'c4');
       }));
   });
 });

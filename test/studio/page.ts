@@ -124,5 +124,3 @@ export async function expectToFit(page) {
   });
   expect(tooWide).toEqual([]);
 }
-
-export const shot = (page, name) => page.screenshot({ path: `/tmp/lab/${name}.png` });

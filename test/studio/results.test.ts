@@ -7,7 +7,6 @@ import { mtflow, until } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { savedEdits } from '../support/studio.cjs';
 import {
-  shot,
   button,
   choosePreset,
   expectAccessible,
@@ -36,7 +35,6 @@ describeBrowser('results in the studio', () => {
       expect(await page.locator('.verdict li').allInnerTexts()).toContainEqual(
         expect.stringMatching(/^invert .*misfit of [\d.]+ is above/),
       );
-      await shot(page, 'r1');
       await expectToFit(page);
 
       await goTo(page, 'Station');
@@ -60,7 +58,6 @@ describeBrowser('results in the studio', () => {
       await page.reload();
       await page.getByRole('img', { name: /^Section: invert2d: strike 30, edits 1/ }).waitFor();
       await expectAccessible(page);
-      await shot(page, 'r2');
       await expectToFit(page);
 
       const downloading = page.waitForEvent('download');
@@ -114,13 +111,11 @@ describeBrowser('results in the studio', () => {
       await button(page, 'Cancel').click();
       await button(page, 'Cancel the run').click();
       await stepOf(page, 'invert').getByRole('img', { name: 'Cancelled' }).waitFor();
-      await shot(page, 'r3');
 
       await savedEdits(studio, { settings: { boreholes: path.join(studio.out, 'masks.csv') } });
       await run(page);
       await button(page, 'Results').click();
       expect(await page.getByRole('alert').innerText()).toMatch(/^The step invert failed\..*masks\.csv/s);
       await button(page, 'Resume').waitFor();
-      await shot(page, 'r4');
     }));
 });

@@ -8,7 +8,6 @@ import { until } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { savedEdits, startStudio } from '../support/studio.cjs';
 import {
-  shot,
   button,
   choosePreset,
   expectAccessible,
@@ -48,13 +47,11 @@ describeBrowser('typing in the studio', () => {
         /is not KEY=A,B,C. Write it as in strike=20,30,40/,
       );
       await expectAccessible(page);
-      await shot(page, 't1');
       await expectToFit(page);
 
       await goTo(page, 'Station');
       await type(page.getByLabel('Shift factor of xy'), '1e9');
       expect(await messageOf(page, page.getByLabel('Shift factor of xy'))).toContain('No static shift is a factor of');
-      await shot(page, 't2');
       await expectToFit(page);
       await goTo(page, 'Plan');
       await page.reload();

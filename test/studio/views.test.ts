@@ -9,7 +9,6 @@ import { scratch, until } from '../support/drive.cjs';
 import { savedEdits } from '../support/studio.cjs';
 import { SMALL_ARRAY } from '../support/volume-earths.cjs';
 import {
-  shot,
   button,
   drag,
   expectAccessible,
@@ -48,7 +47,6 @@ describeBrowser('views in the studio', () => {
       await button(page, 'Run').click();
       await page.getByRole('img', { name: /^Section: Iteration/ }).waitFor({ timeout: 120_000 });
       await plot(page, 'Depth slice').waitFor();
-      await shot(page, 'v1');
       await button(page, 'Resume').waitFor({ timeout: 240_000 });
       await page.setViewportSize({ width: 1024, height: 768 });
       await button(page, 'Results').click();
@@ -64,7 +62,6 @@ describeBrowser('views in the studio', () => {
       const section = page.getByRole('img', { name: /^Section: invert/ });
       await type(page.getByLabel('Depth', { exact: false }).and(page.getByRole('textbox')), '1000');
       expect(await readOut(page, section)).toBeLessThan(20);
-      await shot(page, 'v2');
       await expectToFit(page);
       await expectAccessible(page);
       await drag(page, await placeIn(slice, 0.3, 0.95), await placeIn(slice, 0.7, 0.95));
@@ -76,10 +73,8 @@ describeBrowser('views in the studio', () => {
       const expectNewPicture = () =>
         until(async () => pictures.size < pictures.add((await scene.screenshot()).toString('base64')).size, 10_000);
       await expectNewPicture();
-      await shot(page, 'v3');
       await page.getByRole('checkbox', { name: 'Slice' }).uncheck();
       await expectNewPicture();
-      await shot(page, 'v4');
       await page.getByRole('checkbox', { name: 'Isosurface' }).uncheck();
       await expectNewPicture();
       await scene.press('Shift+ArrowLeft');
@@ -102,8 +97,6 @@ describeBrowser('views in the studio', () => {
         expect.stringMatching(/bayes1d\/stations/),
         expect.not.stringContaining(first),
       ]);
-      await page.waitForTimeout(500);
-      await shot(page, 'v5');
     }));
 
   describeField('on shared data', () => {
@@ -115,7 +108,6 @@ describeBrowser('views in the studio', () => {
         await page.getByText(/^Estimated by TEM/).waitFor({ timeout: 120_000 });
         await until(async () => (await page.locator('.plot .tem').count()) > 5 || (await press(page, 'j')));
         await press(page, 'c');
-        await shot(page, 'v6');
       });
     });
 
@@ -128,7 +120,6 @@ describeBrowser('views in the studio', () => {
         await page.getByText(/^Placed by you: 2\.\d km/).waitFor();
         await map.getByText('Transmitter', { exact: true }).waitFor();
         expect(Object.keys((await savedEdits(studio)).settings['load.transmitter'])).toEqual(['from', 'to']);
-        await shot(page, 'v7');
       }));
   });
 });

@@ -1,4 +1,5 @@
 /** Reads the stations of many files, and keeps account of the files that give none. */
+import { pMapIterable } from 'p-map';
 import { DataError } from '../../mt/data-error';
 import { note, asWarning, listed, type Finding } from '../../mt/finding';
 import { groupBy } from '../../mt/numerics/arrays';
@@ -13,6 +14,7 @@ import { applySignConvention } from './sign-convention';
 import type { Reading, StationDraft } from './station-draft';
 import { makeNamesUnique, naturalOrder, stemOf } from './station-names';
 import { readTransferFunction, unrecognisedFile } from './transfer-function';
+import type { TextFile } from '../text/text';
 
 export interface SurveyOptions extends ZongeOptions {
   coordinates?: SourceFile;
@@ -75,14 +77,18 @@ function isMeantAsData(file: SourceFile): boolean {
   return DATA_ENDING.test(file.name) || (file.named && !isZongeStationFile(file));
 }
 
-/** Null for a file that is no transfer function, and was not meant as one. */
-async function readIfData(file: SourceFile): Promise<Reading | null> {
+/** Null for a file that cannot be data. */
+async function textIfData(file: SourceFile): Promise<TextFile | null> {
   const mayBeData = isMeantAsData(file) || POSSIBLE_DATA_ENDING.test(file.name);
   // A large file beside the data, such as a time series, is no error. Nor is what a solver has written there.
   if (!mayBeData && (file.size > SURVEY_LIMITS.fileBytes || isModemOutput(file.name))) return null;
-  const source = await readTextFile(file);
-  const reading = readTransferFunction(source);
-  if (!reading && isMeantAsData(file)) throw unrecognisedFile(source);
+  return readTextFile(file);
+}
+
+/** Null for a file that is no transfer function, and was not meant as one. */
+function readIfData(file: SourceFile, source: TextFile | null): Reading | null {
+  const reading = source && readTransferFunction(source);
+  if (source && !reading && isMeantAsData(file)) throw unrecognisedFile(source);
   return reading;
 }
 
@@ -95,8 +101,23 @@ function withNames(stations: readonly StationDraft[], file: string): StationDraf
   });
 }
 
-async function addFile(tally: Tally, file: SourceFile, allFiles: readonly SourceFile[], options: SurveyOptions) {
-  let reading = await readIfData(file);
+/** So many files come from the disk while one is parsed. */
+const FILES_READ_AHEAD = 8;
+
+interface Fetched {
+  file: SourceFile;
+  /** It has settled. */
+  text: Promise<TextFile | null>;
+}
+
+async function fetched(file: SourceFile): Promise<Fetched> {
+  const text = textIfData(file);
+  await Promise.allSettled([text]);
+  return { file, text };
+}
+
+async function addFile(tally: Tally, { file, text }: Fetched, allFiles: readonly SourceFile[], options: SurveyOptions) {
+  let reading = readIfData(file, await text);
   const isStrayResponse = reading?.solver?.isResponse && !file.named;
   if (!reading || isStrayResponse) {
     tally.otherFiles.push(file);
@@ -160,11 +181,13 @@ async function readEachFile(files: readonly SourceFile[], options: SurveyOptions
     hasStationFile: false,
     usedStationFiles: new Set(),
   };
-  for (const [done, file] of files.entries()) {
-    onProgress?.(done, files.length);
-    if (selection?.excludesFile(file.name)) continue;
+  const wanted = files.filter(({ name }) => !selection?.excludesFile(name));
+  let nDone = 0;
+  for await (const next of pMapIterable(wanted, fetched, { concurrency: FILES_READ_AHEAD })) {
+    const { file } = next;
+    onProgress?.(nDone++, wanted.length);
     try {
-      await addFile(tally, file, files, options);
+      await addFile(tally, next, files, options);
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
       const isWanted = selection?.keeps(file.name) ?? true;

@@ -48,12 +48,21 @@ function parseRunTogether(word: string): (number | null)[] | undefined {
   return values;
 }
 
+/** Nearly every line is only decimal numbers and blanks, which are read in half the time. Null for any other. */
+function plainNumbersIn(text: string): number[] | null {
+  if (!/^[-+.\d][-+.\deE ]*[.\d]$/.test(text)) return null;
+  const values = text.split(/ +/).map(Number);
+  return values.every(Number.isFinite) ? values : null;
+}
+
 /**
  * A line's numbers, whether blanks, commas or semicolons part them, or only the next one's sign. `what` names them in
  * the error for a word that is no number.
  */
 export function numbersIn(line: Line, file: string, what: string, decimalComma = false): (number | null)[] {
   const text = decimalComma ? line.text.replaceAll(',', '.') : line.text;
+  const plain = plainNumbersIn(text);
+  if (plain) return plain;
   const values: (number | null)[] = [];
   for (const word of text.split(/[\s,;]+/)) {
     if (word === '') continue;

@@ -63,8 +63,10 @@ export async function startStudio({
   notify,
 }: StudioOptions): Promise<RunningStudio> {
   const installed = await loadInstalled(plugins, notify);
+  // Its thread starts while the files are read.
+  const analyst = new Analyst();
   const projects = await Projects.start(survey, out, installed);
-  const services = { installed, projects, analyst: new Analyst(), runs: new RunLink() };
+  const services = { installed, projects, analyst, runs: new RunLink() };
   const server = createServer();
   const port = await listen(server, wantedPort);
   const access = { port, secret: newSecret(), ticket: newSecret() };

@@ -26,12 +26,21 @@ function cleanValue(raw: string): string {
   return value.trim();
 }
 
+/** `matchAll` would copy the pattern for every line. */
+function keysIn(text: string): RegExpExecArray[] {
+  const keys: RegExpExecArray[] = [];
+  for (let match = KEY_OR_QUOTED_TEXT.exec(text); match; match = KEY_OR_QUOTED_TEXT.exec(text)) {
+    if (match[1] !== undefined) keys.push(match);
+  }
+  return keys;
+}
+
 /** A block's options, several to a line. A value without quotes runs to the next key. */
 export function optionsOf(block: Block | undefined): Options {
   const options: Options = new Map();
   for (const { text, number } of block?.lines ?? []) {
     if (!text.includes('=')) continue;
-    const keys = [...text.matchAll(KEY_OR_QUOTED_TEXT)].filter((match) => match[1] !== undefined);
+    const keys = keysIn(text);
     for (const [k, match] of keys.entries()) {
       const start = match.index + match[0].length;
       const end = keys[k + 1]?.index;

@@ -32,7 +32,9 @@ function unmarkedDataLines({ lines }: Block): Line[] {
   return lines.filter(({ text }, i) => !text.includes('=') && (i > 0 || /^[-+.\d]/.test(text)));
 }
 
-const withoutTrailingComment = (line: Line): Line => ({ ...line, text: line.text.replace(TRAILING_COMMENT, '') });
+function withoutTrailingComment(line: Line): Line {
+  return line.text.includes('!') ? { ...line, text: line.text.replace(TRAILING_COMMENT, '') } : line;
+}
 
 /** The `// N` count of a data block, and the lines of numbers after its options. */
 export function blockData(block: Block): { count: number | null; lines: Line[] } {

@@ -5,6 +5,7 @@ import { naturalOrder } from '../../../formats/stations/station-names';
 import { layoutOf, type Layout } from '../../../mt/geometry/layout';
 import type { Flag } from '../../../mt/quality/flag';
 import { namesOf, type Station } from '../../../mt/survey/station';
+import type { FlagsAnswer } from '../../server/analysis/analyst';
 import type { Estimates } from '../../server/analysis/estimates';
 import { editsOf } from '../../shared/edits';
 import { lineOf, type Line } from '../../shared/line';
@@ -105,6 +106,7 @@ function useLatest<Answer extends { key: string; surveyKey: string }>(
   return { answer, error, isCurrent: answer !== undefined && !isBehind, refetch };
 }
 
-export const useFlags = () => useLatest('flags', (request) => bodyOf(projectApi.flags.$get(request)));
+export const useFlags = () =>
+  useLatest('flags', (request) => bodyOf(projectApi.flags.$get(request)) as Promise<FlagsAnswer>);
 
 export const useEstimates = () => useLatest('estimates', (request) => bodyOf(projectApi.estimates.$get(request)));

@@ -3,19 +3,34 @@ import { namesOf, type Survey } from '../../../mt/survey/station';
 import type { StepRequest } from '../../../plan/protocol/messages';
 import { packageFile } from '../../../store/locations';
 import type { Snapshot } from '../project/snapshot';
-import type { FlagsTask } from './flags';
+import type { FlagsByName, FlagsTask } from './flags';
 import type * as thread from './thread';
+
+export interface FlagsAnswer {
+  key: string;
+  surveyKey: string;
+  flags: FlagsByName;
+}
+
+/** QC makes many small objects that soon die. */
+const YOUNG_HEAP_MB = 192;
 
 /** Gives QC's flags and the estimated shifts and strike, from a thread. Each answer says which survey it is of. */
 export class Analyst {
-  private pool?: Piscina;
+  private readonly thread = new Piscina({
+    filename: packageFile('dist', 'studio-thread.mjs'),
+    minThreads: 1,
+    maxThreads: 1,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+  });
   private readonly texts = new WeakMap<Survey, string>();
   private readonly latest = new Map<string, { key: string; answer: Promise<unknown> }>();
 
-  async flags(snapshot: Snapshot) {
+  /** The JSON of a `FlagsAnswer`. It is tens of megabytes for a large survey, and is only passed on. */
+  async flags(snapshot: Snapshot): Promise<string> {
     const { keys } = snapshot.saved;
     const flags = await this.run('flags', keys.flags, this.taskFor(snapshot));
-    return { key: keys.flags, surveyKey: keys.survey, flags };
+    return `{"key":"${keys.flags}","surveyKey":"${keys.survey}","flags":${flags}}`;
   }
 
   async estimates(snapshot: Snapshot) {
@@ -31,15 +46,7 @@ export class Analyst {
   }
 
   async close(): Promise<void> {
-    await this.pool?.destroy();
-  }
-
-  private get thread(): Piscina {
-    return (this.pool ??= new Piscina({
-      filename: packageFile('dist', 'studio-thread.mjs'),
-      minThreads: 1,
-      maxThreads: 1,
-    }));
+    await this.thread.destroy();
   }
 
   private taskFor({ survey: { loaded }, line, options, saved }: Snapshot): FlagsTask {

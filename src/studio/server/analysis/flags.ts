@@ -32,9 +32,12 @@ export function flagged({ key, surveyJson, line, qc }: FlagsTask) {
   return last;
 }
 
-export function flags(task: FlagsTask): [name: string, flags: Flag[]][] {
+export type FlagsByName = [name: string, flags: Flag[]][];
+
+/** The JSON of a `FlagsByName`. */
+export function flags(task: FlagsTask): string {
   const { taken, others } = flagged(task);
-  return [...taken, ...others].map(({ station, found }) => [station.name, found]);
+  return JSON.stringify([...taken, ...others].map(({ station, found }) => [station.name, found]));
 }
 
 /** The stations that are taken, checked at all their periods. */

@@ -61,9 +61,10 @@ export function projectRoutes({ installed, projects, analyst, runs }: Services) 
       const { survey } = await projects.get(c.req.param('id')).current();
       return c.json(survey.shown);
     })
-    .get('/projects/:id/flags', async (c) =>
-      c.json(await analyst.flags(await projects.get(c.req.param('id')).current())),
-    )
+    .get('/projects/:id/flags', async (c) => {
+      const json = await analyst.flags(await projects.get(c.req.param('id')).current());
+      return c.body(json, 200, { 'Content-Type': 'application/json' });
+    })
     .get('/projects/:id/estimates', async (c) =>
       c.json(await analyst.estimates(await projects.get(c.req.param('id')).current())),
     )
