@@ -23,7 +23,7 @@ const MAY_IMPORT = {
   activities: ['activities/registry', 'src/agents', 'src/llm', 'src/trust', 'src/store', 'src/plan'],
   worker: ['activities', 'src/trust', 'src/plan'],
   'src/host': ['worker', 'src/trust', 'src/store', 'src/plan'],
-  'src/client': ['src/host', 'worker', 'activities/registry', 'src/trust', 'src/store', 'src/plan'],
+  'src/client': ['src/host', 'worker', 'activities/registry', 'src/trust', 'src/store', 'src/plan', 'type:src/mt'],
   'src/studio/shared': PURE,
   'src/studio/server': ['src/studio/shared', 'src/client', 'src/store', ...PURE],
   'src/studio/app': ['src/studio/shared', ...PURE, 'type:src/studio/server', 'type:src/client'],

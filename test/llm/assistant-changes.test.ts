@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { followRoute, KEY, situationIn, streamed, thinking, toolUse, withClaude } from '../support/claude';
 import { readJson, synthetic, truthOf } from '../support/data';
-import { mtflow, scratch, startMtflow, until } from '../support/drive.cjs';
+import { scratch, startMtflow, until } from '../support/drive.cjs';
 import { modelError, sectionSampler } from '../support/section-earths.cjs';
 import { historyOf, untilStatus, withClient } from '../support/temporal';
 

@@ -1,26 +1,12 @@
 /** The curves that the studio calls corrected are those that a run makes, and a drag moves what is held. */
 import * as m from 'mtflow';
-import fs from 'node:fs';
 import path from 'node:path';
 import { describeBrowser } from '../support/browser';
-import { dataOf, describeField, field, folderWith, readFolder, SHARED, synthetic, testLong } from '../support/data';
-import { mtflow, scratch, until } from '../support/drive.cjs';
+import { dataOf, describeField, field, readFolder, SHARED, synthetic, testLong } from '../support/data';
+import { mtflow } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { savedEdits, studioEstimates } from '../support/studio.cjs';
-import {
-  drag,
-  goTo,
-  inStudio,
-  placeIn,
-  plot,
-  press,
-  run,
-  setOption,
-  symbolsIn,
-  type,
-  untilChecked,
-  untilSaved,
-} from './page';
+import { drag, goTo, inStudio, placeIn, plot, press, run, symbolsIn, type, untilChecked, untilSaved } from './page';
 
 const DISTORTED = path.join(SHARED, 'synthetic/profile-distorted');
 

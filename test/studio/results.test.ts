@@ -3,25 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describeBrowser } from '../support/browser';
 import { synthetic } from '../support/data';
-import { mtflow, until } from '../support/drive.cjs';
+import { mtflow } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { savedEdits } from '../support/studio.cjs';
-import {
-  button,
-  choosePreset,
-  expectAccessible,
-  expectToFit,
-  goTo,
-  inStudio,
-  plot,
-  press,
-  run,
-  setOption,
-  stepOf,
-  type,
-  untilRunIs,
-  untilSaved,
-} from './page';
+import { button, expectAccessible, expectToFit, goTo, inStudio, press, run, stepOf, type, untilRunIs } from './page';
 
 const QUICK = { 'decimate.nPerDecade': 2, 'invert.maxIterations': 2 };
 

@@ -21,7 +21,6 @@ import {
   run,
   type,
   untilChecked,
-  untilSaved,
 } from './page';
 
 async function smallArray() {

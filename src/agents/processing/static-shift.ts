@@ -28,11 +28,20 @@ import { sum } from '../../mt/numerics/statistics';
 import { countValues } from '../../mt/quality/scores/scores';
 import { alongProfile, countLostValues } from '../../mt/quality/station-pairs';
 import { columnsOf, figurePaths, periodRange, sites, strike, type ReportOf } from '../fields';
+import { chooseFactors, type FactorSource } from '../../mt/distortion/shift-sources';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
+import { WORKS } from '../framework/works';
 import { temFolder, TEM_INPUT, temShifts } from '../sources/tem';
 import { readForStations, skipAbsentStations } from './absent-stations';
-import { chooseFactors, type FactorSource } from './shift-sources';
+
+const WORK_OF = {
+  kriging: WORKS.tournerie2007,
+  ama: WORKS.torresVerdin1992,
+  loess: WORKS.cleveland1979,
+  refmedian: WORKS.jones1988,
+  bilateral: WORKS.tomasi1998,
+};
 
 const input = z.object({
   sites,
@@ -225,7 +234,7 @@ export class StaticShiftAgent extends BaseAgent<typeof input, typeof output> {
       saveFigures(context, corrections);
       summary = correctionInWords(source, survey.length);
     }
-    if (spreadLog10 !== null) context.cite(source.method, ...(source.work ? [source.work] : []));
+    if (spreadLog10 !== null) context.cite(source.method, ...(source.estimator ? [WORK_OF[source.estimator]] : []));
     context.saveTable('shift_factors', ['station', 'xy', 'yx', 'axes'], shiftFactors);
     context.saveTable('shift_uncertainty', columnsOf(factorRow), shiftFactors, CAPTIONS.factors);
     context.saveTable('neighbour_scatter', columnsOf(scatterRow), neighbourScatter, CAPTIONS.scatter);

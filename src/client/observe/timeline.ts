@@ -1,5 +1,5 @@
 /** All that a page shows of a run, open or closed, in one value. */
-import { asksForReview, asWarning, type Finding } from '../../mt/finding';
+import type { Finding } from '../../mt/finding';
 import type { RunStatus, StepStatus } from '../../plan/protocol/messages';
 import { childNameOf } from '../../plan/protocol/naming';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
@@ -22,7 +22,7 @@ type Remarks = Pick<AgentResult, 'warnings' | 'error' | 'errorFixHint' | 'costEs
 export interface TimelineStep extends StepStatus, Partial<Remarks> {
   finishedAt?: string;
   /** Those of its warnings that ask for a review. */
-  doubts?: string[];
+  doubts?: Finding[];
   /** Where the step is a run of its own. */
   child?: RunPointer;
 }
@@ -196,12 +196,12 @@ export class Timelines {
     return { name, state: status, summary, elapsedSeconds, ...remarks, doubts: await this.doubtsOf(result) };
   }
 
-  private async doubtsOf({ status, provenance }: AgentResult): Promise<string[]> {
+  private async doubtsOf({ status, provenance }: AgentResult): Promise<Finding[]> {
     if (status !== 'needs_review' || !provenance) return [];
     const { findings = [] } = await this.store
       .getJson<{ findings?: Finding[] }>(provenance)
       .catch(() => ({ findings: [] }));
-    return findings.filter(asksForReview).map(asWarning);
+    return findings.filter(({ weight }) => weight === 'review');
   }
 }
 

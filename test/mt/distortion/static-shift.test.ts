@@ -1,5 +1,5 @@
 import { quantile } from 'd3-array';
-import { chooseFactors } from '../../../src/agents/processing/shift-sources';
+import { chooseFactors } from '../../../src/mt/distortion/shift-sources';
 import { BAND, OVERBURDENS, shiftError, survey } from '../../support/earths.cjs';
 import { COVERS, randomSurvey } from '../../support/random-earths.cjs';
 import { UNSEEN_SURVEYS, UNSEEN_TITLE, unseenSurvey } from '../known-earth';

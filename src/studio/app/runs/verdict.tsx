@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleAlert, History } from 'lucide-react';
 import { use, useSyncExternalStore } from 'react';
 import type { Timeline, TimelineStep } from '../../../client/observe/timeline';
+import { asWarning } from '../../../mt/finding';
 import { pointerTo } from '../../../plan/protocol/requests';
 import { api, bodyOf } from '../api';
 import { Problem } from '../controls/states';
@@ -20,7 +21,7 @@ function Failure({ run: { steps, ending } }: { run: Timeline }) {
 function reasonsOf({ state, doubts = [], warnings = [], error, summary = '', cancelled }: TimelineStep): string[] {
   if (state === 'failed') return [cancelled ? 'It was cancelled.' : `It failed. ${error ?? summary}`];
   if (state !== 'needs_review') return [];
-  return [doubts, warnings].find((reasons) => reasons.length > 0) ?? [summary];
+  return [doubts.map(asWarning), warnings].find((reasons) => reasons.length > 0) ?? [summary];
 }
 
 function ToReview({ run, isOpen }: { run: Timeline; isOpen: boolean }) {

@@ -1,8 +1,8 @@
 /** What the plan's steps will find in the data, once those are masked. */
-import { chooseFactors } from '../../../agents/processing/shift-sources';
 import { farFieldOf } from '../../../mt/csamt/plane-wave';
 import { decompositionAxes } from '../../../mt/decomposition/decompose-survey';
 import { inShiftAxes, shiftAxes } from '../../../mt/distortion/shift-axes';
+import { chooseFactors } from '../../../mt/distortion/shift-sources';
 import type { ShiftFactors } from '../../../mt/distortion/static-shift';
 import { checkStation } from '../../../mt/quality/check';
 import { countValues } from '../../../mt/quality/scores/scores';

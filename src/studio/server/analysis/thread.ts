@@ -3,6 +3,6 @@ import { letThreadEndSafely } from '../../../store/threads';
 
 export { estimates } from './estimates';
 export { flags } from './flags';
-export { pdf } from './pdf';
+export { reportAsPdf as pdf } from '../../../client/delivery/report-pdf';
 
 letThreadEndSafely();

@@ -1,8 +1,8 @@
-/** Where StaticShiftAgent's factors come from, and the words for each source. */
-import { compareNeighbours, scatterByBand, type BandScatter } from '../../mt/distortion/neighbour-scatter';
-import { safeShare } from '../../mt/distortion/safe-shift';
-import { inShiftAxes, type ShiftAxes } from '../../mt/distortion/shift-axes';
-import { MIN_STATIONS } from '../../mt/distortion/shift-part';
+/** Where a survey's static-shift factors come from, and the words for each source. */
+import { compareNeighbours, scatterByBand, type BandScatter } from './neighbour-scatter';
+import { safeShare } from './safe-shift';
+import { inShiftAxes, type ShiftAxes } from './shift-axes';
+import { MIN_STATIONS } from './shift-part';
 import {
   estimateShifts,
   scaleFactors,
@@ -10,16 +10,15 @@ import {
   type SHIFT_METHODS,
   type ShiftFactors,
   type ShiftOptions,
-} from '../../mt/distortion/static-shift';
-import { areNegligible, type CorrectionSource } from '../../mt/distortion/survey-correction';
-import { tiedShifts } from '../../mt/distortion/tied-shifts';
-import { note, doubt, listed, type Finding } from '../../mt/finding';
-import { layoutOf } from '../../mt/geometry/layout';
-import { significant } from '../../mt/numerics/rounding';
-import { periodExtent } from '../../mt/survey/frequencies';
-import type { Survey } from '../../mt/survey/station';
-import { strikeText } from '../../mt/tensor/strike';
-import { WORKS } from '../framework/works';
+} from './static-shift';
+import { areNegligible, type CorrectionSource } from './survey-correction';
+import { tiedShifts } from './tied-shifts';
+import { note, doubt, listed, type Finding } from '../finding';
+import { layoutOf } from '../geometry/layout';
+import { significant } from '../numerics/rounding';
+import { periodExtent } from '../survey/frequencies';
+import type { Survey } from '../survey/station';
+import { strikeText } from '../tensor/strike';
 
 type Method = (typeof SHIFT_METHODS)[number];
 
@@ -50,7 +49,8 @@ export interface FactorSource extends CorrectionSource {
   description: string;
   /** For the report's methods. */
   method: string;
-  work?: string;
+  /** The method that estimated them, if one did. */
+  estimator?: ShiftOptions['method'];
   /** Why some stations may have no factors. */
   whyMissing: string;
   /** The summary, where every factor is 1. */
@@ -67,14 +67,6 @@ const METHODS: Record<Exclude<Method, 'none'>, string> = {
   loess: 'Shift is the departure from a local regression along the line (Cleveland 1979, JASA 74, 829).',
   refmedian: "Shift is the departure from the survey's median curve (after Jones 1988, Geophysics 53, 967).",
   bilateral: 'Shift is the departure from an edge-preserving average (Tomasi and Manduchi 1998, ICCV, 839).',
-};
-
-const WORK_OF: Record<keyof typeof METHODS, string> = {
-  kriging: WORKS.tournerie2007,
-  ama: WORKS.torresVerdin1992,
-  loess: WORKS.cleveland1979,
-  refmedian: WORKS.jones1988,
-  bilateral: WORKS.tomasi1998,
 };
 
 /** On known 2-D earths, a narrower band than this leaves two or three times as much shift as the whole one. */
@@ -199,7 +191,7 @@ function estimatedFactors(curves: Curves, method: ShiftOptions['method'], option
     strikeDeg: axes.kind === 'measured' ? undefined : axes.azimuthDeg,
     description: `${method} in ${axesText(axes)}`,
     method: `${METHODS[method]}${readFrom}${periodsNote(curves, options)} A shift common to all stations cannot be seen in MT data, and remains.`,
-    work: WORK_OF[method],
+    estimator: method,
     whyMissing: whyNotEstimated(survey),
   };
   const hasNearField = survey.some(({ nearFieldHz }) => nearFieldHz);
@@ -225,7 +217,7 @@ function overruled({ survey, whole }: Curves, estimate: FactorSource, given: rea
     name: `${estimate.name}, or given factors`,
     description: `given factors at ${given.length} of them and ${estimate.description} at the rest`,
     method: `The user gave the static-shift factors of ${names}${ofAxes}. At the other stations: ${estimate.method}`,
-    work: estimate.work,
+    estimator: estimate.estimator,
     whyUnchanged: undefined,
     onlyChanged: estimate.whyUnchanged === undefined ? undefined : given,
   };
