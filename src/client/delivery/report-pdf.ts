@@ -14,7 +14,8 @@ export async function reportAsPdf({ settings, step, input }: StepRequest): Promi
   const logo = typeof given.logo === 'string' ? locationFrom(settings.baseDir, given.logo) : undefined;
   const outputDir = await mkdtemp(path.join(tmpdir(), 'mtflow-pdf-'));
   try {
-    const result = await reporter.execute({ ...given, logo, formats: ['pdf'] }, { outputDir });
+    const asPdf: object = { ...given, logo, formats: ['pdf'] };
+    const result = await reporter.execute(asPdf, { outputDir });
     if (result.error) throw new Error(errorWithHint(result));
     return await readFile(path.join(outputDir, 'report.pdf'));
   } finally {
