@@ -12,7 +12,8 @@ import type { Lanes } from './spreading/lanes';
 /** What a worker gives its activities. */
 export interface Environment {
   store: Store;
-  roots: Roots;
+  /** Those of the activity that is running. */
+  readonly roots: Roots;
   registry: Registry;
   /** Names the Temporal server and namespace. */
   server: string;

@@ -16,6 +16,7 @@ import { createActivities } from './index';
 import type { Script } from './registry/plugins';
 import { openRegistry } from './registry/registry';
 import { Lanes } from './spreading/lanes';
+import { strangersRoots } from './trust/activity-guard';
 
 export interface ActivityOptions {
   taskQueue: string;
@@ -58,7 +59,9 @@ export async function openActivities(
   };
   const env: Environment = {
     store,
-    roots: new Roots(options.roots, storeLocation()),
+    get roots() {
+      return new Roots(strangersRoots() ?? options.roots, storeLocation());
+    },
     registry,
     server: server.name,
     worker: { taskQueue, identity, laneQueue: queues.lanes },

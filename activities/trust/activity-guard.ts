@@ -1,4 +1,5 @@
 /** Everything that a worker does to its machine is an activity, so this is where it refuses a stranger. */
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { activityInfo, getClient } from '@temporalio/activity';
 import { defaultPayloadConverter } from '@temporalio/common';
 import type { ActivityExecuteInput, ActivityInboundCallsInterceptor } from '@temporalio/worker';
@@ -32,16 +33,25 @@ async function wasLeftOpen(owner: Owner): Promise<boolean> {
   return predatesProofs(owner, { runId, firstRunId, startedMs: startTime.getTime() });
 }
 
-/** Runs an activity only if the owner asked for it or `servesAll` says so, and proves that its reply is the owner's. */
-export function activityGuard(owner: Owner, servesAll: () => boolean): ActivityInboundCallsInterceptor {
+const confinement = new AsyncLocalStorage<readonly string[]>();
+
+/** What this activity is held to if a stranger asked for it. */
+export const strangersRoots = (): readonly string[] | undefined => confinement.getStore();
+
+/** Runs an activity if the owner asked for it, or else within `openRoots`, and proves that its reply is the owner's. */
+export function activityGuard(
+  owner: Owner,
+  openRoots: () => readonly string[] | undefined,
+): ActivityInboundCallsInterceptor {
   return {
     async execute(input, next) {
       const nonce = nonceOf(owner, input);
       proveReplyTo(owner, nonce ?? NO_NONCE);
       try {
-        const isAllowed = nonce !== undefined || servesAll() || (await wasLeftOpen(owner));
-        if (!isAllowed) throw finalFailure(FAILURE.refused, UNPROVEN_WORK);
-        return provenResult(await next(input));
+        if (nonce !== undefined || (await wasLeftOpen(owner))) return provenResult(await next(input));
+        const roots = openRoots();
+        if (!roots) throw finalFailure(FAILURE.refused, UNPROVEN_WORK);
+        return provenResult(await confinement.run(roots, next, input));
       } catch (error) {
         throw provenFailure(error);
       }

@@ -46,9 +46,9 @@ async function openKernels() {
 function exampleSystem({ arena }) {
   const { nColumns, nRows } = SIZE;
   const node = [8, 0.1, -1, 0, -1, 0, -1, 0, -1, 0];
-  const couplings = arena.take(Float64Array, nColumns * nRows * node.length);
-  for (let at = 0; at < couplings.length; at += node.length) couplings.set(node, at);
-  return { nColumns, nRows, couplings, inverses: arena.complex(nColumns * nRows * nRows) };
+  const stencils = arena.take(Float64Array, nColumns * nRows * node.length);
+  for (let at = 0; at < stencils.length; at += node.length) stencils.set(node, at);
+  return { nColumns, nRows, stencils, inverses: arena.complex(nColumns * nRows * nRows) };
 }
 
 function solveRate(kernels, system) {

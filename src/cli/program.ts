@@ -215,7 +215,11 @@ function addServiceCommands(add: AddCommand): void {
 
   add('up', 'run the embedded server, a worker and the Web UI in the foreground', () => import('./commands/service/up'))
     .option(...PLUGIN_FLAG)
-    .option('--root <dir>', 'let plans use only these folders (repeatable)', repeated);
+    .option(
+      '--root <dir>',
+      "let plans use only these folders (repeatable; default: the working folder, for Temporal's own tools)",
+      repeated,
+    );
 
   add('down', 'stop the embedded server and its worker; open runs are kept', () => import('./commands/service/down'));
 

@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Owner, RootList } from '../trust/owner';
+import type { Owner } from '../trust/owner';
 import { blameFullDisk } from './full-disk';
 import { HostError } from './host-error';
 import { hostFolder, readJson, writeJson } from './lock';
@@ -15,7 +15,7 @@ const OPENING_NAME = /^up\.\d+$/;
 
 /** What a running `mtflow up` has opened. It counts for as long as that process lives. */
 interface Opening extends ProcessId {
-  roots: RootList;
+  roots: readonly string[];
 }
 
 const guardedSinceFile = (home: string): string => path.join(hostFolder(home), 'guarded-since.json');
@@ -35,7 +35,7 @@ export function ensureKey(home: string): Buffer {
   );
 }
 
-function openRootsOf(home: string): RootList | undefined {
+function openRootsOf(home: string): readonly string[] | undefined {
   const names = readdirSync(hostFolder(home)).filter((name) => OPENING_NAME.test(name));
   const openings = names.map((name) => readJson<Opening>(path.join(hostFolder(home), name)));
   return openings.find((opening) => opening && isAlive(opening))?.roots;
@@ -54,8 +54,8 @@ export function ownerOf(home: string): Owner {
   };
 }
 
-/** For the length of `work`, the home's workers that keep within `roots` serve requests that have no proof. */
-export async function whileOpenToAll<T>(home: string, roots: RootList, work: () => Promise<T>): Promise<T> {
+/** For the length of `work`, the home's workers serve requests that have no proof, within `roots`. */
+export async function whileOpenToAll<T>(home: string, roots: readonly string[], work: () => Promise<T>): Promise<T> {
   const file = path.join(hostFolder(home), `up.${process.pid}`);
   try {
     prepareHome(home);

@@ -4,8 +4,8 @@ import { CORNERS, type Kernels } from './kernels';
 
 type Exported = 'factor' | 'solve' | 'sumOverCells' | 'packRow' | 'multiplyRows' | 'orthogonalise';
 
-/** `factor` needs room for a block, or for three columns if that is more. */
-const MIN_WORK_COLUMNS = 3;
+/** `factor` needs room for a block, or for three panels of four columns if that is more. */
+const MIN_WORK_COLUMNS = 12;
 
 const at = (array: ArrayBufferView): number => array.byteOffset;
 

@@ -11,13 +11,13 @@ export interface Owner {
   /** Stores the value under the name unless one is there already, and gives the one that is stored. */
   keepFirst(name: string, value: string): string;
   /** The roots of `mtflow up`; undefined if it is not running. */
-  openRoots(): RootList | undefined;
+  openRoots(): readonly string[] | undefined;
 }
 
-/** Whether a worker with these roots may serve a request that has no proof. */
-export function isOpenToAll(owner: Owner, workerRoots: RootList): boolean {
+/** The roots within which a worker serves a request that has no proof; undefined if it serves none. */
+export function rootsForStrangers(owner: Owner, workerRoots: RootList): readonly string[] | undefined {
   const openRoots = owner.openRoots();
-  if (openRoots === 'anywhere') return true;
-  if (openRoots === undefined || workerRoots === 'anywhere') return false;
-  return workerRoots.every((root) => openRoots.some((openRoot) => isInside(openRoot, root)));
+  if (openRoots === undefined || workerRoots === 'anywhere') return openRoots;
+  const isOpen = (root: string) => openRoots.some((openRoot) => isInside(openRoot, root));
+  return workerRoots.every(isOpen) ? workerRoots : undefined;
 }

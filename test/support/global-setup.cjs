@@ -6,6 +6,8 @@ const isolate = require('./isolate.cjs');
 module.exports = async () => {
   isolate();
   const up = spawn(process.execPath, [path.join(__dirname, '../../bin/mtflow.mjs'), 'up'], {
+    // Tests start runs with no proof on files anywhere.
+    cwd: path.parse(__dirname).root,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   globalThis.sharedServer = up;

@@ -1,4 +1,5 @@
 import { Client, Connection } from '@temporalio/client';
+import path from 'node:path';
 import { hostOf, mtflow, scratch, startMtflow, until } from './drive.cjs';
 import { untilStatus } from './temporal';
 
@@ -25,8 +26,8 @@ export function ownServer() {
     },
 
     /** Does the work while `mtflow up` runs. It is given that process. */
-    async whileUp(args, work) {
-      const up = startMtflow(['up', ...args], { env });
+    async whileUp(args, work, cwd = path.parse(__dirname).root) {
+      const up = startMtflow(['up', ...args], { env, cwd });
       try {
         await until(() => up.seen.stdout.includes('Ctrl-C'));
         return await work(up);

@@ -299,6 +299,21 @@ describe('mtflow up', () => {
     });
   });
 
+  test("with no --root opens its working folder alone, and the owner's own runs go on anywhere", async () => {
+    const folder = scratch();
+    fs.cpSync(synthetic('layered'), path.join(folder, 'survey'), { recursive: true });
+    async function tryEach(up) {
+      expect(up.seen.stdout).toContain(folder);
+      expect((await startKeyless(qc('out', 'survey'))).error).toBeNull();
+      expect(await failureOf(startKeyless(qc(path.join(folder, 'read'))))).toMatch(/outside the worker's roots/);
+      const elsewhere = scratch();
+      expect(await failureOf(startKeyless(qc(elsewhere, 'survey')))).toMatch(/outside the worker's roots/);
+      expect(filesIn(elsewhere)).toEqual([]);
+      expect((await server.mtflow('run', 'qc', synthetic('layered'), '--out', elsewhere)).code).toBe(0);
+    }
+    await server.whileUp([], tryEach, folder);
+  });
+
   testLong('takes plain messages for good, but inputs that they set are used only while it runs', async () => {
     const root = scratch();
     const [steered, changed] = await server.whileUp(['--root', root], async () => {

@@ -4,7 +4,7 @@ import { defaultPayloadConverter, type WorkflowClientInterceptor } from '@tempor
 import { Worker, type WorkerOptions } from '@temporalio/worker';
 import type { WorkflowCreator } from '@temporalio/worker/lib/workflow/interface';
 import { activityGuard } from '../../activities/trust/activity-guard';
-import { isOpenToAll, type Owner, type RootList } from '../../src/trust/owner';
+import { rootsForStrangers, type Owner, type RootList } from '../../src/trust/owner';
 import { claims, withProof } from '../../src/trust/proofs';
 import { queryChallenger } from './queries';
 import { RunGuard } from './run-guard';
@@ -34,7 +34,7 @@ export function createGuardedWorker(options: WorkerOptions, { owner, roots, isPr
     }
   }
 
-  const inbound = activityGuard(owner, () => !isPrivate && isOpenToAll(owner, roots));
+  const inbound = activityGuard(owner, () => (isPrivate ? undefined : rootsForStrangers(owner, roots)));
   const interceptors = {
     activity: [() => ({ inbound })],
     client: { workflow: [queryChallenger(owner), signalProver(owner)] },

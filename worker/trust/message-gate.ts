@@ -1,4 +1,4 @@
-import { isOpenToAll, type Owner, type RootList } from '../../src/trust/owner';
+import { rootsForStrangers, type Owner, type RootList } from '../../src/trust/owner';
 import { claims, nonceInHeaders, textOf } from '../../src/trust/proofs';
 import type { Job } from './sdk-types';
 
@@ -40,8 +40,7 @@ export class MessageGate {
   }
 
   private presentVerdict(): Verdict {
-    if (!isOpenToAll(this.owner, this.workerRoots)) return 'refused';
-    return this.owner.openRoots() === 'anywhere' ? 'taken' : 'confined';
+    return rootsForStrangers(this.owner, this.workerRoots) ? 'confined' : 'refused';
   }
 }
 

@@ -13,9 +13,12 @@ async function untilAborted(signal: AbortSignal): Promise<void> {
   if (!signal.aborted) await once(signal, 'abort');
 }
 
-/** Keeps the embedded server, its worker and the Web UI up until `signal` aborts, or `mtflow down` stops them. */
+/**
+ * Keeps the embedded server, its worker and the Web UI up until `signal` aborts, or `mtflow down` stops them. Meanwhile
+ * requests with no proof are served within `openRoots`.
+ */
 export async function hostInForeground(
-  options: ConnectionOptions,
+  { openRoots, ...options }: ConnectionOptions & { openRoots: readonly string[] },
   signal: AbortSignal,
   onReady: (where: { address: string; uiAddress: string }) => void,
 ): Promise<void> {
@@ -41,7 +44,7 @@ export async function hostInForeground(
   const host = () => withServer({ ...options, foreground: true, startsWork: true }, stayUp);
   try {
     // Opened before the worker starts, which would else refuse the runs that an earlier `mtflow up` left unfinished.
-    await whileOpenToAll(mtflowHome(), options.roots ?? 'anywhere', host);
+    await whileOpenToAll(mtflowHome(), openRoots, host);
   } catch (error) {
     if (!(error instanceof StoppedError)) throw error;
     options.notify?.(error.message);

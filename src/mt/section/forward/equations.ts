@@ -28,6 +28,9 @@ const CORNER_PAIRS = [
   [3, 3, STENCIL.self],
 ] as const;
 
+/** Where each is in a cell's matrix. */
+const PAIR_ENTRIES = CORNER_PAIRS.map(([i, j]) => i * CORNERS + j);
+
 export const complexAt = (values: Float64Array, index: number): Complex => [values[2 * index]!, values[2 * index + 1]!];
 
 export function addAt(values: Float64Array, index: number, [re, im]: Complex): void {
@@ -131,14 +134,16 @@ export class Equations {
 
   private addCells(stencils: Float64Array, column: number): void {
     const { stiffness, mass } = this.elements;
-    for (const [i, j, kind] of CORNER_PAIRS) {
-      const first = this.entryAt(column + Math.floor(i / 2), i % 2, kind);
-      for (let row = 0; row < this.nRows - 1; row++) {
-        const cell = this.cellAt(column, row);
-        const entry = cell * ELEMENT_SIZE + i * CORNERS + j;
-        const at = 2 * (first + row * STENCIL_SIZE);
-        stencils[at]! += this.a(cell) * stiffness[entry]!;
-        stencils[at + 1]! += this.b(cell) * mass[entry]!;
+    const places = CORNER_PAIRS.map(([i, , kind]) => 2 * this.entryAt(column + Math.floor(i / 2), i % 2, kind));
+    for (let row = 0; row < this.nRows - 1; row++) {
+      const cell = this.cellAt(column, row);
+      const a = this.a(cell);
+      const b = this.b(cell);
+      for (let pair = 0; pair < places.length; pair++) {
+        const entry = cell * ELEMENT_SIZE + PAIR_ENTRIES[pair]!;
+        const at = places[pair]! + 2 * row * STENCIL_SIZE;
+        stencils[at]! += a * stiffness[entry]!;
+        stencils[at + 1]! += b * mass[entry]!;
       }
     }
   }
