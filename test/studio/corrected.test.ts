@@ -128,21 +128,45 @@ describeBrowser('corrected curves in the studio', () => {
 
         const { sites } = await dataOf(new m.MTLoaderAgent(), { path: DISTORTED });
         const { cleanSites } = await dataOf(new m.DataQCAgent(), { sites });
+        const { regionalSites, axesDeg } = await dataOf(new m.DistortionAgent(), { sites: cleanSites });
         const factors = path.join(studio.out, 'factors.csv');
         const { correctedSites } = await dataOf(new m.StaticShiftAgent(), {
-          sites: cleanSites,
+          sites: regionalSites,
           factors,
           method: 'none',
           estimateRest: true,
         });
-        const { regionalSites, axesDeg } = await dataOf(new m.DistortionAgent(), { sites: correctedSites });
         const name = studio.rows('factors.csv')[0].split(',')[0];
-        const station = (await m.readSurvey(regionalSites)).find((one) => one.name === name);
+        const station = (await m.readSurvey(correctedSites)).find((one) => one.name === name);
         expect((await studioEstimates(studio)).axesDeg).toBeCloseTo(axesDeg, 0);
         expect(['xy', 'yx'].map((mode, i) => shown[i] / resistivityOf(station, mode, 0))).toEqual([
           expect.closeTo(1, 1),
           expect.closeTo(1, 1),
         ]);
+      }));
+
+    test('on data that are not 2-D a typed factor is the one that the solver gets, and moves nothing else', () =>
+      inStudio(field('willy-l18'), async (page, studio) => {
+        const settings = { 'decimate.nPerDecade': 1, 'invert.maxIterations': 1, strike: 30, 'load.include': '18-00*' };
+        await savedEdits(studio, { settings });
+        async function given() {
+          await run(page);
+          const { data } = (await mtflow(['result', path.join(studio.out, 'invert2d'), '--json'])).json;
+          return (await m.readSurvey(data.decimate.data.decimatedSites))[0].values;
+        }
+        const before = await given();
+        await goTo(page, 'Station');
+        const solved = page.getByText(/solved for [\d.]+ and/);
+        await solved.waitFor();
+        await type(page.getByLabel('Shift factor of xy'), '4');
+        await solved.waitFor({ state: 'detached' });
+        await untilSaved(page);
+        expect(studio.rows('factors.csv')).toEqual(['18-001A,4,1,30']);
+        const after = await given();
+        const times = (factor, values) => values.map((z) => z && z.map((part) => expect.closeTo(factor * part, 6)));
+        expect([after.xy, after.yx]).toEqual([times(0.5, before.xy), times(1, before.yx)]);
+        await goTo(page, 'Station');
+        await solved.waitFor();
       }));
 
     test('values that the correction drops have a symbol and a reason, and are not counted as in use', () =>

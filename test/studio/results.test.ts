@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describeBrowser } from '../support/browser';
 import { synthetic } from '../support/data';
-import { mtflow } from '../support/drive.cjs';
+import { mtflow, scratch } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { savedEdits } from '../support/studio.cjs';
 import { button, expectAccessible, expectToFit, goTo, inStudio, press, run, stepOf, type, untilRunIs } from './page';
@@ -51,6 +51,8 @@ describeBrowser('results in the studio', () => {
       await button(page, 'Edit its worst point').click();
       await page.getByText(/The fit points at \w+, which is ringed/).waitFor();
       await page.locator('.pointed').first().waitFor();
+      await page.getByRole('option', { selected: false }).first().click();
+      await page.getByText(/The fit points at/).waitFor({ state: 'detached' });
 
       await goTo(page, 'Runs');
       await page
@@ -65,6 +67,19 @@ describeBrowser('results in the studio', () => {
       expect(await page.getByRole('group', { name: 'Settings' }).innerText()).toMatch(/strike 30/);
       await button(page, 'Resume').waitFor();
     }));
+
+  test('a field file that is replaced outdates the result', () => {
+    const survey = scratch();
+    fs.cpSync(synthetic('layered'), survey, { recursive: true });
+    return inStudio(survey, async (page, studio) => {
+      await savedEdits(studio, { preset: 'qc' });
+      await run(page);
+      expect(await page.getByRole('status', { name: 'Outdated' }).count()).toBe(0);
+      fs.appendFileSync(path.join(survey, 'L01.edi'), '\n');
+      await page.reload();
+      await page.getByText('you have changed the field files.').waitFor();
+    });
+  });
 
   test('a sweep reuses the plain run before it', () =>
     inStudio(smallSurvey(), async (page, studio) => {

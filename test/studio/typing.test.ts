@@ -70,6 +70,30 @@ describeBrowser('typing in the studio', () => {
       await button(page, 'Resume').waitFor();
     }));
 
+  test("each preset keeps its own solver's settings, and one tab loses nothing that was typed in another", () =>
+    inStudio(smallSurvey(), async (page, studio) => {
+      await goTo(page, 'Plan');
+      await setOption(page, 'strike', '30');
+      await setOption(page, 'invert.maxIterations', '3');
+      await choosePreset(page, 'invert3d');
+      expect((await savedEdits(studio)).settings).toEqual({ strike: 30 });
+      await setOption(page, 'invert.maxIterations', '2');
+      await choosePreset(page, 'invert2d');
+      expect((await savedEdits(studio)).settings).toEqual({ strike: 30, 'invert.maxIterations': 3 });
+
+      const other = await page.context().newPage();
+      await other.goto(page.url());
+      await other.getByLabel('Vary').waitFor();
+      await type(page.getByLabel('Vary'), 'strike=20,40');
+      await until(async () => (await other.getByLabel('Vary').inputValue()) === 'strike=20,40');
+      const saved = other.waitForResponse(/memory\/page-drafts/);
+      await other.getByLabel('Ask before each step').check();
+      await saved;
+      await page.reload();
+      expect(await page.getByLabel('Vary').inputValue()).toBe('strike=20,40');
+      expect(await page.getByLabel('Ask before each step').isChecked()).toBe(true);
+    }));
+
   test("choices, other presets' settings, undo and the list of surveys outlast a restart on another port", async () => {
     const first = await startStudio(smallSurvey());
     await withPage(first.origin, async (page) => {

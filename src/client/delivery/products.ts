@@ -110,6 +110,10 @@ export class Products {
     return [{ name, model: medianModel, grids }];
   }
 
+  async outputOf<T>(record: StepRecord, key: string): Promise<T> {
+    return hydrate(this.store, (await this.dataOf(record))[key] as T);
+  }
+
   private async dataOf({ result: { data } }: StepRecord): Promise<Record<string, unknown>> {
     return isArtifact(data) ? hydrate<Record<string, unknown>>(this.store, data) : data;
   }

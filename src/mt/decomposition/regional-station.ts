@@ -37,7 +37,7 @@ const mapElements = ([xx, xy, yx, yy]: Matrix, change: (value: number) => number
 const REGIONAL_MODE = { xy: 'te', yx: 'tm' } as const;
 
 /** T S, whose columns are the directions of the two electric fields. */
-export function distortionMatrix({ twistDeg, shearDeg }: Angles): Matrix {
+function distortionMatrix({ twistDeg, shearDeg }: Angles): Matrix {
   const teTurn = (twistDeg + shearDeg) * DEG;
   const tmTurn = (twistDeg - shearDeg) * DEG;
   return [Math.cos(teTurn), -Math.sin(tmTurn), Math.sin(teTurn), Math.cos(tmTurn)];

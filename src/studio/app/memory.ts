@@ -26,12 +26,23 @@ export function remember(name: string, value: object): void {
   });
 }
 
-/** A store whose whole state is remembered. */
+/** A store whose whole state is remembered. Other tabs follow it, or each would write its own old state over the others' changes. */
 export function createRemembered<State extends object>(name: string, initial: State) {
   const store = create<State>(() => initial);
   onRecall.push(() => {
     store.setState(recalledAs<State>(name) ?? {});
-    store.subscribe((state) => remember(name, state));
+    const tabs = new BroadcastChannel(`mtflow-memory-${name}`);
+    let isFollowing = false;
+    tabs.onmessage = ({ data }: MessageEvent<State>) => {
+      isFollowing = true;
+      store.setState(data);
+      isFollowing = false;
+    };
+    store.subscribe((state) => {
+      if (isFollowing) return;
+      tabs.postMessage(state);
+      remember(name, state);
+    });
   });
   return store;
 }

@@ -6,7 +6,7 @@ import type { Station } from '../../mt/survey/station';
 import type { Shift } from './edits';
 
 export interface DistortionOptions extends DecompositionOptions {
-  /** As in every preset. A plan of the user's own may have the two the other way round. */
+  /** Only in a plan of the user's own that has static shift first. */
   isAfterShift: boolean;
 }
 

@@ -14,7 +14,7 @@ function estimateText(estimates: OpenSurvey['estimates']): string {
   const { strike } = estimates;
   return strike
     ? `The data give ${Math.round(strike.strikeDeg)}° ± ${Math.ceil(strike.uncertaintyDeg)}°.`
-    : 'The data give none.';
+    : 'The data give none, so that is only a choice of axes.';
 }
 
 /** The whole survey's strike. The curves follow the slider, and the plan takes the value at which it is let go. */

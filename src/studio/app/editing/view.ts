@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { Component, Mode } from '../../../mt/survey/station';
 import type { Shift } from '../../shared/edits';
+import { usePlace } from '../shell/place';
 
 export type MarkTool = 'mask' | 'restore' | 'reset';
 
@@ -40,3 +41,8 @@ export const useView = create<View>(() => ({
 }));
 
 export const setView = useView.setState;
+
+// What a result points at, and that run's strike, are for the place that it led to.
+usePlace.subscribe(() => {
+  setView(({ cursor }) => ({ draftStrikeDeg: null, cursor: cursor && { from: cursor.from, to: cursor.to } }));
+});

@@ -10,8 +10,8 @@ export interface Draft {
   /** As typed. */
   variations: string;
   ensemble: number | null;
-  /** Those of other presets, which come back with one that takes them. */
-  settingsAside: Edits['settings'];
+  /** By preset, the settings that come back when it is chosen again. */
+  settingsAside: Record<string, Edits['settings']>;
   assistant: string;
   request: string;
   approveActions: boolean;

@@ -1,6 +1,7 @@
 import { splitStepKey } from '../../../plan/definition/configure';
 import type { Plan } from '../../../plan/definition/schema';
 import type { Catalogue } from '../../server/routes/projects';
+import { isAboutTheData } from '../../shared/steps';
 import { Select } from '../controls/choices';
 import { useRefusalsOf } from '../controls/refusals';
 import { useEditor, useEditorState } from '../editing/use-editor';
@@ -12,6 +13,8 @@ function takesKey({ steps, config }: Plan, key: string, agents: Catalogue['agent
   if (!splitStepKey(key)) return key in config;
   return steps.flatMap((step) => stepFields(step, agents)).some((field) => field.key === key);
 }
+
+const isOfTheSurvey = (key: string): boolean => !splitStepKey(key) || isAboutTheData(key) || key.startsWith('report.');
 
 function Settings({ fields }: { fields: readonly Field[] }) {
   if (fields.length === 0) return <p className="muted">It has no options.</p>;
@@ -27,17 +30,17 @@ export function PlanForm({ catalogue: { agents, presets } }: { catalogue: Catalo
   // The plan file may be the user's own.
   const names = [...new Set([...presets.map(({ name }) => name), preset])];
 
-  /** The settings that the new plan does not take are put aside, and those that it takes come back. */
+  /** What is said of the survey goes along if the new plan takes it. The rest is each preset's own. */
   function choosePreset(name: string): void {
     const takenBy = (planName: string, key: string) =>
       presets.some((plan) => plan.name === planName && takesKey(plan, key, agents));
-    const stillAside = Object.entries(settingsAside).filter(([key]) => !takenBy(preset, key));
-    const unwanted = Object.entries(settings).filter(([key]) => !takenBy(name, key));
-    const wanted = stillAside.filter(([key]) => takenBy(name, key));
-    changeDraft({ settingsAside: Object.fromEntries([...stillAside, ...unwanted]) });
+    const goesAlong = (key: string) => isOfTheSurvey(key) && takenBy(preset, key) && takenBy(name, key);
+    const leaving = Object.entries(settings).filter(([key]) => !(isOfTheSurvey(key) && takenBy(name, key)));
+    const returning = Object.entries(settingsAside[name] ?? {}).filter(([key]) => !goesAlong(key));
+    changeDraft({ settingsAside: { ...settingsAside, [preset]: Object.fromEntries(leaving) } });
     editor.edit({
       preset: name,
-      settings: Object.fromEntries([...unwanted.map(([key]) => [key, null] as const), ...wanted]),
+      settings: Object.fromEntries([...leaving.map(([key]) => [key, null] as const), ...returning]),
     });
   }
 

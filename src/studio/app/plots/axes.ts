@@ -22,7 +22,11 @@ export interface Scales {
 const PIXELS_PER_LABEL = { number: 55, decade: 44, distance: 80, name: 13 };
 const MAX_NAME_CHARACTERS = 9;
 
-const labelsIn = (lengthPx: number, pixelsEach: number): number => Math.max(2, Math.floor(lengthPx / pixelsEach));
+/** Asked for two round numbers, d3 may give one, which is no scale. */
+const MIN_LABELS = 3;
+
+const labelsIn = (lengthPx: number, pixelsEach: number): number =>
+  Math.max(MIN_LABELS, Math.floor(lengthPx / pixelsEach));
 
 export const linear = (span: Span, title?: string): PlotAxis => ({
   span,

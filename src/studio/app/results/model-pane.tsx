@@ -128,12 +128,15 @@ function Shown({ run, files, chosen, model, second, controls }: ShownProps) {
           {section && <SectionPlot {...look} section={section} />}
           {beside(line)}
           {ofStation && (
-            <img
+            <a
               className="station-figure"
-              src={fileUrl(run, ofStation.path)}
-              alt={ofStation.caption}
-              title={ofStation.caption}
-            />
+              href={fileUrl(run, ofStation.path)}
+              target="_blank"
+              rel="noreferrer"
+              title="Open it at full size"
+            >
+              <img src={fileUrl(run, ofStation.path)} alt={ofStation.caption} />
+            </a>
           )}
         </div>
       )}

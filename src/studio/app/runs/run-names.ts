@@ -17,6 +17,11 @@ function settingText([key, value]: [string, unknown]): string {
   return `${name} ${isPath ? value.split(/[\\/]/).at(-1) : valueText(value)}`;
 }
 
+function unsetText(key: string): string {
+  const name = splitStepKey(key)?.inputKey ?? key;
+  return name === 'factors' ? 'without shifts' : `default ${name}`;
+}
+
 /** Empty for a run that is like all the others of its name. `runs` have the newest first. */
 export function distinctionOf(run: ListedRun, runs: readonly ListedRun[]): string {
   const alike = runs.filter(
@@ -25,10 +30,10 @@ export function distinctionOf(run: ListedRun, runs: readonly ListedRun[]): strin
   const differs = ([key, value]: [string, unknown]) =>
     alike.some(({ settings }) => valueText(settings![key]) !== valueText(value));
   const words = ownSettings(run.settings).filter(differs).map(settingText);
-  const lacksSome = alike.some(({ settings }) =>
-    ownSettings(settings).some(([key]) => !(key in (run.settings ?? settings!))),
-  );
-  if (words.length === 0 && lacksSome) words.push('defaults');
+  const unset = alike
+    .flatMap(({ settings }) => ownSettings(settings))
+    .filter(([key]) => !(key in (run.settings ?? {})));
+  if (words.length === 0 && run.settings) words.push(...new Set(unset.map(([key]) => unsetText(key))));
   const contents = [...new Set(alike.toReversed().map(({ content }) => content))];
   if (contents.length > 1 && contents.includes(run.content)) words.push(`edits ${contents.indexOf(run.content) + 1}`);
   return words.join(', ');

@@ -47,7 +47,7 @@ function Pointed({
   );
   return pointed.map((point) => (
     <Marker
-      key={point.component}
+      key={`${point.component} ${point.index}`}
       className={`pointed ${point.component}`}
       at={placeOf(point, quantity, scales)}
       shape="halo"

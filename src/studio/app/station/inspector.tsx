@@ -17,15 +17,24 @@ function Selection({ sounding }: { sounding: Sounding }) {
   const { station } = sounding.review;
   const cursor = useView((view) => view.cursor);
   const indices = indicesUnder(cursor, station);
+  const pointer = cursor?.components && (
+    <p className="small">
+      The fit points at {cursor.components.map((component) => COMPONENT_NAMES[component]).join(' and ')}, which is
+      ringed.
+    </p>
+  );
   const [first, last] = [indices[0], indices.at(-1)].map((index) => station.frequencies[index ?? -1]);
   if (first === undefined || last === undefined) {
     return <p className="muted small">← and → select a period, and say why its values were flagged.</p>;
   }
   if (indices.length > 1) {
     return (
-      <h3>
-        {counted(indices.length, 'period')}, {periodText(first)} to {periodText(last)}
-      </h3>
+      <>
+        <h3>
+          {counted(indices.length, 'period')}, {periodText(first)} to {periodText(last)}
+        </h3>
+        {pointer}
+      </>
     );
   }
   const points = COMPONENTS.flatMap((component) =>
@@ -34,12 +43,7 @@ function Selection({ sounding }: { sounding: Sounding }) {
   return (
     <>
       <h3>{periodAndFrequency(first)}</h3>
-      {cursor?.components && (
-        <p className="small">
-          The fit points at {cursor.components.map((component) => COMPONENT_NAMES[component]).join(' and ')}, which is
-          ringed.
-        </p>
-      )}
+      {pointer}
       <PointWords points={points} />
     </>
   );

@@ -25,7 +25,7 @@ function SolvedShift({ station }: { station: string }) {
   return (
     <p className="muted small">
       The run of {timeText(solved.finishedAt)} solved for {numberText(xx ** 2 + yx ** 2)} and{' '}
-      {numberText(xy ** 2 + yy ** 2)} more.{' '}
+      {numberText(xy ** 2 + yy ** 2)} more{solved.strikeDeg === null && ', with x north'}.{' '}
       {isShown ? 'Those are removed too.' : 'Corrected removes those too, unless Shift is chosen.'}
     </p>
   );

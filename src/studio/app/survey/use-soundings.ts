@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useCallback, useMemo } from 'react';
 import { wrapAngle } from '../../../mt/numerics/angles';
 import type { Solved } from '../../server/project/solved';
-import { editsOf } from '../../shared/edits';
+import { editsOf, type Edits, type Shift } from '../../shared/edits';
 import { bodyOf, projectApi } from '../api';
 import { useEditor, useEditorState } from '../editing/use-editor';
 import { useView } from '../editing/view';
@@ -25,6 +25,19 @@ export function useStrikeDeg(): number {
 /** Twist and shear are removed in strike axes, so a plan that does so is shown corrected in no others. */
 export const useRemovesDistortion = (): boolean => useEditorState(({ saved }) => saved.options.distortion !== null);
 
+const NO_SHIFT = { xy: 1, yx: 1, axes: 0 };
+
+/** The axes of a shift that is the same in both mean nothing. */
+const isSameShift = (a: Shift = NO_SHIFT, b: Shift = NO_SHIFT): boolean =>
+  a.xy === b.xy && a.yx === b.yx && (a.xy === a.yx || a.axes === b.axes);
+
+/** What was solved for a station no longer holds once its own shift has changed. */
+function stillTrue(solved: Solved, stations: Edits['stations']): Solved {
+  const given = new Map(solved.given.map((shift) => [shift.station, shift]));
+  const holds = (name: string) => isSameShift(given.get(name), editsOf({ stations }, name).shift ?? undefined);
+  return { ...solved, matrices: solved.matrices.filter(([name]) => holds(name)) };
+}
+
 /** Null if the plan's last run solved for no shifts, or did so at another strike. */
 export function useSolved(): Solved | null {
   const { id } = useEditor().project;
@@ -36,7 +49,9 @@ export function useSolved(): Solved | null {
     staleTime: 0,
   });
   const turnDeg = wrapAngle((solved?.strikeDeg ?? strikeDeg) - strikeDeg, 180);
-  return Math.abs(turnDeg) <= SAME_STRIKE_DEG ? solved : null;
+  const stations = useEditorState(({ edits }) => edits.stations);
+  const current = useMemo(() => solved && stillTrue(solved, stations), [solved, stations]);
+  return Math.abs(turnDeg) <= SAME_STRIKE_DEG ? current : null;
 }
 
 /** Gives what the plan does to any station before its solver. A shift is the user's, or else the plan's estimate. */

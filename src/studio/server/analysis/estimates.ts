@@ -58,10 +58,9 @@ async function shiftsAndTem(survey: Survey, task: EstimatesTask): Promise<Pick<E
   };
 }
 
-/** Neither static shift nor its removal changes a phase tensor, and they hardly change a decomposition's strike. */
-function strikeOf(clean: Survey, { distortion }: EstimatesTask): Pick<Estimates, 'strike' | 'axesDeg'> {
-  if (distortion) return decompositionAxes(clean, { ...distortion, strike: undefined });
-  const axis = surveyStrike(clean, clean.map(phaseTensors));
+/** No correction changes a phase tensor, but one may drop values. */
+function phaseStrikeOf(survey: Survey): Pick<Estimates, 'strike' | 'axesDeg'> {
+  const axis = surveyStrike(survey, survey.map(phaseTensors));
   const strike = axis && isWellDetermined(axis) ? axis : null;
   return { strike, axesDeg: strike?.strikeDeg ?? 0 };
 }
@@ -69,15 +68,17 @@ function strikeOf(clean: Survey, { distortion }: EstimatesTask): Pick<Estimates,
 export async function estimates(task: EstimatesTask): Promise<Estimates> {
   const clean = masked(flagged(task).taken, task);
   if (clean.length === 0) return { shifts: [], strike: null, axesDeg: 0, nDropped: [], tem: [] };
-  const { strike, axesDeg } = strikeOf(clean, task);
-  const distortion = task.distortion && { ...task.distortion, strike: task.distortion.strike ?? axesDeg };
+  const decomposed = task.distortion && decompositionAxes(clean, { ...task.distortion, strike: undefined });
+  const distortion = task.distortion && { ...task.distortion, strike: task.distortion.strike ?? decomposed!.axesDeg };
   const regional = () => clean.map((station) => corrected(station, { shift: null, distortion }));
   const { shifts, tem } = await shiftsAndTem(distortion?.isAfterShift === false ? regional() : clean, task);
 
   const estimated = new Map(shifts.map((shift) => [shift.station, shift]));
-  const nDropped = clean.map((station): Estimates['nDropped'][number] => {
+  const given = clean.map((station) => {
     const shift = editsAt(task, station).shift ?? estimated.get(station.name) ?? null;
-    return [station.name, countValues(station) - countValues(corrected(station, { shift, distortion }))];
+    return corrected(station, { shift, distortion });
   });
+  const nDropped: Estimates['nDropped'] = clean.map((one, i) => [one.name, countValues(one) - countValues(given[i]!)]);
+  const { strike, axesDeg } = decomposed ?? phaseStrikeOf(given);
   return { shifts, strike, axesDeg, nDropped, tem };
 }

@@ -6,7 +6,7 @@ import { referenceTo } from '../../../plan/definition/references';
 import { parsePlan, type Plan, type Step } from '../../../plan/definition/schema';
 import { messageOf, PlanError } from '../../../plan/plan-error';
 import { withoutNulls, type Edits } from '../../shared/edits';
-import { HAND_SHIFT_STEP, LOADER, QC, STATIC_SHIFT, STUDIO_INPUTS } from '../../shared/steps';
+import { DISTORTION, HAND_SHIFT_STEP, LOADER, QC, STATIC_SHIFT, STUDIO_INPUTS } from '../../shared/steps';
 import { readEditFile } from './edit-file';
 import { localPath } from './folders';
 import { TABLE_FILES } from './tables';
@@ -59,21 +59,26 @@ function rewired(steps: readonly Step[], from: string, to: string): Step[] {
   return steps.map((step) => (step.input?.sites === from ? { ...step, input: { ...step.input, sites: to } } : step));
 }
 
-/** A plan that leaves static shift to its solver gets a step for the user's factors while there are any. */
+/**
+ * A plan that leaves static shift to its solver gets a step for the user's factors while there are any. It comes after twist
+ * and shear are removed, since those would be fitted anew to a shifted tensor, and move both curves and their phases.
+ */
 function stepsFor(plan: Plan, hasShifts: boolean): Step[] {
-  const qc = stepOf(plan, QC);
-  const clean = referenceTo('steps', qc.name, 'data', 'cleanSites');
   const corrected = referenceTo('steps', HAND_SHIFT_STEP, 'data', 'correctedSites');
-  const own = rewired(plan.steps, corrected, clean).filter(({ name }) => name !== HAND_SHIFT_STEP);
+  const earlier = plan.steps.find(({ name }) => name === HAND_SHIFT_STEP);
+  const others = plan.steps.filter((step) => step !== earlier);
+  const own = earlier ? rewired(others, corrected, earlier.input?.sites as string) : others;
   if (!hasShifts || own.some(({ agent }) => agent === STATIC_SHIFT)) return own;
+  const before = own.find(({ agent }) => agent === DISTORTION) ?? stepOf({ ...plan, steps: own }, QC);
+  const unshifted = referenceTo('steps', before.name, 'data', before.agent === QC ? 'cleanSites' : 'regionalSites');
   const handShift: Step = {
     name: HAND_SHIFT_STEP,
     agent: STATIC_SHIFT,
     description: 'Apply the shifts that were set by hand.',
-    input: { sites: clean, method: 'none' },
+    input: { sites: unshifted, method: 'none' },
     required: true,
   };
-  return rewired(own, clean, corrected).toSpliced(own.indexOf(qc) + 1, 0, handShift);
+  return rewired(own, unshifted, corrected).toSpliced(own.indexOf(before) + 1, 0, handShift);
 }
 
 export const hasShifts = ({ stations }: Edits): boolean => [...stations.values()].some(({ shift }) => shift);

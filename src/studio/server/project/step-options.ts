@@ -64,7 +64,7 @@ export function stepOptionsOf(written: Plan, catalogue: Catalogue): StepOptions 
   const shift = shiftStep && { ...inputOf<EstimateOptions>(shiftStep, plan, catalogue), isFromWholeCurves };
   const distortionAt = plan.steps.findIndex(({ agent }) => agent === DISTORTION);
   const distortionStep = plan.steps[distortionAt];
-  const isAfterShift = !shiftStep || plan.steps.indexOf(shiftStep) < distortionAt;
+  const isAfterShift = shiftStep !== undefined && plan.steps.indexOf(shiftStep) < distortionAt;
   const ownSteps = plan.steps.filter((step) => catalogue.describe(step));
   const [tem = null] = ownSteps.flatMap((step) => inputOf<{ tem?: string }>(step, plan, catalogue).tem ?? []);
   return {

@@ -1,8 +1,11 @@
 /** What the user has edited since a run, so that its results no longer show it. */
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { localFiles } from '../../../client/local-files';
+import { splitStepKey } from '../../../plan/definition/configure';
+import { pathsIn } from '../../../plan/definition/description';
 import type { RunPointer } from '../../../plan/protocol/requests';
 import { isRecord } from '../../../plan/results/artifact';
+import type { Provenance } from '../../../plan/results/provenance';
 import { configAskedIn } from '../../../plan/results/shown-config';
 import { canonicalJson } from '../../../plan/resume/canonical';
 import { sha256 } from '../../../store/artifacts/store';
@@ -29,6 +32,24 @@ function changedSettings(asked: Asked, varied: readonly string[], { plan, edits 
   return Object.keys({ ...then, ...edits.settings }).filter((key) => counts(key) && differs(key));
 }
 
+const FILE_WORDS: Record<string, string> = {
+  path: 'the field files',
+  masks: 'the masks',
+  factors: 'the static shifts',
+};
+
+/** Whether some paths now hold other files than those that were read. A file that was too large to read has no hash. */
+async function haveChanged(paths: readonly string[], read: Provenance['inputs']): Promise<boolean> {
+  const hashes = new Map(read.map((file) => [file.name, file.sha256]));
+  const present = await localFiles(paths).catch(() => []);
+  if (present.length !== hashes.size) return true;
+  for (const file of present) {
+    const then = hashes.get(file.name);
+    if (then !== '' && then !== sha256(await file.read())) return true;
+  }
+  return false;
+}
+
 /** Empty too for a run that has nothing to do with any open survey's edits. A variant's are those of its sweep. */
 export async function changesSince(pointer: RunPointer, services: Services): Promise<string[]> {
   const { projects, runs } = services;
@@ -42,15 +63,16 @@ export async function changesSince(pointer: RunPointer, services: Services): Pro
 
   const snapshot = await project.current();
   const inputs = await products.inputsOf(run);
-  async function hasChanged(table: keyof typeof TABLE_FILES): Promise<boolean> {
-    const file = path.join(project!.folder, TABLE_FILES[table]);
-    if (!Object.values(config).includes(file)) return hasShifts(snapshot.edits);
-    const read = inputs.find(({ key }) => key === table);
-    return read !== undefined && read.sha256 !== sha256(await readFile(file));
+  const changed = new Set<string>();
+  for (const [key, value] of Object.entries(config)) {
+    const inputKey = splitStepKey(key)?.inputKey ?? key;
+    const read = inputs.filter((file) => file.key === inputKey);
+    if (read.length > 0 && (await haveChanged(pathsIn(value), read))) changed.add(inputKey);
   }
+  const tookShifts = Object.values(config).includes(path.join(project.folder, TABLE_FILES.factors));
+  if (!tookShifts && hasShifts(snapshot.edits)) changed.add('factors');
   return [
-    ...((await hasChanged('masks')) ? ['the masks'] : []),
-    ...((await hasChanged('factors')) ? ['the static shifts'] : []),
+    ...[...changed].map((key) => FILE_WORDS[key] ?? `the file of ${key}`),
     ...changedSettings(asked, Object.keys(asked.vary ?? {}), snapshot),
   ];
 }
