@@ -1,5 +1,5 @@
 # Temporal on PostgreSQL, its Web UI, an S3 store, and workers:  docker compose up --build --scale worker=3
-# The passwords are for one machine, where every port is on loopback. docs/deployment.md says how to connect.
+# The passwords are for one machine, where every port is on loopback. docs/recipes/cluster.md says how to connect.
 name: mtflow
 
 x-s3-keys: &s3-keys

@@ -12,6 +12,7 @@ import { FIELD, printTable, skip } from './table.mjs';
 
 const N_MEMBERS = Number(process.env.BENCH_MEMBERS ?? 8);
 const SEEDS = (process.env.BENCH_SEEDS ?? '101 102 103 104 105 106 107 108 109 110').split(' ').map(Number);
+const ARRAY_SEEDS = [1, 2, 3, 4];
 const SUPPORT_BANDS = [
   [0, 0.7],
   [0.7, 0.9],
@@ -43,12 +44,15 @@ async function arrays() {
     sites: (await dataOf(m.MTLoaderAgent, { path: folder })).sites,
   });
   const { decimatedSites } = await dataOf(m.FrequencyDecimationAgent, { sites: cleanSites, nPerDecade: 3 });
-  const design = seededArray(1);
-  const { sites } = await dataOf(m.Forward3DAgent, design);
-  return [
+  const ensembles = [
     ['array-plain', await ensembleOf(m.Invert3DAgent, { sites: decimatedSites }, volumeTruthIn(folder))],
-    ['array of seed 1', await ensembleOf(m.Invert3DAgent, { sites }, design)],
   ];
+  for (const seed of ARRAY_SEEDS) {
+    const design = seededArray(seed);
+    const { sites } = await dataOf(m.Forward3DAgent, design);
+    ensembles.push([`array of seed ${seed}`, await ensembleOf(m.Invert3DAgent, { sites }, design)]);
+  }
+  return ensembles;
 }
 
 function printBodies(title, bodies) {

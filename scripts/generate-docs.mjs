@@ -20,35 +20,56 @@ async function load(source) {
   return createRequire(import.meta.url)(`../${outfile}`);
 }
 
-function inputRow({ key, type, defaultValue, required, description }) {
-  return [key, type, defaultValue ?? (required ? 'required' : ''), description];
+function fieldText({ key, type, defaultValue, required, description }, isInput) {
+  const given = defaultValue === undefined ? required && 'required' : `default ${defaultValue}`;
+  const facts = [type.replaceAll(' | ', '/'), isInput && given].filter(Boolean).join(', ');
+  return `\`${key}\` (${facts})${description ? `: ${description}` : ''}`;
+}
+
+/** Items that an earlier owner has word for word are only named. `firstOwners` remembers who had each text first. */
+function withoutRepeats(owner, items, firstOwners) {
+  const own = [];
+  const keysByOwner = new Map();
+  for (const { key, text } of items) {
+    const first = firstOwners.get(text);
+    if (first) {
+      keysByOwner.set(first, [...(keysByOwner.get(first) ?? []), key]);
+    } else {
+      firstOwners.set(text, owner);
+      own.push(text);
+    }
+  }
+  return { own, repeats: [...keysByOwner] };
+}
+
+function fieldList(agent, fields, isInput, firstOwners) {
+  const items = fields.map((field) => ({ key: `\`${field.key}\``, text: fieldText(field, isInput) }));
+  const { own, repeats } = withoutRepeats(agent, items, firstOwners);
+  const asElsewhere = repeats.map(([first, keys]) => `as [${first}](#${first.toLowerCase()}): ${keys.join(', ')}`);
+  return [...own, ...asElsewhere].map((text) => `- ${text}`).join('\n');
 }
 
 function wiringText({ step, requires = {}, produces = {} }) {
   const listed = (products) => [...new Set(products)].map((product) => `\`${product}\``).join(', ') || 'nothing';
-  const products = `it requires ${listed(Object.values(requires))} and produces ${listed(Object.keys(produces))}`;
-  return ` Its usual step is \`${step}\`. As a tool ${products}.`;
+  return ` Step \`${step}\`: from ${listed(Object.values(requires))} to ${listed(Object.keys(produces))}.`;
 }
 
 async function agentReference() {
   const { describeFields } = await load('src/plan/definition/schema-text.ts');
   const { agents } = JSON.parse(readFileSync('dist/catalogue.json', 'utf8'));
-  const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  const table = (heading, rows) =>
-    [heading, heading.map(() => '---'), ...rows.map(([key, ...rest]) => [`\`${key}\``, ...rest])].map(row).join('\n');
+  const firstOwners = { input: new Map(), output: new Map() };
   const sections = agents.map(({ name, description, wiring, input, output }) => [
     `## ${name}`,
     description + (wiring ? wiringText(wiring) : ''),
-    table(['input', 'type', 'default', ''], describeFields(input).map(inputRow)),
-    table(
-      ['output', 'type', ''],
-      describeFields(output).map(({ key, type, description }) => [key, type, description]),
-    ),
+    'Inputs:',
+    fieldList(name, describeFields(input), true, firstOwners.input),
+    'Outputs:',
+    fieldList(name, describeFields(output), false, firstOwners.output),
   ]);
   return [
     '# Agent reference',
     NOTE,
-    '`mtflow agents NAME` prints the same. Set any input with `--set STEP.KEY=VALUE`.',
+    '`mtflow agents NAME` prints one agent in full. Set any input with `--set STEP.KEY=VALUE`. Each has its usual step, with the products that an [assistant](../recipes/assistants.md) gives it and gets.',
     ...sections.flat(),
   ];
 }
@@ -77,11 +98,20 @@ function declarations(entry) {
     });
 }
 
+function commandText(command, firstOwners) {
+  const help = command.createHelp();
+  const options = command.options.filter(({ hidden }) => !hidden);
+  const items = options.map((one) => ({ key: one.long, text: `${one.flags}  ${help.optionDescription(one)}` }));
+  const { own, repeats } = withoutRepeats(command.name(), items, firstOwners);
+  const asElsewhere = repeats.map(([first, flags]) => `as ${first}: ${flags.join(' ')}`);
+  const usage = help.commandUsage(command).replace(' [options]', '');
+  return [usage, command.description(), ...own, ...asElsewhere].join('\n    ');
+}
+
 async function apiReport() {
   const program = (await load('src/cli/program.ts')).createProgram(() => undefined);
-  const help = [program, ...program.commands].map((command) =>
-    command.configureHelp({ helpWidth: 120 }).helpInformation(),
-  );
+  const firstOwners = new Map();
+  const help = program.commands.map((command) => commandText(command, firstOwners));
   const entries = { mtflow: 'index', 'mtflow/contract': 'contract', 'mtflow/serverless': 'serverless' };
   const library = Object.entries(entries).flatMap(([name, file]) => [
     `## ${name}`,
@@ -92,14 +122,14 @@ async function apiReport() {
     NOTE,
     'The public surface. A change to this page is a change that users see.',
     '## Commands',
-    `\`\`\`text\n${help.join('\n')}\`\`\``,
+    `\`\`\`text\n${help.join('\n\n')}\n\`\`\``,
     ...library,
   ];
 }
 
 for (const [file, parts] of [
-  ['docs/agents.md', await agentReference()],
-  ['docs/api.md', await apiReport()],
+  ['docs/reference/agents.md', await agentReference()],
+  ['docs/reference/api.md', await apiReport()],
 ]) {
   const text = `${parts.join('\n\n')}\n`;
   if (!process.argv.includes('--check')) writeFileSync(file, text);

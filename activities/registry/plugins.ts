@@ -95,7 +95,10 @@ function contentOf(module: Module): Omit<LoadedPlugin, 'source' | 'files'> {
   for (const [name, plan] of Object.entries(presets)) parsePlan(plan, `Preset '${name}'`);
   const profiles = (declared.assistants ?? []).map(parseProfile);
   if (agents.length + Object.keys(presets).length + profiles.length === 0) {
-    throw new PlanError('It exports no agent, coordinator, preset or assistant.', 'See docs/writing-agents.md.');
+    throw new PlanError(
+      'It exports no agent, coordinator, preset or assistant.',
+      'See docs/reference/writing-agents.md.',
+    );
   }
   return { agents, presets, profiles, scripts };
 }

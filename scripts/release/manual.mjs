@@ -31,7 +31,8 @@ const filesIn = (folder, pattern) =>
 export function freezeManual(checkout, programs) {
   const manual = path.join(programs, 'manual');
   mkdirSync(manual, { recursive: true });
-  const pages = [path.join(checkout, 'README.md'), ...filesIn(path.join(checkout, 'docs'), /\.md$/)];
+  const docs = readdirSync(path.join(checkout, 'docs'), { recursive: true }).filter((file) => file.endsWith('.md'));
+  const pages = [path.join(checkout, 'README.md'), ...docs.map((file) => path.join(checkout, 'docs', file))];
   for (const page of pages) freezePage(page, manual);
 
   const examples = path.join(checkout, 'examples');

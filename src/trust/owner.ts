@@ -3,7 +3,7 @@ import { isInside } from '../store/paths';
 /** Folders and S3 prefixes that plans may read and write. */
 export type RootList = readonly string[] | 'anywhere';
 
-/** What only the owner of an embedded server can read and write. docs/trust.md says how it is used. */
+/** What only the owner of an embedded server can read and write. docs/reference/trust.md says how it is used. */
 export interface Owner {
   key: Uint8Array;
   /** What history holds from before this time was written by a release that had no proofs. */

@@ -61,10 +61,22 @@ test.each(
 test('the agent reference and the API report are up to date', () =>
   expectToRun({}, process.execPath, 'scripts/generate-docs.mjs', '--check'));
 
-test('every link between pages leads somewhere', () => {
-  const targets = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, target]) => path.join(ROOT, path.dirname(page), target)),
+const anchorsIn = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
-  expect(targets.length).toBeGreaterThan(10);
-  expect(targets.filter((target) => !fs.existsSync(target))).toEqual([]);
+
+test('every link between pages leads to a file, and to a heading that it has', () => {
+  const links = [...PAGES, 'CHANGELOG.md'].flatMap((page) =>
+    [...read(page).matchAll(/\]\(([^)#:]*)(?:#([^)]+))?\)/g)].map(([, file, anchor]) => {
+      return { page, anchor, target: file ? path.join(path.dirname(page), file) : page };
+    }),
+  );
+  const leadsSomewhere = ({ target, anchor }) =>
+    fs.existsSync(path.join(ROOT, target)) && (!anchor || anchorsIn(target).includes(anchor));
+  expect(links.length).toBeGreaterThan(10);
+  expect(links.filter((link) => !leadsSomewhere(link))).toEqual([]);
 });

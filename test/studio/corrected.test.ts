@@ -163,8 +163,10 @@ describeBrowser('corrected curves in the studio', () => {
         await untilSaved(page);
         expect(studio.rows('factors.csv')).toEqual(['18-001A,4,1,30']);
         const after = await given();
-        const times = (factor, values) => values.map((z) => z && z.map((part) => expect.closeTo(factor * part, 6)));
-        expect([after.xy, after.yx]).toEqual([times(0.5, before.xy), times(1, before.yx)]);
+        // Decimation weighs by errors, whose floors the shift moves a little.
+        const ratios = (mode) => after[mode].flatMap((z, i) => z?.map((part, k) => part / before[mode][i][k]) ?? []);
+        for (const ratio of ratios('xy')) expect(ratio).toBeCloseTo(0.5, 2);
+        for (const ratio of ratios('yx')) expect(ratio).toBeCloseTo(1, 2);
         await goTo(page, 'Station');
         await solved.waitFor();
       }));

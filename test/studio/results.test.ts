@@ -51,7 +51,7 @@ describeBrowser('results in the studio', () => {
       await button(page, 'Edit its worst point').click();
       await page.getByText(/The fit points at \w+, which is ringed/).waitFor();
       await page.locator('.pointed').first().waitFor();
-      await page.getByRole('option', { selected: false }).first().click();
+      await page.locator('[role=option][aria-selected=false]').first().click();
       await page.getByText(/The fit points at/).waitFor({ state: 'detached' });
 
       await goTo(page, 'Runs');

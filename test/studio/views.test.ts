@@ -89,7 +89,7 @@ describeBrowser('views in the studio', () => {
       await button(page, 'Results').click();
       const bars = await page.locator('.horizon .error-bar').getAttribute('d');
       expect(bars.match(/V/g)).toHaveLength(truthOf('layered').stations.length);
-      const figure = page.locator('.station-figure');
+      const figure = page.locator('.station-figure img');
       const first = await figure.getAttribute('src');
       await press(page, 'j');
       expect([first, await figure.getAttribute('src')]).toEqual([

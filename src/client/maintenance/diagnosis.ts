@@ -83,7 +83,7 @@ async function resultOf(check: Check): Promise<CheckResult> {
   try {
     return await check();
   } catch (error) {
-    return problem(messageOf(error), hintOf(error) ?? 'Check the settings that docs/deployment.md lists.');
+    return problem(messageOf(error), hintOf(error) ?? 'Check the settings that docs/recipes/cluster.md lists.');
   }
 }
 

@@ -1,4 +1,4 @@
-/** A user's table of values to mask or to keep. docs/quality.md lists its columns. */
+/** A user's table of values to mask or to keep. docs/reference/formats.md lists its columns. */
 import picomatch from 'picomatch';
 import { listed } from '../../mt/finding';
 import { indicesOf, type Band, type MaskRule } from '../../mt/quality/user-masks';

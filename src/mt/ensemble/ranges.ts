@@ -1,7 +1,7 @@
 /**
  * Each cell's 90 % range. Members that fit the same data blur a boundary alike, so their scatter misses most of the error. The
  * range therefore also holds every value that the median has within the distance that the data cannot resolve. The constants
- * were fitted on known earths; docs/ensembles.md says which.
+ * were fitted on known earths; docs/benchmarks.md says which.
  */
 import { asMapPoint, typicalSpacingM } from '../geometry/map-points';
 import {
@@ -40,7 +40,10 @@ export interface Scatter {
 }
 
 /** Up and down are in ln depth: a smooth model trails its features downwards. Sideways is in depths, plus station spacings. */
-const UNRESOLVED = { up: 0.38, down: 0.7, depths: 0.15, spacings: 0.24 };
+const UNRESOLVED_IN_SECTION = { up: 0.38, down: 0.7, depths: 0.15, spacings: 0.24 };
+
+/** A volume has fewer periods and stations that are further apart, and carries a cover far down. */
+const UNRESOLVED_IN_VOLUME = { ...UNRESOLVED_IN_SECTION, up: 1.46, spacings: 0.34 };
 
 /** A smooth model falls short of a contrast too, and the more so the greater its mean contrast within that distance. */
 const GAIN = { atUnitContrast: 1.33, power: 0.38, least: 0.8 };
@@ -97,17 +100,18 @@ function blurIn(median: Inversion): (cell: GroundCell) => Blur {
   const grid = gridOf(median.model);
   const groundOf = groundDepthsM(grid);
   const directions = directionsIn(median);
+  const unresolved = median.model.kind === 'volume' ? UNRESOLVED_IN_VOLUME : UNRESOLVED_IN_SECTION;
   const spacingM = typicalSpacingM(median.stations.map(asMapPoint)) ?? 0;
   const toLogM = distanceToLog(median.logged ?? []);
   return (cell) => {
     const depthM = cell.zM - groundOf(cell);
-    const reachM = UNRESOLVED.depths * depthM + UNRESOLVED.spacings * spacingM;
+    const reachM = unresolved.depths * depthM + unresolved.spacings * spacingM;
     const openness = Math.min(1, toLogM({ ...cell, depthM }) / (LOG_REACH * reachM));
     const blur = { below: 0, above: 0, openness };
     for (const [x, y, down] of directions) {
       const ix = cellAt(grid.xEdgesM, cell.xM + openness * x * reachM);
       const iy = cellAt(grid.yEdgesM, cell.yM + openness * y * reachM);
-      const atM = depthM * Math.exp(openness * down * (down > 0 ? UNRESOLVED.down : UNRESOLVED.up));
+      const atM = depthM * Math.exp(openness * down * (down > 0 ? unresolved.down : unresolved.up));
       const value = valueAt(grid, ix, iy, cellAt(grid.zEdgesM, groundOf({ ix, iy }) + atM)) ?? cell.log10Rho;
       blur.below = Math.max(blur.below, cell.log10Rho - value);
       blur.above = Math.max(blur.above, value - cell.log10Rho);

@@ -1,6 +1,6 @@
 /**
  * What makes one model less likely than another: differences between neighbouring cells, departures from the reference,
- * and distortion. The constants are judgements, made on seeded earths; docs/invert2d.md says which.
+ * and distortion. The constants are judgements, made on seeded earths; docs/benchmarks.md says which.
  */
 import { max } from 'd3-array';
 import { BandMatrix } from '../numerics/banded';

@@ -1,4 +1,4 @@
-/** What makes some static shifts less likely than others. The constants are judgements; docs/invert2d.md says which. */
+/** What makes some static shifts less likely than others. The constants are judgements; docs/benchmarks.md says which. */
 import { dot } from '../numerics/matrix';
 import { robustDeviation, sum } from '../numerics/statistics';
 import type { Distortion } from './parameters';

@@ -1,4 +1,4 @@
-/** Who is served. docs/studio.md lists the rules. */
+/** Who is served. docs/recipes/studio.md lists the rules. */
 import type { MiddlewareHandler } from 'hono';
 import { createHash, timingSafeEqual } from 'node:crypto';
 

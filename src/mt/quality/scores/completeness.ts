@@ -17,7 +17,7 @@ export interface Completeness {
   qcScore: number;
 }
 
-/** The parts of `qcScore`, which add up to 100. They are a convention, published in docs/formats.md. */
+/** The parts of `qcScore`, which add up to 100. They are a convention. */
 const POINTS = {
   impedance: 40,
   position: 20,

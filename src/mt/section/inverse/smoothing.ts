@@ -1,4 +1,4 @@
-/** Which cells of a section are drawn together, and how hard. The constants are judgements; docs/invert2d.md says which. */
+/** Which cells of a section are drawn together, and how hard. The constants are judgements; docs/benchmarks.md says which. */
 import type { Link, Smoothing } from '../../inversion/regulariser';
 import { differences, midpoints } from '../../numerics/cells';
 import { depthsOf, modelEdgesM, modelShapeOf, type SectionMesh } from '../mesh/section-mesh';

@@ -1,4 +1,4 @@
-/** Which cells of a volume are drawn together, and how hard. The constants are judgements; docs/invert3d.md says which. */
+/** Which cells of a volume are drawn together, and how hard. The constants are judgements; docs/benchmarks.md says which. */
 import { linkShare, type Constraints } from '../../inversion/constraints';
 import { sharpening, type Smoothing } from '../../inversion/regulariser';
 import { differences, midpoints } from '../../numerics/cells';
