@@ -1,6 +1,6 @@
 // Kills the worker, the server, the command, or all of them at seeded moments. A wrong file or a repeated step fails a round.
 import pMap from 'p-map';
-import { JOBS, reference, round, VICTIMS } from '../test/support/faults.cjs';
+import { jobOf, reference, round } from '../test/support/faults.cjs';
 import { median, printTable } from './table.mjs';
 
 function printRounds(key, rounds) {
@@ -15,14 +15,14 @@ function printRounds(key, rounds) {
 export default async function faults() {
   const first = Number(process.env.BENCH_SEED ?? 0);
   const count = Number(process.env.BENCH_ROUNDS ?? 200);
-  const undisturbed = [];
-  for (const job of Object.keys(JOBS)) undisturbed.push(await reference(job));
+  const seeds = Array.from({ length: count }, (_, index) => first + index);
+  const undisturbed = new Map();
+  for (const job of new Set(seeds.map(jobOf))) undisturbed.set(job, await reference(job));
 
   const passed = [];
   const failedSeeds = [];
   async function play(seed) {
-    // The victims change with each seed, and the job once they have all had their turn.
-    const calm = undisturbed[Math.floor(seed / VICTIMS.length) % undisturbed.length];
+    const calm = undisturbed.get(jobOf(seed));
     try {
       passed.push(await round(seed, calm));
       console.error(`seed ${seed}: ${JSON.stringify(passed.at(-1))}`);
@@ -32,7 +32,6 @@ export default async function faults() {
     }
   }
   // A round mostly waits, so several can overlap. They then share the processors, which lengthens recovery.
-  const seeds = Array.from({ length: count }, (_, index) => first + index);
   await pMap(seeds, play, { concurrency: Number(process.env.BENCH_LANES ?? 1) });
 
   printRounds('job', passed);

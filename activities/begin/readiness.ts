@@ -14,7 +14,7 @@ import type { Environment } from '../environment';
 import { checkPlanRules } from '../registry/input-rules';
 
 /** A run replaces and removes what is in its steps' folders, so its input must not be there. */
-export async function checkInputsLieElsewhere(
+async function checkInputsLieElsewhere(
   fileValues: readonly unknown[],
   stepNames: readonly string[],
   { outputDir, baseDir }: RunSettings,
@@ -39,7 +39,7 @@ export async function checkInputsLieElsewhere(
  * A mistyped path must not cost a finished folder its results. With nothing to lose it is left for the step to report,
  * since an earlier step may yet make the file.
  */
-export async function checkInputsExist(
+async function checkInputsExist(
   fileValues: readonly unknown[],
   { outputDir, baseDir, uploads }: RunSettings,
   { roots, store }: Environment,

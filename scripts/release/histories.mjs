@@ -135,6 +135,7 @@ const RUNS = {
   },
   'open-running': { open: true, steps: [slow('a'), echo('b')], meanwhile: isRunningAStep },
   invert2d: { command: ['run', ...SMALL_SECTION] },
+  invert3d: { command: ['run', 'invert3d', ...SMALL_SECTION.slice(1)], children: ['invert#1'] },
   'open-invert2d': {
     open: true,
     request: { plan: 'invert2d' },

@@ -3,6 +3,7 @@ import { readSurvey, runPlan } from 'mtflow';
 import { cpSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { createActivities } from '../../activities';
+import { WORKFLOW_TYPES } from '../../src/plan/protocol/workflow-types';
 import { Store } from '../../src/store/artifacts/store';
 import { fixture, readJson, synthetic } from '../support/data';
 import { filesIn, ROOT, scratch } from '../support/drive.cjs';
@@ -37,8 +38,8 @@ test('between them the histories hold every workflow type, signal and update, an
   const updates = attributes(EVENTS, 'workflowExecutionUpdateAccepted').map(
     (update) => update.acceptedRequest.input.name,
   );
-  expect(distinct(types)).toEqual(['assist', 'batch', 'coordinate', 'sweep']);
-  expect(distinct(signals)).toEqual(['continue', 'note', 'pause']);
+  expect(distinct(types)).toEqual(distinct(WORKFLOW_TYPES));
+  expect(distinct(signals)).toEqual(['continue', 'laneOpened', 'note', 'pause', 'progress', 'round']);
   expect(distinct(updates)).toEqual(['amend', 'answer', 'approve']);
   expect(distinct(EVENTS.map(({ eventType }) => eventType.replace('EVENT_TYPE_', '')))).toEqual(
     expect.arrayContaining([

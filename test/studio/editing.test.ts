@@ -106,7 +106,7 @@ describeBrowser('editing in the studio', () => {
     });
   });
 
-  testLong('a reload, a second tab and a killed studio lose no edit', async () => {
+  test('a reload, a second tab and a killed studio lose no edit', async () => {
     const survey = smallSurvey();
     let studio = await startStudio(survey);
     const wholeStations = (...names) => names.map((name) => `${name},,,mask`);

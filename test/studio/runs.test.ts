@@ -99,10 +99,10 @@ describeBrowser('runs in the studio', () => {
       await page.getByRole('link', { name: 'by_command' }).click();
       await untilAsked(page, 'a');
       await button(page, 'Pause').click();
-      await untilRunIs(page, 'Waits for you, and then pauses');
+      await untilRunIs(page, 'Waits for you, and pauses after that step');
       await button(page, 'Approve').click();
       await untilRunIs(page, 'Paused');
-      expect(await stepOf(page, 'a').getByRole('img').getAttribute('aria-label')).toBe('Not started');
+      expect(await stepOf(page, 'b').getByRole('img').getAttribute('aria-label')).toBe('Not started');
       await button(page, 'Continue').click();
       await untilAsked(page, 'c');
       await button(page, 'Cancel').click();

@@ -23,6 +23,10 @@ testLong.each =
   (cases) =>
   (name, ...rest) =>
     (IS_LONG ? test : test.skip).each(cases)(`${name} (npm run test:long)`, ...rest);
+/** `.ci/run` makes this another for each commit. */
+export const SEED = Number(process.env.TEST_SEED ?? 0);
+/** For one of `nTurns` slow tests of a kind. Every run takes the one that the seed picks, and a long run takes all. */
+export const testInTurn = (turn, nTurns) => (SEED % nTurns === turn ? test : testLong);
 export const describeField = describeIf(existsSync(field()));
 
 export const onPath = (name) =>

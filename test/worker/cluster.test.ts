@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { createServer } from 'node:tls';
-import { describeIf, fileWith, onPath, synthetic, testLong } from '../support/data';
+import { describeIf, fileWith, onPath, synthetic, testInTurn, testLong } from '../support/data';
 import { filesIn, mtflow, scratch, start } from '../support/drive.cjs';
 import { freePort, processes } from '../support/services';
 import { withClient } from '../support/temporal';
@@ -192,7 +192,7 @@ describeIf(onPath('openssl'))('TLS (needs openssl)', () => {
   );
 });
 
-testLong('gc removes what no kept run needs, spares what is young, and leaves resume working', async () => {
+testInTurn(1, 2)('gc removes what no kept run needs, spares what is young, and leaves resume working', async () => {
   const options = { env: { MTFLOW_HOME: scratch(), MTFLOW_LINGER: '3' } };
   const out = scratch();
   const run = async (...more) =>

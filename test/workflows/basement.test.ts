@@ -2,7 +2,7 @@ import { EDIExportAgent, saveSurvey } from 'mtflow';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { basinSurvey, rangeScore } from '../support/basins.cjs';
-import { dataOf, testLong } from '../support/data';
+import { dataOf, testInTurn } from '../support/data';
 import { hostOf, mtflow, resultHashes, scratch, startMtflow, until } from '../support/drive.cjs';
 
 async function surveyFolder(stations) {
@@ -25,7 +25,7 @@ test('the basement preset goes from the files of a line to depths, map files and
 
 const countsShown = (stderr) => [...stderr.matchAll(/(\d+)\/30 sampling/g)].map(([, done]) => Number(done));
 
-testLong(
+testInTurn(2, 3)(
   'after its worker is killed, the sampling goes on from its last group to the bytes of a calm run',
   async () => {
     const survey = await surveyFolder(basinSurvey(2, { nStations: 30 }).stations);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describeIf, SHARED, testLong } from '../support/data';
+import { describeIf, SHARED, testInTurn, testLong } from '../support/data';
 import { hostOf, mtflow, resultHashes, scratch, startMtflow, until } from '../support/drive.cjs';
 import { truthIn } from '../support/earths.cjs';
 import { modelError, sectionSampler, SMALL_SURVEY } from '../support/section-earths.cjs';
@@ -22,29 +22,32 @@ const planIn = (dimension) =>
 
 const iterationsShown = (stderr) => [...stderr.matchAll(/iteration (\d+), RMS/g)].map(([, number]) => Number(number));
 
-testLong.each(['2D', '3D'])(
-  'in %s, after its worker is killed and after a raised limit, it has the bytes of a calm run',
-  async (dimension) => {
-    const plan = () => planIn(dimension);
-    const [calm, killed, raised] = [scratch(), scratch(), scratch()];
-    const run = (out, ...flags) => mtflow(['run', plan(), '--out', out, '--json', ...flags]);
-    expect((await run(calm)).json.data.invert.data.iterations).toBeGreaterThan(3);
+const goesOnIn = (dimension) => async () => {
+  const plan = () => planIn(dimension);
+  const [calm, killed, raised] = [scratch(), scratch(), scratch()];
+  const run = (out, ...flags) => mtflow(['run', plan(), '--out', out, '--json', ...flags]);
+  expect((await run(calm)).json.data.invert.data.iterations).toBeGreaterThan(3);
 
-    const home = scratch();
-    const env = { MTFLOW_HOME: home };
-    const crashing = startMtflow(['run', plan(), '--out', killed, '--json', '--set', 'invert.threads=1'], { env });
-    await until(() => iterationsShown(crashing.seen.stderr).some((iteration) => iteration > 0));
-    process.kill(hostOf(home).worker, 'SIGKILL');
-    expect(existsSync(path.join(killed, 'invert'))).toBe(false);
-    const shown = iterationsShown((await crashing.done).stderr);
-    expect(shown).toEqual(shown.toSorted((a, b) => a - b));
-    expect(resultHashes(killed)).toEqual(resultHashes(calm));
+  const home = scratch();
+  const env = { MTFLOW_HOME: home };
+  const crashing = startMtflow(['run', plan(), '--out', killed, '--json', '--set', 'invert.threads=1'], { env });
+  await until(() => iterationsShown(crashing.seen.stderr).some((iteration) => iteration > 0));
+  process.kill(hostOf(home).worker, 'SIGKILL');
+  expect(existsSync(path.join(killed, 'invert'))).toBe(false);
+  const shown = iterationsShown((await crashing.done).stderr);
+  expect(shown).toEqual(shown.toSorted((a, b) => a - b));
+  expect(resultHashes(killed)).toEqual(resultHashes(calm));
 
-    await run(raised, '--set', 'invert.maxIterations=2');
-    expect(iterationsShown((await run(raised, '--resume')).stderr)).not.toContain(1);
-    expect(resultHashes(raised)).toEqual(resultHashes(calm));
-  },
+  await run(raised, '--set', 'invert.maxIterations=2');
+  expect(iterationsShown((await run(raised, '--resume')).stderr)).not.toContain(1);
+  expect(resultHashes(raised)).toEqual(resultHashes(calm));
+};
+
+testInTurn(0, 3)(
+  'in 2-D, after its worker is killed and after a raised limit, it has the bytes of a calm run',
+  goesOnIn('2D'),
 );
+testLong('and so it has in 3-D', goesOnIn('3D'));
 
 const recovers = (name, limit) => async () => {
   const survey = path.join(SHARED, 'synthetic', name);

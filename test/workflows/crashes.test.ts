@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeIf, fileWith, folderWith, synthetic, testLong } from '../support/data';
+import { describeIf, fileWith, folderWith, SEED, synthetic, testLong } from '../support/data';
 import { hostOf, isAlive, mtflow, scratch, startMtflow, until } from '../support/drive.cjs';
-import { reference, round } from '../support/faults.cjs';
+import { jobOf, reference, round, VICTIMS } from '../support/faults.cjs';
 import { untilStatus } from '../support/temporal';
 import { forward, planFile, ranIn, ref } from '../support/toys';
 
@@ -17,8 +17,16 @@ const killRounds = (job, seeds) => async () => {
   expect(new Set(rounds.map(({ victims }) => victims)).size).toBe(seeds.length);
 };
 
-testLong('killing processes at random changes no file and repeats no step', killRounds('deck', [4, 2]));
-testLong('nor does killing the others of the worker, the server, the command, or all', killRounds('deck', [1, 7]));
+// The seed picks the job and the moments. One round kills all processes, and the other one of them.
+const first = VICTIMS.length * SEED;
+const ofThisRun = [first + (SEED % (VICTIMS.length - 1)), first + VICTIMS.length - 1];
+test(
+  `killing processes at random changes no file and repeats no step: ${jobOf(first)}, with TEST_SEED=${SEED}`,
+  killRounds(jobOf(first), ofThisRun),
+  300_000,
+);
+testLong('nor does killing the worker or the command of a deck', killRounds('deck', [4, 2]));
+testLong('nor its server, or all', killRounds('deck', [1, 7]));
 testLong('nor does it in a batch', killRounds('batch', [17, 19]));
 
 testLong('five commands at once share one server, and with a linger of 0 it stops with them', async () => {

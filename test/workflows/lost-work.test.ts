@@ -1,7 +1,7 @@
 import { runBatch, runPlan } from 'mtflow';
 import fs from 'node:fs';
 import path from 'node:path';
-import { folderWith, testLong } from '../support/data';
+import { folderWith, testInTurn, testLong } from '../support/data';
 import { filesIn, mtflow, resultHashes, scratch } from '../support/drive.cjs';
 import { finishedRun, smallSurvey } from '../support/finished-run';
 import { projectWith } from '../support/project';
@@ -51,7 +51,7 @@ test('an output folder that is deleted in mid-run is whole at the end', async ()
   expect(resultHashes(out)).toEqual(resultHashes(calm));
 });
 
-testLong("a batch's folder that is deleted in mid-run has its finished surveys again at the end", async () => {
+test("a batch's folder that is deleted in mid-run has its finished surveys again at the end", async () => {
   const root = scratch();
   const surveys = ['a', 'b'].map((name) => path.join(root, name));
   for (const survey of surveys) fs.cpSync(smallSurvey(), survey, { recursive: true });
@@ -106,7 +106,7 @@ describe('an artifact that only a value of a custom kind refers to', () => {
     return { command, run, blobs: path.join(env.MTFLOW_HOME, 'store/blobs') };
   }
 
-  testLong('survives gc', async () => {
+  testInTurn(0, 2)('survives gc', async () => {
     const { command, run } = await packed();
     await command('gc', '--grace-hours', '0');
     const result = await run('--force', 'unpack');

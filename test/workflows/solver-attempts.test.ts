@@ -1,7 +1,7 @@
 import { defineAgent, z } from 'mtflow';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileWith, testLong } from '../support/data';
+import { fileWith, testInTurn } from '../support/data';
 import { scratch, until } from '../support/drive.cjs';
 import { smallSurvey } from '../support/finished-run';
 import { ownServer } from '../support/own-server';
@@ -38,7 +38,7 @@ test('a solver that has stopped making progress runs out of them', async () => {
   expect(await runFaltering((attempt) => attempt === 1)).toEqual({ status: 'failed', nAttempts: 4 });
 });
 
-testLong('an inversion with one attempt outlives the loss of two workers', async () => {
+testInTurn(1, 3)('an inversion with one attempt outlives the loss of two workers', async () => {
   const log = fileWith('log', '');
   const server = ownServer();
   Object.assign(server.env, {

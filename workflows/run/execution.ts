@@ -166,14 +166,7 @@ export class Execution {
         const { answer } = await this.controls.waitFor<Answer>({ ...reply, step: step.name });
         request.answers[reply.question] = answer;
       }
-      if (this.controls.status.isPaused && patched('pause-outlasts-a-reply')) await this.holdWhilePaused(step);
     }
-  }
-
-  private async holdWhilePaused({ name }: Step): Promise<void> {
-    this.controls.updateStep({ name, state: 'pending' });
-    await this.controls.untilUnpaused();
-    this.controls.updateStep({ name, state: 'running' });
   }
 
   private mayTryAgain(step: Step, call: number, error: unknown): boolean {

@@ -13,7 +13,7 @@ const NEGLIGIBLE = { stretch: 0.02, turnDeg: 0.5 };
 
 type Aligned = Pick<ModelComparison, 'alignment'>;
 
-export const isTurned = ({ alignment }: Aligned): boolean => Math.abs(alignment.turnDeg) > NEGLIGIBLE.turnDeg;
+const isTurned = ({ alignment }: Aligned): boolean => Math.abs(alignment.turnDeg) > NEGLIGIBLE.turnDeg;
 
 const isStretched = ({ alignment }: Aligned): boolean => Math.abs(Math.abs(alignment.stretch) - 1) > NEGLIGIBLE.stretch;
 

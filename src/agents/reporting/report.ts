@@ -106,7 +106,7 @@ function typeOf(name: string, bytes: Uint8Array): string {
   }
 }
 
-export async function readLogo(file: SourceFile): Promise<Logo> {
+async function readLogo(file: SourceFile): Promise<Logo> {
   if (file.size > MAX_BYTES) {
     throw new PlanError(`The logo ${file.name} is larger than ${MAX_BYTES / 1e6} MB.`, 'Save a smaller copy.');
   }

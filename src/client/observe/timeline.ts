@@ -216,7 +216,7 @@ function webUiOf({ lease, target }: ServerConnection): string | undefined {
 }
 
 /** A run's page in Temporal's Web UI; null if it is not known where that is. */
-export function webUiLink(server: ServerConnection, { workflowId, runId }: RunPointer): string | null {
+function webUiLink(server: ServerConnection, { workflowId, runId }: RunPointer): string | null {
   const base = webUiOf(server);
   const parts = ['namespaces', server.target.namespace, 'workflows', workflowId, runId, 'history'];
   return base ? `${base}/${parts.map(encodeURIComponent).join('/')}` : null;

@@ -15,7 +15,7 @@ export type AssistSpec = Omit<RunSpec, 'plan' | 'script'> &
   Pick<AssistRequest, 'request' | 'profile' | 'skills' | 'maxToolCalls' | 'maxRecoveries' | 'changes'>;
 
 /** With no plan yet, a key of the config names files if it does so for any tool. */
-export function filesInConfig(config: Record<string, unknown>, agents: readonly AgentDescription[]): NamedFiles[] {
+function filesInConfig(config: Record<string, unknown>, agents: readonly AgentDescription[]): NamedFiles[] {
   return Object.entries(config).flatMap(([key, value]) => {
     const { stepName, inputKey = key } = splitStepKey(key) ?? {};
     const reached = agents.filter(({ wiring }) => wiring && wiring.step === (stepName ?? wiring.step));

@@ -14,7 +14,7 @@ export interface Target {
 }
 
 /** A sweep has this many proposals for the earth, and then one for the noise level. */
-export const STEPS_PER_SWEEP = 20;
+const STEPS_PER_SWEEP = 20;
 
 function emptyEarth({ kernel, prior }: Target): KernelEarth {
   const array = () => kernel.arena.take(Float64Array, prior.maxLayers);

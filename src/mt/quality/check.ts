@@ -128,7 +128,7 @@ function hasControlledSource(station: Station, source: Source): boolean {
 }
 
 /** Each station's flags for biased bands and near fields, in the survey's order. A value may have several. */
-export function flagBands(survey: Survey, source: Source): Flag[][] {
+function flagBands(survey: Survey, source: Source): Flag[][] {
   const soundings = survey.filter((station) => !isJunk(station)).map(soundingOf);
   const controlled = soundings.filter(({ station }) => hasControlledSource(station, source));
   const natural = soundings.filter(({ station }) => !hasControlledSource(station, source));

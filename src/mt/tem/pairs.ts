@@ -65,7 +65,7 @@ export function pairsOf(
 }
 
 /** Of the TEM or of the MT. */
-export const MAX_PAIR_RMS = 2;
+const MAX_PAIR_RMS = 2;
 
 /** A shift that is less sure than this was not measured: the two see different depths. */
 const MAX_ERROR_LOG10 = 0.1;

@@ -34,7 +34,7 @@ const CENTRE: MapPoint = { eastM: 0, northM: 0 };
 
 const columnEdgesM = (lengthM: number): number[] => range(N_COLUMNS + 1).map((k) => (k * lengthM) / N_COLUMNS);
 
-export const lineLetter = (index: number): string => String.fromCharCode('A'.charCodeAt(0) + index);
+const lineLetter = (index: number): string => String.fromCharCode('A'.charCodeAt(0) + index);
 
 export const lettered = (routes: readonly Route[]): CutLine[] =>
   routes.map((route, index) => ({ name: lineLetter(index), ...route }));

@@ -28,7 +28,7 @@ export type Products = Record<string, string>;
 /** The one product that no tool makes: the results so far, as soon as there are any. */
 export const RESULTS = 'results';
 
-export function wiringOf({ name, wiring }: AgentDescription): Wiring {
+function wiringOf({ name, wiring }: AgentDescription): Wiring {
   if (wiring) return wiring;
   throw new PlanError(
     `${name} cannot be a tool: it does not say what it requires and produces.`,

@@ -121,7 +121,7 @@ export function namedFilesIn(value: unknown, kind: FileInput): NamedFiles[] {
 const isOnlyList = ({ type, prefixItems }: JsonSchema): boolean => type === 'array' && !prefixItems;
 
 /** The value, in a list of its own where the input takes nothing but a list. */
-export function asListIfNeeded(value: unknown, schema: JsonSchema | undefined): unknown {
+function asListIfNeeded(value: unknown, schema: JsonSchema | undefined): unknown {
   // A long list may be in the store.
   const isSingle = !Array.isArray(value) && !isArtifact(value);
   return schema && isOnlyList(schema) && isSingle ? [value] : value;

@@ -28,7 +28,7 @@ export interface Line {
   stations: Station[];
 }
 
-export const usualCorridorM = ({ placed }: Layout): number => significant((typicalSpacingM(placed) ?? 0) / 2, 2);
+const usualCorridorM = ({ placed }: Layout): number => significant((typicalSpacingM(placed) ?? 0) / 2, 2);
 
 /** The stations that the loader will take; null if it takes all. */
 export function lineOf(layout: Layout, { profile, line }: LineChoice): Line | null {

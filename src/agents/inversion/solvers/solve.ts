@@ -71,7 +71,7 @@ function withoutFit(inversion: Inversion): Inversion {
 }
 
 /** The model of each iteration, stored so that whoever watches the run can draw it. */
-export class InterimModels {
+class InterimModels {
   private readonly byIteration = new Map<number, ArtifactRef<'inversion'>>();
 
   constructor(private readonly context: AgentContext) {}

@@ -49,7 +49,7 @@ function scoreOf(station: Station, snr: number): number {
 }
 
 /** Scores what a station holds, out of 100. It says nothing of whether the values are right. */
-export function completeness(station: Station): Completeness {
+function completeness(station: Station): Completeness {
   const snrProxy = snrProxyOf(station);
   const [tMinS, tMaxS] = periodExtent([station]);
   return {

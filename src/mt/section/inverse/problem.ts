@@ -172,7 +172,7 @@ function fitOf(problem: SectionProblem, iteration: Iterate): FitRow[] {
 }
 
 /** The last of the iterations as an inversion. */
-export function inversionOf(problem: SectionProblem, iterations: readonly Iterate[]): Inversion {
+function inversionOf(problem: SectionProblem, iterations: readonly Iterate[]): Inversion {
   const { lineData, mesh, parameters } = problem;
   const last = iterations.at(-1)!;
   const { model, topZM } = drapedModel(mesh, cellsOf(parameters, last.unknowns));

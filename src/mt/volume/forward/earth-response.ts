@@ -57,7 +57,7 @@ function responseAt(
 }
 
 /** √|Zxy Zyx|. */
-export const sizeOf = (values: readonly Complex[]): number => Math.sqrt(abs(values[1]!) * abs(values[2]!));
+const sizeOf = (values: readonly Complex[]): number => Math.sqrt(abs(values[1]!) * abs(values[2]!));
 
 function excessOf(before: readonly Complex[], after: readonly Complex[]): number {
   const allowed = (i: number) => (i < 4 ? STILL_WITHIN.impedance * sizeOf(after) : STILL_WITHIN.tipper);

@@ -20,7 +20,7 @@ const NEGLIGIBLE_RELIEF = 0.05;
 const MAX_RELIEF_ROWS = 30;
 
 /** The z, below elevation 0, of each column's ground or water. */
-export const surfacesOf = ({ elevationsM, sea }: VolumeLayout): number[] =>
+const surfacesOf = ({ elevationsM, sea }: VolumeLayout): number[] =>
   elevationsM.map((elevationM) => -Math.max(elevationM, sea?.levelM ?? -Infinity));
 
 /** Rows no thinner than the first layer go through the relief, and then the layers' own that are no thinner than those. */
@@ -33,7 +33,7 @@ function rowEdgesM(depthsM: readonly number[], reliefM: number): number[] {
 }
 
 /** `log10Rho` goes down one column after another. The model's z starts at the highest surface, whose own is `topZM`. */
-export function volumeModel(layout: VolumeLayout, log10Rho: Float64Array): { model: Model; topZM: number } {
+function volumeModel(layout: VolumeLayout, log10Rho: Float64Array): { model: Model; topZM: number } {
   const { xEdgesM, yEdgesM, depthsM } = layout.mesh;
   const { nx, ny, nz } = shapeOf(layout.mesh);
   const surfacesZM = surfacesOf(layout);

@@ -20,7 +20,7 @@ export interface TaskGroup {
 /** A footprint's cell costs this share of a cell of the whole mesh, for each pair of adjoint fields. Measured. */
 const FOOTPRINT_SHARE = 0.4;
 
-export function costOf(mesh: VolumeMesh, task: Task): number {
+function costOf(mesh: VolumeMesh, task: Task): number {
   const nPairs = (reading: number) => Math.ceil(task.readings[reading]!.rows.length / 2);
   const footprints = footprintsOf(meshOn(mesh, task.lines), task);
   return countCells(task.lines) + FOOTPRINT_SHARE * sum(footprints, (lines, i) => nPairs(i) * countCells(lines));

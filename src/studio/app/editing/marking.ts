@@ -7,7 +7,7 @@ import type { Review, Value } from '../survey/review';
 import { useEditor } from './use-editor';
 import { useView, type MarkTool } from './view';
 
-export function valuesBehind(points: readonly CurvePoint[], isWholePeriod: boolean): Value[] {
+function valuesBehind(points: readonly CurvePoint[], isWholePeriod: boolean): Value[] {
   return points.flatMap(({ index, sources }) => {
     return (isWholePeriod ? COMPONENTS : sources).map((component) => ({ index, component }));
   });
@@ -35,7 +35,7 @@ export function marksFor(review: Review, values: readonly Value[], tool: MarkToo
 const isUnmasked = (point: CurvePoint): boolean => isInUse(point) || point.status === 'dropped';
 
 /** With the mask tool, a click or a key on what is all masked brings it back. */
-export const toggling = (tool: MarkTool, points: readonly CurvePoint[]): MarkTool =>
+const toggling = (tool: MarkTool, points: readonly CurvePoint[]): MarkTool =>
   tool === 'mask' && !points.some(isUnmasked) ? 'restore' : tool;
 
 /** A station that was masked value by value has no mask of its own to take off, so those go. */

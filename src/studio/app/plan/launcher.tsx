@@ -112,7 +112,7 @@ function rowsOf({ steps, shared = [], variants }: PreviewData): Row[] {
   return steps.map((step) => ({ ...step, detail: step.description }));
 }
 
-export function Preview({ preview }: { preview: PreviewData }) {
+function Preview({ preview }: { preview: PreviewData }) {
   return (
     <table className="preview" aria-label="What will run">
       <tbody>

@@ -16,7 +16,7 @@ import { useSteering } from './use-steering';
 /** A pause holds back the next step, and stops none that is running. */
 function stateText({ state, isPaused, steps }: Timeline): string {
   const running = steps.filter((step) => step.state === 'running').map(({ name }) => name);
-  if (isPaused && state === 'waiting') return `${STATES.waiting.text}, and then pauses`;
+  if (isPaused && state === 'waiting') return `${STATES.waiting.text}, and pauses after that step`;
   return isPaused && running.length > 0 ? `Pauses after ${running.join(', ')}` : STATES[state].text;
 }
 

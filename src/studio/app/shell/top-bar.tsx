@@ -66,7 +66,7 @@ const { dataset } = document.documentElement;
 
 dataset.theme = localStorage.getItem(STORAGE_KEY) ?? 'system';
 
-export function toggleTheme(): void {
+function toggleTheme(): void {
   const isSystemDark = matchMedia('(prefers-color-scheme: dark)').matches;
   const isDark = dataset.theme === 'system' ? isSystemDark : dataset.theme === 'dark';
   const wanted = isDark ? 'light' : 'dark';

@@ -106,7 +106,6 @@ function useLatest<Answer extends { key: string; surveyKey: string }>(
   return { answer, error, isCurrent: answer !== undefined && !isBehind, refetch };
 }
 
-export const useFlags = () =>
-  useLatest('flags', (request) => bodyOf(projectApi.flags.$get(request)) as Promise<FlagsAnswer>);
+const useFlags = () => useLatest('flags', (request) => bodyOf(projectApi.flags.$get(request)) as Promise<FlagsAnswer>);
 
-export const useEstimates = () => useLatest('estimates', (request) => bodyOf(projectApi.estimates.$get(request)));
+const useEstimates = () => useLatest('estimates', (request) => bodyOf(projectApi.estimates.$get(request)));

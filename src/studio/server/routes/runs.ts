@@ -49,7 +49,7 @@ export function runRoutes(services: Services) {
     });
 }
 
-export function steer(server: ServerConnection, run: RunDescription, steering: Steering): Promise<unknown> {
+function steer(server: ServerConnection, run: RunDescription, steering: Steering): Promise<unknown> {
   if (!isOpen(run)) throw new PlanError(`The run has already ended (${stateOf(run)}).`, 'Resume it to go on.');
   switch (steering.action) {
     case 'cancel':

@@ -11,8 +11,7 @@ import type { Project } from '../project/project';
 import type { Snapshot } from '../project/snapshot';
 import type { Launch } from '../routes/schemas';
 
-export const isSweep = ({ vary = {}, ensemble }: Launch): boolean =>
-  ensemble !== undefined || Object.keys(vary).length > 0;
+const isSweep = ({ vary = {}, ensemble }: Launch): boolean => ensemble !== undefined || Object.keys(vary).length > 0;
 
 export const plainRunFolder = ({ folder }: Project, { plan }: Snapshot): string =>
   path.join(folder, surveyNames([plan.name])[0]!);
