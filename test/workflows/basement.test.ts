@@ -23,12 +23,12 @@ test('the basement preset goes from the files of a line to depths, map files and
   expect(firstPage).toContain('horizon/horizon_section.svg');
 });
 
-const countsShown = (stderr) => [...stderr.matchAll(/(\d+)\/30 sampling/g)].map(([, done]) => Number(done));
+const countsShown = (stderr) => [...stderr.matchAll(/(\d+)\/72 sampling/g)].map(([, done]) => Number(done));
 
 testInTurn(2, 3)(
   'after its worker is killed, the sampling goes on from its last group to the bytes of a calm run',
   async () => {
-    const survey = await surveyFolder(basinSurvey(2, { nStations: 30 }).stations);
+    const survey = await surveyFolder(basinSurvey(2, { nStations: 72 }).stations);
     const [calm, killed, home] = [scratch(), scratch(), scratch()];
     const command = (out) => ['run', 'basement', survey, '--out', out, '--json', '--set', 'bayes1d.maxRounds=1'];
     await mtflow(command(calm));

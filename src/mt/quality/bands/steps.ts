@@ -2,6 +2,7 @@
 import { pairs } from 'd3-array';
 import { DEG, wrapAngle } from '../../numerics/angles';
 import { windowAround } from '../../numerics/arrays';
+import { abs } from '../../numerics/complex';
 import { clamp } from '../../numerics/rounding';
 import { median, robustDeviation } from '../../numerics/statistics';
 import type { SoundingPoint } from '../../tensor/impedance';
@@ -88,8 +89,8 @@ export function stepSigmas(stretch: readonly SoundingPoint[]): number {
   const highestDeg = clamp(Math.max(...phasesDeg), MIN_PHASE_MARGIN_DEG, 90);
   const lowestDeg = clamp(Math.min(...phasesDeg), 0, 90 - MIN_PHASE_MARGIN_DEG);
   const excess = Math.max(
-    Math.hypot(amplitude - span / 2, phase) - ALLOWANCE * span * Math.sin(highestDeg * DEG),
-    Math.hypot(amplitude + span / 2, phase) - ALLOWANCE * span * Math.cos(lowestDeg * DEG),
+    abs([amplitude - span / 2, phase]) - ALLOWANCE * span * Math.sin(highestDeg * DEG),
+    abs([amplitude + span / 2, phase]) - ALLOWANCE * span * Math.cos(lowestDeg * DEG),
   );
-  return excess / Math.hypot(errorOf(from), errorOf(to));
+  return excess / Math.sqrt(errorOf(from) ** 2 + errorOf(to) ** 2);
 }

@@ -47,7 +47,7 @@ export class Project {
 
   current({ looksAtSurvey = false } = {}): Promise<Snapshot> {
     return this.inTurn(() => {
-      if (looksAtSurvey) this.reader.forgetFiles();
+      if (looksAtSurvey) this.reader.lookAtFiles();
       return this.read(looksAtSurvey);
     });
   }

@@ -1,5 +1,6 @@
 /** A survey's field files, read as the loader reads them, and again only when they or its options have changed. */
 import { statSync } from 'node:fs';
+import path from 'node:path';
 import { localFiles } from '../../../client/local-files';
 import { selectStations } from '../../../formats/stations/selection';
 import { skippedFinding, readFieldFiles, readStations } from '../../../formats/stations/survey';
@@ -33,11 +34,16 @@ export interface ReadSurvey extends Reading {
 
 type Files = Awaited<ReturnType<typeof localFiles>>;
 
-const stampOf = (files: Files): string =>
-  keyOf(files.map(({ location, size }) => [location, size, statSync(location).mtimeMs]));
+function stampOf(locations: readonly string[]): string {
+  const entries = locations.map((location) => statSync(location, { throwIfNoEntry: false }));
+  return keyOf(entries.map((entry, i) => [locations[i], entry?.size, entry?.mtimeMs]));
+}
+
+const locationsOf = (files: Files): string[] => files.map(({ location }) => location);
 
 export class SurveyReader {
-  private files?: { found: Files; stamp: string };
+  /** A folder's own time changes when a file comes or goes. */
+  private files?: { found: Files; stamp: string; folders: string[]; folderStamp: string };
   private last?: Reading;
 
   constructor(
@@ -45,15 +51,17 @@ export class SurveyReader {
     private readonly folder: string,
   ) {}
 
-  /** The next reading looks whether the files have changed. */
-  forgetFiles(): void {
-    this.files = undefined;
+  /** If a file has changed, come or gone, the next reading finds the files anew. */
+  lookAtFiles(): void {
+    if (!this.files) return;
+    const { found, stamp, folders, folderStamp } = this.files;
+    if (stampOf(folders) !== folderStamp || stampOf(locationsOf(found)) !== stamp) this.files = undefined;
   }
 
   async read(options: LoadOptions, periodRange: PeriodRange | undefined): Promise<ReadSurvey> {
     const { found, stamp } = (this.files ??= await this.findFiles());
     const tables = options.coordinates ? await localFiles([options.coordinates]) : [];
-    const key = keyOf(stamp, stampOf(tables), options);
+    const key = keyOf(stamp, stampOf(locationsOf(tables)), options);
     if (this.last?.key !== key) this.last = { key, ...(await readAll(found, tables, options)) };
 
     const { loaded, warnings } = this.last;
@@ -61,13 +69,11 @@ export class SurveyReader {
     return { ...this.last, shown: { key: keyOf(key, periodRange), stations, warnings } };
   }
 
-  private async findFiles(): Promise<{ found: Files; stamp: string }> {
+  private async findFiles() {
     const found = await localFiles([this.location]);
-    await checkWithin(
-      [this.folder],
-      found.map(({ location }) => location),
-    );
-    return { found, stamp: stampOf(found) };
+    await checkWithin([this.folder], locationsOf(found));
+    const folders = [...new Set([this.folder, ...found.map(({ location }) => path.dirname(location))])];
+    return { found, folders, folderStamp: stampOf(folders), stamp: stampOf(locationsOf(found)) };
   }
 }
 
