@@ -19,8 +19,9 @@ import {
 } from '../../src/plan/protocol/requests';
 import { previewOf, previewOfSteps, type Preview } from '../../src/plan/results/preview';
 import { accountFor } from '../assistant';
+import { productsOf } from '../../src/plan/results/products';
 import type { Environment } from '../environment';
-import { acceptanceOf, checkAcceptedSteps } from '../output/acceptance';
+import { checkAcceptedSteps } from '../output/acceptance';
 import { thisRun } from '../runs';
 import { checkTask, type CheckedTask } from './assistant-task';
 import { openRun } from './open-run';
@@ -109,7 +110,7 @@ function partsOf(tasks: readonly CheckedTask[], request: ParsedAssistRequest) {
     const own = {
       request: task.request,
       profile: task.profile.name,
-      acceptance: acceptanceOf(planOf(task), request.acceptance),
+      acceptance: productsOf(namesOf(planOf(task).steps), request.acceptance),
     };
     return { name, request: { ...asChildRequest(request), ...own, config } };
   });

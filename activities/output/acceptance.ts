@@ -1,18 +1,13 @@
-/** The products without which a run has failed: `STEP`, `STEP.KEY` or `STEP/FILE`. */
+/** The products without which a run has failed. */
 import { checkStepName } from '../../src/plan/definition/check';
 import type { Plan } from '../../src/plan/definition/schema';
 import { isRecord } from '../../src/plan/results/artifact';
+import { stepOfProduct } from '../../src/plan/results/products';
 import type { Provenance } from '../../src/plan/results/provenance';
 import type { AgentResult } from '../../src/plan/results/result';
 import type { StepRecord } from '../../src/plan/resume/reuse';
 import { hydrate } from '../../src/store/artifacts/offload';
 import type { Store } from '../../src/store/artifacts/store';
-
-const stepOfProduct = (product: string): string => product.split(/[./]/)[0]!;
-
-/** Those of the products that a plan's steps could make. */
-export const acceptanceOf = ({ steps }: Plan, products: readonly string[]): string[] =>
-  products.filter((product) => steps.some(({ name }) => name === stepOfProduct(product)));
 
 export function checkAcceptedSteps(products: readonly string[], plan: Plan): void {
   for (const product of products) checkStepName(stepOfProduct(product), plan, `deliver '${product}'`);

@@ -183,7 +183,7 @@ describe.each(Object.keys(RELEASES).filter((release) => RELEASES[release].hasStu
     const shown = await withStudio(null, { ...options, out: at('studio') }, savedEdits);
     const { preset, settings, stations } = readJson(path.join(FOLDER, release, 'studio-edits.json'));
     expect([shown.preset, shown.settings, new Map(shown.stations)]).toEqual([preset, settings, new Map(stations)]);
-    expect(filesIn(at('studio'))).toEqual(['factors.csv', 'masks.csv', 'plan.yaml']);
+    expect(filesIn(at('studio'))).toEqual(['.studio/surveys.json', 'factors.csv', 'masks.csv', 'plan.yaml']);
   });
 
   test('its plan runs with the masks, the factors and the settings', async () => {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { basinSurvey, rangeScore } from '../support/basins.cjs';
 import { dataOf, testInTurn } from '../support/data';
 import { hostOf, mtflow, resultHashes, scratch, startMtflow, until } from '../support/drive.cjs';
+import { untilStatus } from '../support/temporal';
 
 async function surveyFolder(stations) {
   const outputDir = scratch();
@@ -23,23 +24,32 @@ test('the basement preset goes from the files of a line to depths, map files and
   expect(firstPage).toContain('horizon/horizon_section.svg');
 });
 
-const countsShown = (stderr) => [...stderr.matchAll(/(\d+)\/72 sampling/g)].map(([, done]) => Number(done));
-
 testInTurn(2, 3)(
   'after its worker is killed, the sampling goes on from its last group to the bytes of a calm run',
   async () => {
-    const survey = await surveyFolder(basinSurvey(2, { nStations: 72 }).stations);
+    const survey = await surveyFolder(basinSurvey(2, { nStations: 48 }).stations);
     const [calm, killed, home] = [scratch(), scratch(), scratch()];
     const command = (out) => ['run', 'basement', survey, '--out', out, '--json', '--set', 'bayes1d.maxRounds=1'];
     await mtflow(command(calm));
 
-    const crashing = startMtflow([...command(killed), '--set', 'bayes1d.threads=1'], { env: { MTFLOW_HOME: home } });
-    await until(() => countsShown(crashing.seen.stderr).some((done) => done > 24));
-    const nShown = countsShown(crashing.seen.stderr).length;
+    const options = { env: { MTFLOW_HOME: home } };
+    const crashing = startMtflow([...command(killed), '--set', 'bayes1d.threads=1'], options);
+    const samplingIn = ({ steps }) => steps.find(({ name }) => name === 'bayes1d');
+    await until(() => crashing.seen.stderr.includes('bayes1d'));
+    await untilStatus(killed, (status) => samplingIn(status).progress?.done > 24, options);
     process.kill(hostOf(home).worker, 'SIGKILL');
     expect(existsSync(path.join(killed, 'bayes1d'))).toBe(false);
-    const later = countsShown((await crashing.done).stderr).slice(nShown);
-    expect(later.filter((done) => done < 24)).toEqual([]);
+    const counts = [];
+    await untilStatus(
+      killed,
+      (status) => {
+        counts.push(samplingIn(status).progress?.done ?? Infinity);
+        return samplingIn(status).state !== 'running';
+      },
+      options,
+    );
+    await crashing.done;
+    expect(Math.min(...counts)).toBeGreaterThanOrEqual(24);
     expect(resultHashes(killed)).toEqual(resultHashes(calm));
   },
 );

@@ -41,7 +41,7 @@ export const lineOutput = deckOutput.extend({ strike: z.number() });
 /** The data along the line, and the scales that size a mesh. */
 export async function prepareLine(context: AgentContext, options: z.output<typeof lineInput>) {
   const measured = await context.readSurvey(options.sites);
-  const survey = await planeWaveSurvey(limitToPeriods(measured, options.periodRange), context);
+  const survey = limitToPeriods(await planeWaveSurvey(measured, context), options.periodRange);
   const { lineData, findings } = buildLineData(survey, options);
   const scales = depthScales(resistivitiesOf(lineData));
   const hasElevations = lineData.stations.every(({ elevationM }) => elevationM !== null);

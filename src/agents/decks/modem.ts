@@ -121,7 +121,7 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
 
   async run(options: Input, context: AgentContext) {
     const measured = await context.readSurvey(options.sites);
-    const survey = await planeWaveSurvey(limitToPeriods(measured, options.periodRange), context);
+    const survey = limitToPeriods(await planeWaveSurvey(measured, context), options.periodRange);
     const rotationDeg = Number((options.strike ?? 0).toFixed(2));
     const ground = {
       topography: (await topographyOf(options, survey, context)) ?? false,

@@ -186,7 +186,7 @@ export class Bayes1DAgent extends BaseAgent<typeof input, typeof output> {
     });
 
     const overlays = await readOverlays(context, survey);
-    const placesUnder = placesUnderStations(layoutOf(survey));
+    const placesUnder = placesUnderStations(layoutOf(curves.map(({ station }) => station)));
     const known = curves.map(({ station }) => placeKnown(overlays, placesUnder(station)));
 
     const alone = await sampleStations(tasks, context, options.threads);

@@ -6,7 +6,7 @@ import { quoteShort } from '../../formats/text/messages';
 import { DataError } from '../../mt/data-error';
 import { resolvedCells } from '../../mt/interpretation/resolved-region';
 import type { LinearisedIterate } from '../../mt/inversion/linearised-search';
-import type { Problem } from '../../mt/inversion/resampling';
+import type { Problem } from '../../mt/inversion/problem';
 import type { Inversion } from '../../mt/model/inversion';
 import { modelLayout } from '../../mt/model/model-survey';
 import { depthsOfBodiesM } from '../../mt/views/best-views';
@@ -80,7 +80,9 @@ async function testBody<Plain extends Problem>(
     { from: delivered, centres: dimension.cellCentres(finished.problem) },
     tested,
   );
-  const solver = builtInSolver(dimension, `model ${delivered.iteration} without ${name}`);
+  // Stored stages are known by this name, and with boreholes one number of iterations can come about in several ways.
+  const model = `model ${delivered.iteration} (RMS ${delivered.rms.toFixed(4)})`;
+  const solver = builtInSolver(dimension, `${model} without ${name}`);
   const running = finished.start(problem, finalSupportOf(delivered));
   const { inversion: refitted, iterations } = await solve(solver, running, options, context);
   const last = iterations.at(-1)!;

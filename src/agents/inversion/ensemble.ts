@@ -15,6 +15,8 @@ import type { Inversion } from '../../mt/model/inversion';
 import { rounded, significant } from '../../mt/numerics/rounding';
 import { median } from '../../mt/numerics/statistics';
 import { namesOf } from '../../mt/survey/station';
+import { modelLayout } from '../../mt/model/model-survey';
+import { bestDepthsM } from '../../mt/views/best-views';
 import { placeOverlays } from '../../mt/views/overlays';
 import { inDrawnOrder, sectionOf } from '../../mt/views/section';
 import { artifactSchema } from '../../plan/definition/schema';
@@ -27,7 +29,7 @@ import { saveModelFigures } from './model-figures';
 import { checkLook, colouredLook, modelFigureFields, type ModelLook } from './model-look';
 import { OVERLAY_INPUTS, readOverlays, warnOfUndrawn } from './model-overlays';
 import { saveStations } from './model-tables';
-import { bodyContrast, bodyCount, usualViews, type NamedBody } from './named-bodies';
+import { bodyContrast, bodyCount, type NamedBody } from './named-bodies';
 import { saveSupportedBodies, supportedBodyRow } from './supported-bodies';
 
 const MIN_MEMBERS = 2;
@@ -223,7 +225,7 @@ async function saveFigures(
     { name: 'model', caption: "The median of the ensemble's models.", bodies },
     look,
   );
-  const depthsM = look.depthsM ?? usualViews(model).depthsM;
+  const { depthsM } = bestDepthsM(model, modelLayout(model), bodies, look.depthsM);
   for (const figure of ensembleSlices(model, ranges, bodies, depthsM)) context.saveFigure(figure);
 }
 

@@ -143,7 +143,7 @@ export class Invert2DAgent extends BaseAgent<typeof input, typeof output> {
   async run(options: Invert2DInput, context: AgentContext) {
     const { threads } = options;
     const measured = await context.readSurvey(options.sites);
-    const survey = await planeWaveSurvey(limitToPeriods(measured, options.periodRange), context);
+    const survey = limitToPeriods(await planeWaveSurvey(measured, context), options.periodRange);
     const { lineData: stated, findings: dataFindings } = lineOf(survey, options);
     const lineData = options.allowances ? withAllowances(stated, survey) : stated;
     const shifts = await measuredShifts(survey, lineData.strikeDeg, options, context);

@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { applicable, doubt, note, type Finding } from '../../mt/finding';
 import type { Verdicts } from '../../mt/known/known';
-import { hasLog, ODD_FACTOR } from '../../mt/known/logs';
+import { ODD_FACTOR } from '../../mt/known/log-verdicts';
+import { hasLog } from '../../mt/known/logs';
 import { significant } from '../../mt/numerics/rounding';
 import { namesOf } from '../../mt/survey/station';
 import type { Overlays } from '../../mt/views/overlays';

@@ -195,7 +195,7 @@ export class Occam1DAgent extends BaseAgent<typeof input, typeof output> {
     if (strikeDeg !== undefined) context.report(...correctionFindings(survey, strikeDeg));
 
     const overlays = options.constrain ? await readOverlays(context, survey) : NO_OVERLAYS;
-    const placesUnder = placesUnderStations(layoutOf(survey));
+    const placesUnder = placesUnderStations(layoutOf(curves.map(({ station }) => station)));
     const knownAt = (station: Station) => placeKnown(overlays, placesUnder(station));
     const isCsamt =
       curves.every(({ station }) => isScalar(station) && usedTransmitter(station)) ||

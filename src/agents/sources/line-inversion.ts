@@ -77,7 +77,8 @@ export async function invertLine(
   const tried = await drawnTo(first, 'what is known');
   const odd = modelsOf(tried).map((model, i) => unfollowedLogs(first[i]!.known, model));
   const used = first.map((own, i) => without(own, { logs: odd[i] }));
-  const found = odd.flat().length > 0 ? await drawnTo(used, 'what it can follow') : tried;
+  const dropped = odd.flatMap((logs, i) => logs.map(({ name }) => `${name} at ${plain.curves[i]!.station.name}`));
+  const found = dropped.length > 0 ? await drawnTo(used, `what is known but ${dropped.join(', ')}`) : tried;
   const soundings = await withDepths(plain, found.inverter.misfit, found.last);
   const { section, spacedBy } = stitch(soundings, plain.topsM);
   return {

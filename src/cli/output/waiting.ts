@@ -1,3 +1,4 @@
+import { shellWord } from '../../client/shell-word';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { RunStatus, Waiting } from '../../plan/protocol/messages';
@@ -26,8 +27,7 @@ export const labelOf = ({ step, child }: Waiting): string => (child ? `'${step}'
 
 /** `workflowId` is that of the run whose status it is in. */
 export function replyCommand({ kind, child }: Waiting, workflowId: string): string {
-  const id = child?.workflowId ?? workflowId;
-  const quoted = /^[\w./:-]+$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
+  const quoted = shellWord(child?.workflowId ?? workflowId);
   return kind === 'approval' ? `mtflow approve ${quoted}` : `mtflow answer ${quoted} ANSWER`;
 }
 

@@ -3,6 +3,7 @@ import { groupBy } from '../../mt/numerics/arrays';
 import type { Loop } from '../../mt/sources/loop';
 import type { Gate, TemSounding } from '../../mt/tem/sounding';
 import { FormatError } from '../format-error';
+import { SKP_ACCEPTED } from '../stations/avg/reader';
 import { numberIn, parseRow, type DataRow, type Heading } from '../stations/avg/rows';
 import { quoteShort } from '../text/messages';
 import { parseScalar } from '../text/numbers';
@@ -11,9 +12,6 @@ import { METRES_PER_FOOT } from '../units';
 
 const HEADING = /^skp\s.*\bstation\b.*\btime\b.*\bmagnitude\b/im;
 const KEYWORD_LINE = /^\$\s*TEM:\s*(\w+)\s*=\s*(.*)$/i;
-
-/** The `Skp` of a value that the operator accepted. */
-const SKP_ACCEPTED = 2;
 
 /** By key in lower case. A value holds until a later line changes it. */
 type Keywords = ReadonlyMap<string, Line>;

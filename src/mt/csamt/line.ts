@@ -9,11 +9,16 @@ import { curveData, floorsOfImpedance, isResistivity, type Datum } from '../inve
 import type { DataMisfit } from '../inversion/data-misfit';
 import { depthsBySensitivityM } from '../inversion/investigation';
 import type { KrylovRoom } from '../inversion/krylov';
-import { linearisedSearch, type LinearisedMemory, type Support } from '../inversion/linearised-search';
+import {
+  linearisedSearch,
+  SEARCH_ON_A_LINE,
+  type LinearisedMemory,
+  type Support,
+} from '../inversion/linearised-search';
 import type { Inverter, Iterate } from '../inversion/optimiser';
 import { cellsOf, type Bounds } from '../inversion/parameters';
 import { BandedRegulariser, type Link, type Smoothing } from '../inversion/regulariser';
-import type { Problem } from '../inversion/resampling';
+import type { Problem } from '../inversion/problem';
 import { joinedSimulation } from '../layered/joined';
 import { layerTopsM } from '../layered/occam1d';
 import { layeredSimulation } from '../layered/simulation';
@@ -21,7 +26,7 @@ import type { Sounding } from '../layered/stitch';
 import { rmsOf } from '../model/fit';
 import { range } from '../numerics/arrays';
 import { differences } from '../numerics/cells';
-import { median, robustDeviation } from '../numerics/statistics';
+import { median, robustDeviation, sum } from '../numerics/statistics';
 import type { Mode } from '../survey/station';
 import {
   DEPTH_PER_DISTANCE,
@@ -124,10 +129,6 @@ function lineSmoothing({ curves, topsM, gaps, spacingM }: LineProblem): Smoothin
   return { links, pulls: range(curves.length * nLayers).map(() => PULL), boundaries: 'smooth' };
 }
 
-/** As for a 2-D section. */
-const WEIGHTS_PER_SQUARED_SCATTER = { least: 4, greatest: 100 };
-const LEAST_TARGET_SHARE = 0.92;
-
 export function lineInverter(
   problem: LineProblem,
   { targetRms, room, support }: { targetRms: number; room: KrylovRoom; support?: Support },
@@ -141,11 +142,12 @@ export function lineInverter(
   const indices = new Map(curves.map(({ station }, i) => [station.name, i]));
   const stationOf = ({ station }: Datum) => indices.get(station)!;
   const curveOf = (datum: Datum) => (isResistivity(datum) ? stationOf(datum) : null);
-  const folding = { weightsPerSquaredScatter: WEIGHTS_PER_SQUARED_SCATTER, stationOf, curveOf };
+  const { weightsPerSquaredScatter, leastTargetShare } = SEARCH_ON_A_LINE;
+  const folding = { weightsPerSquaredScatter, stationOf, curveOf };
   return {
     misfit: constrainedMisfit(joinedSimulation(parts, topsM.length, start.length), problem),
     regulariser: new BandedRegulariser(withBreaks(lineSmoothing(problem), problem.constraints), parameters, room),
-    search: linearisedSearch({ robust: true, folding, support, leastTargetShare: LEAST_TARGET_SHARE }),
+    search: linearisedSearch({ robust: true, folding, support, leastTargetShare }),
     start,
     targetRms,
   };
@@ -176,13 +178,14 @@ export function soundingsOf({ curves, topsM, parameters }: LineProblem, iterate:
 
 /** With each one's depth of investigation, from the sensitivities of the stations around it. */
 export async function withDepths(problem: LineProblem, misfit: DataMisfit, iterate: Iterate): Promise<LineSounding[]> {
-  const { curves, topsM, spacingM } = problem;
+  const { curves, topsM, gaps, spacingM } = problem;
+  const apartM = (a: number, b: number) => spacingM * sum(gaps.slice(Math.min(a, b), Math.max(a, b)));
   const { residuals } = await misfit.evaluate(iterate.unknowns);
   const investigated = {
     depthsM: [...topsM, 2 * topsM.at(-1)!],
     nStations: curves.length,
     stations: curves.flatMap(({ data }, i) => data.map(() => i)),
-    isAround: (station: number, other: number, depthM: number) => Math.abs(station - other) * spacingM <= depthM / 2,
+    isAround: (station: number, other: number, depthM: number) => apartM(station, other) <= depthM / 2,
   };
   // Outliers hardly shape the model, and so do not dim its view.
   const depthsM = await depthsBySensitivityM(misfit, investigated, robustDeviation([...residuals]));

@@ -6,7 +6,7 @@ import { abs, argDeg, div, mul, type Complex } from '../numerics/complex';
 import { DEG } from '../numerics/angles';
 import { median } from '../numerics/statistics';
 import { FREQUENCY_TOLERANCE } from '../survey/frequencies';
-import { emptyCurves, keepFrequencies, type Station, type Survey } from '../survey/station';
+import { COMPONENTS, emptyCurves, keepFrequencies, type Component, type Station, type Survey } from '../survey/station';
 import { impedanceOf, soundingCurve } from '../tensor/impedance';
 import type { LineSounding } from './line';
 import { impedanceAt } from './source-curve';
@@ -50,6 +50,17 @@ const SMALL_SIZE = 0.1;
 
 const sizeOf = (ratio: Complex): number => Math.hypot(Math.log(abs(ratio)), argDeg(ratio) * DEG);
 
+/** Of all components but the one that is modelled, whose curve is left empty. */
+function farPartOf<Value>(station: Station, curves: Record<Component, readonly (Value | null)[]>, modelled: Component) {
+  const far = emptyCurves<Value>(station.frequencies.length);
+  for (const component of COMPONENTS.filter((one) => one !== modelled)) {
+    far[component] = station.frequencies.map((frequency, i) =>
+      isNear(station, frequency) ? null : curves[component][i]!,
+    );
+  }
+  return far;
+}
+
 /** Each value is multiplied by the ratio of the two sources' responses over the station's layers. Once one is cut, so are all below it. */
 export function asPlaneWave({ station, mode, log10Rho, shift }: LineSounding, topsM: readonly number[]) {
   const earth = { resistivities: log10Rho.map((value) => 10 ** value), thicknessesM: differences(topsM) };
@@ -64,8 +75,8 @@ export function asPlaneWave({ station, mode, log10Rho, shift }: LineSounding, to
   const maxSize = usualMiss > MAX_MISS ? SMALL_SIZE : MAX_SIZE;
   const firstCut = points.find(({ ratio }) => sizeOf(ratio) > maxSize)?.index ?? Infinity;
 
-  const values = emptyCurves<Complex>(station.frequencies.length);
-  const errors = emptyCurves<number>(station.frequencies.length);
+  const values = farPartOf(station, station.values, mode);
+  const errors = farPartOf(station, station.errors, mode);
   const corrections = points.map(({ index, frequency, relativeError, ratio, miss }): Correction => {
     const size = sizeOf(ratio);
     const addedError = Math.hypot(ADDED_ERROR.share * size, Math.min(miss, ADDED_ERROR.missUpTo * size));

@@ -138,7 +138,7 @@ async function estimateFor(line: Survey): Promise<LineEstimate | null> {
 }
 
 /** One wire cannot give a whole tensor. */
-const mayHaveWire = (station: Station): boolean => hasImpedance(station) && !hasFullTensor(station);
+export const mayHaveWire = (station: Station): boolean => hasImpedance(station) && !hasFullTensor(station);
 
 function givenWires(survey: Survey, given: Exclude<GivenTransmitter, 'none'>): Wires {
   const stations = survey.filter((station) => mayHaveWire(station) && isInTransmittedBand(station));

@@ -217,7 +217,6 @@ function overruled({ survey, whole }: Curves, estimate: FactorSource, given: rea
     name: `${estimate.name}, or given factors`,
     description: `given factors at ${given.length} of them and ${estimate.description} at the rest`,
     method: `The user gave the static-shift factors of ${names}${ofAxes}. At the other stations: ${estimate.method}`,
-    estimator: estimate.estimator,
     whyUnchanged: undefined,
     onlyChanged: estimate.whyUnchanged === undefined ? undefined : given,
   };

@@ -1,6 +1,6 @@
 /** Which inversions make an ensemble, and which of them count. */
 import { DataError } from '../data-error';
-import type { Membership } from '../inversion/resampling';
+import type { Membership } from '../inversion/problem';
 import { isAcceptableMisfit, rmsOf } from '../model/fit';
 import type { Inversion } from '../model/inversion';
 import { gridOf } from '../model/model';

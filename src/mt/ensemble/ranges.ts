@@ -57,6 +57,9 @@ const RESISTOR_SHARE = 0.6;
  */
 const SCATTER_SCALE = { perContrast: 2, leastPerRms: 0.6 };
 
+/** The first two members hold no random earth, and may agree to 2 %. This is about the least scatter of those that do. */
+const LEAST_REACH = 0.06;
+
 /** More than for a Gaussian, since most cells near a boundary are on the side of it that the median says. */
 const REACH_PER_SPREAD = 1.9;
 
@@ -147,7 +150,7 @@ export function rangesOf(median: Inversion, { deviation, levelError, rms: misfit
     // Scatter beyond the usual comes of ground that the data do not see, and is never scaled down.
     const ofMembers = Math.max(scale * own, Z_OF_90_PERCENT * (own - usualDeviation));
     const ofLevel = Math.max(openness * levelError, (1 - openness) * LOG_ERROR.own);
-    const eitherWay = Math.max(ofMembers, Z_OF_90_PERCENT * ofLevel);
+    const eitherWay = Math.max(ofMembers, Z_OF_90_PERCENT * ofLevel, LEAST_REACH);
     const ofResistor = openness * RESISTOR_SHARE * Math.max(0, log10Rho - usualLog10Rho);
     const reaches = [Math.hypot(gain * below, eitherWay), Math.hypot(gain * above, eitherWay, ofResistor)];
     ranges.low.values[index] = log10Rho - reaches[0]!;

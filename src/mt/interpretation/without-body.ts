@@ -5,7 +5,7 @@ import { floodFrom, neighboursAmong, sensedCells, weightOf, type WeighedCell } f
 import { robustWeights } from '../inversion/data-misfit';
 import type { Iterate } from '../inversion/optimiser';
 import type { CellCentre } from '../inversion/parameters';
-import type { Problem } from '../inversion/resampling';
+import type { Problem } from '../inversion/problem';
 import { isAcceptableMisfit, allowedResidualOf, allowedRmsOf, rmsOf } from '../model/fit';
 import { gridShape, groundDepthsM } from '../model/grid';
 import type { Inversion } from '../model/inversion';

@@ -3,7 +3,7 @@ import type { Datum } from './data';
 import { DataMisfit } from './data-misfit';
 import type { Parameters } from './parameters';
 import type { Smoothing } from './regulariser';
-import type { Simulation } from './simulation';
+import { bothProducts, type Simulation } from './simulation';
 
 export interface LoggedCell {
   cell: number;
@@ -30,6 +30,11 @@ function withLogs(simulation: Simulation, logged: readonly LoggedCell[]): Simula
     for (const [i, { cell }] of logged.entries()) all[values.length + i] = model[cell]!;
     return all;
   }
+  const soundedOf = (values: Float64Array) => values.subarray(0, values.length - logged.length);
+  function withCellsBack(back: Float64Array, values: Float64Array): Float64Array {
+    for (const [i, { cell }] of logged.entries()) back[cell]! += values[values.length - logged.length + i]!;
+    return back;
+  }
   return {
     get plainPrediction() {
       return simulation.plainPrediction && followedByCells(simulation.plainPrediction, lastModel);
@@ -39,11 +44,12 @@ function withLogs(simulation: Simulation, logged: readonly LoggedCell[]): Simula
       return followedByCells(await simulation.predict(model), model);
     },
     times: async (change) => followedByCells(await simulation.times(change), change),
-    async transposeTimes(values) {
-      const nSounded = values.length - logged.length;
-      const back = await simulation.transposeTimes(values.subarray(0, nSounded));
-      for (const [i, { cell }] of logged.entries()) back[cell]! += values[nSounded + i]!;
-      return back;
+    transposeTimes: async (values) => withCellsBack(await simulation.transposeTimes(soundedOf(values)), values),
+    async inOnePass({ change, gains, offsets }) {
+      const sounded = await bothProducts(simulation, { change, gains: soundedOf(gains), offsets: soundedOf(offsets) });
+      const values = followedByCells(sounded.values, change);
+      for (let i = sounded.values.length; i < values.length; i++) values[i] = offsets[i]! + gains[i]! * values[i]!;
+      return { values, back: withCellsBack(sounded.back, values) };
     },
   };
 }

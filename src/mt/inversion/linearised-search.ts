@@ -52,6 +52,9 @@ export interface SearchOptions {
   support?: Support;
 }
 
+/** A rougher section would remember the left-out stations, since they have shaped it, and a smoother be blank. Judgements. */
+export const SEARCH_ON_A_LINE = { weightsPerSquaredScatter: { least: 4, greatest: 100 }, leastTargetShare: 0.92 };
+
 /** No iteration aims at less than this share of the present misfit, since the linearisation would not hold so far. */
 const LEAST_RMS_SHARE = 0.35;
 

@@ -4,42 +4,12 @@ import { groupBy } from '../numerics/arrays';
 import { randomNamed } from '../numerics/random';
 import { clamp, significant } from '../numerics/rounding';
 import { mean, rms } from '../numerics/statistics';
-import type { Constraints } from './constraints';
 import { modeOf, type Datum } from './data';
 import { robustWeights } from './data-misfit';
 import type { Iterate } from './optimiser';
-import { bounded, unbounded, type CellCentre, type Parameters } from './parameters';
+import { bounded, unbounded, type CellCentre } from './parameters';
+import type { MemberChoices, Membership, Problem } from './problem';
 import { drawEarth } from './random-prior';
-
-/** What sets an inversion apart from the others of its ensemble. */
-export interface Membership {
-  number: number;
-  /** Its reference model less a plain run's. */
-  referenceOffsetLog10: number;
-  /** Which random earth its prior holds: see `randomEarthOf`. */
-  randomEarth?: number;
-  /** The next two are absent from the members of version 0.2, which had no random earth in their priors either. */
-  horizontalFactor?: number;
-  strikeOffsetDeg?: number;
-  targetRms: number;
-  /** Its RMS less what resampling adds. This is what compares with the target, and with a plain run's RMS. */
-  comparableRms: number;
-}
-
-/** What a member does otherwise than the user's settings say. */
-export type MemberChoices = Required<
-  Pick<Membership, 'number' | 'randomEarth' | 'horizontalFactor' | 'strikeOffsetDeg'>
->;
-
-export interface Problem {
-  /** In the simulation's order, with the errors that they are fitted to. */
-  data: readonly Datum[];
-  parameters: Parameters;
-  start: Float64Array;
-  constraints?: Constraints;
-  /** Absent for a plain inversion. */
-  member?: MemberChoices & Pick<Membership, 'referenceOffsetLog10'> & { measured: readonly Datum[] };
-}
 
 /** Without this pull to the reference, smoothing would carry the last resistivity seen down for ever. A judgement. */
 export const MEMBER_PULL_AT_DEPTH = 0.3;
@@ -184,7 +154,3 @@ export function membershipOf(problem: Problem, delivered: Iterate, targetRms: nu
   const comparableRms = delivered.rms * (comparable / measured || 1);
   return { number, referenceOffsetLog10, randomEarth, horizontalFactor, strikeOffsetDeg, targetRms, comparableRms };
 }
-
-/** The user's, or a member's own. */
-export const horizontalWeightOf = ({ member }: Problem, given: number): number =>
-  given * (member?.horizontalFactor ?? 1);

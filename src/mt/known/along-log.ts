@@ -2,7 +2,8 @@
 import type { Inversion } from '../model/inversion';
 import { valueBelowGround } from '../model/model';
 import type { Borehole } from '../views/overlays';
-import { meanLog10Rho, middleM, placeLog, stretchesOf, type LogSample } from './logs';
+import { stretchesOf } from './log-verdicts';
+import { meanLog10Rho, middleM, placeLog, type LogSample } from './logs';
 import { placesIn } from './places';
 
 /** Its depths are below the ground, and its resistivities are those of its mean conductivity. */

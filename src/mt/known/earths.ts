@@ -11,7 +11,8 @@ import { log10RhoAt, withoutShift, type Layers } from '../posterior/layers';
 import { earthsOf, packed, shiftDrawer, type ShiftedEarth, type StationPosterior } from '../posterior/posterior';
 import { interfacesOf, percentilesAt, sensedBy } from '../posterior/summary';
 import { checked, isNothing, unfollowedLogs, without, type Known, type Verdicts } from './known';
-import { meanLog10Rho, middleM, stretchesOf, type PlacedLog, type SeenModel } from './logs';
+import { stretchesOf, type SeenModel } from './log-verdicts';
+import { meanLog10Rho, middleM, type PlacedLog } from './logs';
 import { AT_STATION } from './places';
 
 const SHIFTS_PER_EARTH = 10;

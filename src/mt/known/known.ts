@@ -2,7 +2,8 @@
 import { isPresent } from '../numerics/arrays';
 import { namesOf } from '../survey/station';
 import type { Overlays } from '../views/overlays';
-import { isFollowed, judgeLog, placeLog, type LogVerdict, type PlacedLog, type SeenModel } from './logs';
+import { isFollowed, judgeLog, type LogVerdict, type SeenModel } from './log-verdicts';
+import { placeLog, type PlacedLog } from './logs';
 import type { Places } from './places';
 import { placeSurface, type PlacedSurface } from './surfaces';
 

@@ -4,7 +4,7 @@ import { invertOccam1D, type Occam1DOptions, type Occam1DResult } from '../layer
 import { isAcceptableMisfit } from '../model/fit';
 import { log10RhoAt } from '../posterior/layers';
 import { checked, isNothing, unfollowedLogs, without, type Known, type Verdicts } from './known';
-import type { SeenModel } from './logs';
+import type { SeenModel } from './log-verdicts';
 import { constraintsOn } from './on-mesh';
 import { AT_STATION } from './places';
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../finding';
 import type { CurveFloors, Datum } from '../inversion/data';
 import type { CellCentre } from '../inversion/parameters';
-import type { Membership } from '../inversion/resampling';
+import type { Membership } from '../inversion/problem';
 import type { Matrix } from '../numerics/matrix';
 import type { Station } from '../survey/station';
 import type { Model } from './model';
@@ -58,7 +58,6 @@ export interface ErrorFloors {
   impedance?: number;
 }
 
-/** The outcome of any solver. */
 /** A borehole in the model's axes. It starts on the model's ground, and its stretches are measured along it. */
 export interface HoleTrace {
   name: string;
@@ -68,6 +67,7 @@ export interface HoleTrace {
   stretches: { fromM: number; toM: number; resistivity: number | null }[];
 }
 
+/** The outcome of any solver. */
 export interface Inversion {
   /** The name of the solver that made it. */
   solver: string;

@@ -36,7 +36,7 @@ export function shownConfigOf({ config, steps }: Pick<Plan, 'config' | 'steps'>)
 }
 
 /** A workflow's input, as far as it sets anything. */
-interface Asked {
+export interface Asked {
   plan?: unknown;
   config?: Config;
   vary?: Config;

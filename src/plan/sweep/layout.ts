@@ -1,4 +1,5 @@
 /** From a sweep's request to its child runs. The client and the worker both ask here, so they cannot disagree. */
+import { productsOf } from '../results/products';
 import { resolvePlan, type Catalogue } from '../definition/catalogue';
 import { checkedPlan, checkValues, type CheckOptions } from '../definition/check';
 import { settingsOfStep, splitStepKey } from '../definition/configure';
@@ -220,5 +221,6 @@ export function requestFor(run: SweepRun, child: RunRequest): RunRequest {
     force: child.force?.filter((step) => run.steps.includes(step)),
   };
   // A part of the plan need not have what the whole produces.
-  return run.only ? { ...request, only: run.only, acceptance: [] } : request;
+  const { only } = run;
+  return only ? { ...request, only, acceptance: productsOf(only, child.acceptance ?? []) } : request;
 }

@@ -1,6 +1,6 @@
 import * as m from 'mtflow';
 import { mean } from 'd3-array';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { basinSurvey } from '../../support/basins.cjs';
 import { dataOf, fileWith } from '../../support/data';
@@ -62,6 +62,12 @@ describe('a section over a conductor', () => {
     expect(missUnderMiddle(held)).toBeLessThan(0.7 * missUnderMiddle(alone));
     expect(held.data.rms).toBeLessThan(1.1);
     expect(rowsIn(held.folder, 'boreholes.csv')).toMatchObject([{ borehole: 'DH1', used: 'true' }]);
+  });
+
+  test('an iteration from before the log was taken up is not said to follow it', async () => {
+    const boreholes = logAt(stations[5].name, LOG);
+    const [early, last] = [await invert({ boreholes, deliverIteration: 2 }), await invert({ boreholes })];
+    expect([early, last].map(({ folder }) => existsSync(path.join(folder, 'boreholes.csv')))).toEqual([false, true]);
   });
 
   test('names a wrong log, and stays as it was', async () => {

@@ -117,6 +117,21 @@ test('a 2-D deck gets what a plane wave would have given, with larger errors, an
   }
 });
 
+test("a station's second mode keeps its far field in a deck", async () => {
+  const { cleanSites } = await checked({ transmitter: line.transmitter });
+  const withBoth = (await readSurvey(cleanSites)).map(({ values, errors, ...station }) => ({
+    ...station,
+    values: { ...values, yx: values.xy.map((z) => z && [-z[0], -z[1]]) },
+    errors: { ...errors, yx: errors.xy },
+  }));
+  const nDataOf = async (sites) => (await dataOf(new Occam2DAgent(), { sites })).nData;
+  const nFar = withBoth.flatMap(({ frequencies, nearFieldHz }) =>
+    frequencies.filter((hz) => hz > 1.01 * nearFieldHz),
+  ).length;
+  expect(nFar).toBeGreaterThan(20);
+  expect((await nDataOf(await saveSurvey(withBoth))) - (await nDataOf(cleanSites))).toBe(2 * nFar);
+});
+
 test.each([
   [{ from: [10.05, 0], to: [10.05, 0.01] }, /would be \d+ m from station C1.*100 km/],
   [{ from: [0, 10.05], to: [0, 10.05] }, /two ends are at one place/],

@@ -1,4 +1,5 @@
 import { quantile } from 'd3-array';
+import { shiftAxes } from '../../../src/mt/distortion/shift-axes';
 import { chooseFactors } from '../../../src/mt/distortion/shift-sources';
 import { BAND, OVERBURDENS, shiftError, survey } from '../../support/earths.cjs';
 import { COVERS, randomSurvey } from '../../support/random-earths.cjs';
@@ -6,7 +7,10 @@ import { UNSEEN_SURVEYS, UNSEEN_TITLE, unseenSurvey } from '../known-earth';
 
 /** The default's factors, in the order of the stations. */
 function factorsOf(stations) {
-  const { factors } = chooseFactors({ survey: stations, whole: stations }, { method: 'kriging', halfWindow: 3 });
+  const { factors } = chooseFactors(
+    { survey: stations, whole: stations, axes: shiftAxes(stations) },
+    { method: 'kriging', halfWindow: 3 },
+  );
   return stations.map(({ name }) => factors.find((row) => row.station === name));
 }
 

@@ -35,9 +35,9 @@ test('beside a boundary the range holds both sides, and away from it only its ow
     expect(at(5, row)[0]).toBeLessThan(1.4);
     expect(at(5, row)[1]).toBeGreaterThan(2.6);
   }
-  expect(at(5, 2)).toEqual([1, 1]);
+  expect(at(5, 2)).toEqual([0.94, 1.06]);
   // A resistor may be more so.
-  expect(at(5, 20)[0]).toBe(3);
+  expect(at(5, 20)[0]).toBe(2.94);
   expect(at(5, 20)[1]).toBeGreaterThan(3.5);
 });
 

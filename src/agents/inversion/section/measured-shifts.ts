@@ -62,7 +62,7 @@ async function shiftsOfTable(
   return shifts;
 }
 
-/** Those of the table, and at other stations those of TEM. Undefined if neither is given. */
+/** Those of the table, and where it has none those of TEM. Undefined if neither is given. */
 export async function measuredShifts(
   survey: Survey,
   strikeDeg: number,
@@ -72,6 +72,10 @@ export async function measuredShifts(
   const ofTable = await shiftsOfTable(survey, strikeDeg, options, context);
   const ofTem = await temShifts(survey, (station) => inAxes(station, strikeDeg), context);
   if (!ofTem) return ofTable;
-  const all = [...ofTem.map((factors) => inStrikeAxes(factors, strikeDeg)), ...(ofTable ?? [])];
-  return [...new Map(all.map((shift) => [shift.station, shift])).values()];
+  const byStation = new Map(ofTem.map((factors) => [factors.station, inStrikeAxes(factors, strikeDeg)]));
+  for (const { station, te, tm } of ofTable ?? []) {
+    const ofPair = byStation.get(station);
+    byStation.set(station, { station, te: te ?? ofPair?.te ?? null, tm: tm ?? ofPair?.tm ?? null });
+  }
+  return [...byStation.values()];
 }

@@ -2,7 +2,8 @@
 import type { LinearisedIterate, LinearisedMemory, Support } from '../../../mt/inversion/linearised-search';
 import { isOver, nextIterate, type Inverter, type Iterate } from '../../../mt/inversion/optimiser';
 import type { CellCentre } from '../../../mt/inversion/parameters';
-import { memberTargetRms, type Problem } from '../../../mt/inversion/resampling';
+import type { Problem } from '../../../mt/inversion/problem';
+import { memberTargetRms } from '../../../mt/inversion/resampling';
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import { progressOfIteration, type Solver } from './solver';

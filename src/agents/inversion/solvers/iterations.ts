@@ -3,14 +3,16 @@ import { DataError } from '../../../mt/data-error';
 import type { Finding } from '../../../mt/finding';
 import { resolvedBox } from '../../../mt/interpretation/resolved-region';
 import type { LinearisedIterate } from '../../../mt/inversion/linearised-search';
-import type { Problem } from '../../../mt/inversion/resampling';
+import type { Problem } from '../../../mt/inversion/problem';
 import { checked, isNothing, placeKnown, unfollowedLogs, without, type Known } from '../../../mt/known/known';
-import { traceOf, type SeenModel } from '../../../mt/known/logs';
+import type { SeenModel } from '../../../mt/known/log-verdicts';
+import { traceOf } from '../../../mt/known/logs';
 import { constraintsOn } from '../../../mt/known/on-mesh';
 import { placesIn } from '../../../mt/known/places';
 import { allowedRmsOf } from '../../../mt/model/fit';
 import type { Inversion } from '../../../mt/model/inversion';
 import { valueBelowGround } from '../../../mt/model/model';
+import { namesOf } from '../../../mt/survey/station';
 import type { Overlays } from '../../../mt/views/overlays';
 import type { AgentContext } from '../../framework/context';
 import { reportKnown } from '../known-ground';
@@ -36,14 +38,18 @@ const seenModelOf = (inversion: Inversion): SeenModel => ({
   seenToM: resolvedBox(inversion).depthM,
 });
 
+type Limits = SolverLimits & { deliverIteration?: number };
+
 async function allIterations<Plain extends Problem>(
   { dimension, problem, start, overlays }: Inverting<Plain>,
-  limits: SolverLimits,
+  limits: Limits,
   context: AgentContext,
 ): Promise<Iterated<Plain> & { knownFindings?: Finding[] }> {
   const running = start(problem);
   const alone = { running, ...(await solve(builtInSolver(dimension), running, limits, context)) };
-  if (overlays.boreholes.length + overlays.horizons.length === 0) return alone;
+  const { deliverIteration = Infinity } = limits;
+  const isEnough = deliverIteration < alone.iterations.length;
+  if (isEnough || overlays.boreholes.length + overlays.horizons.length === 0) return alone;
 
   const last = alone.iterations.at(-1)!;
   async function drawnTo(known: Known, what: string): Promise<Iterated<Plain>> {
@@ -60,14 +66,14 @@ async function allIterations<Plain extends Problem>(
   const tried = await drawnTo(first.known, 'what is known');
   const logs = unfollowedLogs(first.known, seenModelOf(tried.inversion));
   const { known, verdicts } = without(first, { logs });
-  const found = logs.length > 0 ? await drawnTo(known, 'what it can follow') : tried;
+  const found = logs.length > 0 ? await drawnTo(known, `what is known but ${namesOf(logs).join(', ')}`) : tried;
   return { ...found, knownFindings: reportKnown(context, overlays, [verdicts]) };
 }
 
 /** Gives the iteration to deliver, which by default is the last. The simulation is left with its sensitivities. */
 export async function iterate<Plain extends Problem>(
   inverting: Inverting<Plain>,
-  options: SolverLimits & { deliverIteration?: number },
+  options: Limits,
   context: AgentContext,
 ) {
   const { running, iterations, knownFindings } = await allIterations(inverting, options, context);

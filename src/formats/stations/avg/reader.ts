@@ -24,7 +24,7 @@ import { wireIn, type StatedWire } from './wire';
 const COMPONENT_OF_LABEL = new Map<string, Component>([...USUAL_LABELS, ['tzx', 'tx'], ['tzy', 'ty']]);
 
 /** The `Skp` of a value that the operator accepted. */
-const SKP_ACCEPTED = 2;
+export const SKP_ACCEPTED = 2;
 
 /** The magnetic field here over that at the remote site, which is no part of the sounding. */
 const REMOTE_FIELD_LABEL = /^r[xy][xy]r?$/i;

@@ -1,5 +1,5 @@
 /** The transmitter's wire, where a Zonge header gives it: `Tx.Center`, `Tx.Length` and the heading in `Tx.HPR`. */
-import { isPlausible, relativeTo } from '../../../mt/csamt/transmitter';
+import { isPlausible, mayHaveWire, relativeTo } from '../../../mt/csamt/transmitter';
 import { doubt, type Finding } from '../../../mt/finding';
 import { unitVector, type MapPoint } from '../../../mt/geometry/map-points';
 import { localProjection } from '../../../mt/geometry/projection';
@@ -67,10 +67,10 @@ export function withStatedWires(
 ): { stations: Station[]; findings: Finding[] } {
   const given = stations.map((station) => {
     const stated = wires.get(station.id);
-    const transmitter = stated && seenFrom(station, stated, utmZone);
+    const transmitter = stated && mayHaveWire(station) && seenFrom(station, stated, utmZone);
     return transmitter && isPlausible(transmitter) ? { ...station, transmitter } : station;
   });
-  const without = given.filter(({ id, transmitter }) => wires.has(id) && !transmitter);
+  const without = given.filter((station) => wires.has(station.id) && mayHaveWire(station) && !station.transmitter);
   const finding = doubt(
     'transmitter_not_placed',
     'its transmitter is not used at {stations}, which are not on the same grid.',

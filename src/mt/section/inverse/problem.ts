@@ -3,12 +3,18 @@ import type { Finding } from '../../finding';
 import { constrainedMisfit, withBreaks } from '../../inversion/constraints';
 import type { Datum } from '../../inversion/data';
 import type { KrylovRoom } from '../../inversion/krylov';
-import { linearisedSearch, type Support, type LinearisedMemory } from '../../inversion/linearised-search';
+import {
+  linearisedSearch,
+  SEARCH_ON_A_LINE,
+  type Support,
+  type LinearisedMemory,
+} from '../../inversion/linearised-search';
 import { depthScales } from '../../inversion/mesh-sizing';
 import type { Inverter, Iterate } from '../../inversion/optimiser';
 import { cellsOf, unbounded } from '../../inversion/parameters';
 import { BandedRegulariser } from '../../inversion/regulariser';
-import { horizontalWeightOf, MEMBER_PULL_AT_DEPTH, type Problem } from '../../inversion/resampling';
+import { horizontalWeightOf, type Problem } from '../../inversion/problem';
+import { MEMBER_PULL_AT_DEPTH } from '../../inversion/resampling';
 import type { Simulation } from '../../inversion/simulation';
 import type { FitRow, Inversion, ModelStation, SolvedShift } from '../../model/inversion';
 import { significant } from '../../numerics/rounding';
@@ -102,11 +108,6 @@ export interface InverterOptions extends SmoothingOptions {
   support?: Support;
 }
 
-/** A rougher section would remember the left-out stations, since they have shaped it, and a smoother be blank. Judgements. */
-const WEIGHTS_PER_SQUARED_SCATTER = { least: 4, greatest: 100 };
-
-const LEAST_TARGET_SHARE = 0.92;
-
 export function sectionInverter(problem: SectionProblem, options: InverterOptions): Inverter<LinearisedMemory> {
   const { lineData, mesh, parameters, start, member } = problem;
   const { simulation, room, targetRms, robust, support } = options;
@@ -117,7 +118,7 @@ export function sectionInverter(problem: SectionProblem, options: InverterOption
     return index !== null && parameters.distortion.solved.has(index) ? index : null;
   }
   const stationOf = (datum: Datum) => indicesOf(datum).station;
-  const folding = { weightsPerSquaredScatter: WEIGHTS_PER_SQUARED_SCATTER, stationOf, curveOf };
+  const folding = { weightsPerSquaredScatter: SEARCH_ON_A_LINE.weightsPerSquaredScatter, stationOf, curveOf };
   const horizontalWeight = horizontalWeightOf(problem, options.horizontalWeight);
   const smoothing = sectionSmoothing(mesh, {
     ...options,
@@ -127,7 +128,7 @@ export function sectionInverter(problem: SectionProblem, options: InverterOption
   return {
     misfit: constrainedMisfit(simulation, problem),
     regulariser: new BandedRegulariser(withBreaks(smoothing, problem.constraints), parameters, room),
-    search: linearisedSearch({ robust, folding, support, leastTargetShare: LEAST_TARGET_SHARE }),
+    search: linearisedSearch({ robust, folding, support, leastTargetShare: SEARCH_ON_A_LINE.leastTargetShare }),
     start,
     targetRms,
   };

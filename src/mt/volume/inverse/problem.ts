@@ -7,7 +7,7 @@ import type { Investigated } from '../../inversion/investigation';
 import { linearisedSearch, type LinearisedMemory, type Support } from '../../inversion/linearised-search';
 import type { Inverter } from '../../inversion/optimiser';
 import { unbounded, type CellCentre } from '../../inversion/parameters';
-import { horizontalWeightOf, type Problem } from '../../inversion/resampling';
+import { horizontalWeightOf, type Problem } from '../../inversion/problem';
 import type { Inversion, SolvedDistortion } from '../../model/inversion';
 import { range } from '../../numerics/arrays';
 import { spanOf } from '../../numerics/statistics';

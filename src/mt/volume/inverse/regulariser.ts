@@ -3,7 +3,7 @@ import { LINK, RECORD, RECORD_BYTES, type VolumeKernels } from '../../../kernels
 import { DataSpace } from '../../inversion/data-space';
 import type { KrylovRoom } from '../../inversion/krylov';
 import type { Penalty, Regulariser } from '../../inversion/regulariser';
-import type { Problem } from '../../inversion/resampling';
+import type { Problem } from '../../inversion/problem';
 import { dot, multiplied } from '../../numerics/matrix';
 import { stepsOf } from '../forward/box';
 import { atCentres, Multigrid, multigridBytes } from '../forward/multigrid';

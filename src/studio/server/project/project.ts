@@ -16,7 +16,7 @@ import { keyOf } from './key';
 import { isStudioKey, PLAN_FILE, planFor, readPlan, settingsOf, writePlan } from './plan-file';
 import { snapshotOf, type Snapshot } from './snapshot';
 import { filesNamedIn, stepOptionsOf } from './step-options';
-import { SurveyReader } from './survey-reader';
+import { stampOfPaths, SurveyReader } from './survey-reader';
 import { EMPTY_TABLES, readTables, TABLE_FILES, withRowsOf, writeTables, type TableTexts } from './tables';
 
 const FIRST_PRESET = 'invert2d';
@@ -126,7 +126,8 @@ export class Project {
     const line = isCut ? lineOf(layoutOf(survey.loaded), options.line) : null;
     const { stations, absent } = readTables(tables, survey.all);
     const edits = { ...unedited, stations };
-    return snapshotOf({ plan: planFor(base, edits, this), edits, options, survey, line }, absent);
+    const temStamp = options.tem && (await stampOfPaths([options.tem]));
+    return snapshotOf({ plan: planFor(base, edits, this), edits, options, survey, line, temStamp }, absent);
   }
 
   private write(tables: TableTexts, ownTables: TableTexts, plan: Plan, planBefore: Plan): void {

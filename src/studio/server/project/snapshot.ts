@@ -25,6 +25,8 @@ interface Interpreted {
   options: StepOptions;
   survey: ReadSurvey;
   line: Line | null;
+  /** Of the TEM soundings' files. */
+  temStamp: string | null;
 }
 
 export interface Snapshot extends Interpreted {
@@ -32,7 +34,7 @@ export interface Snapshot extends Interpreted {
 }
 
 export function snapshotOf(interpreted: Interpreted, absent: string[]): Snapshot {
-  const { plan, edits, options, survey } = interpreted;
+  const { plan, edits, options, survey, temStamp } = interpreted;
   const { line, qc, shift, distortion, tem } = options;
   const stations = [...edits.stations];
   const flagsKey = keyOf(survey.shown.key, line, qc);
@@ -44,7 +46,11 @@ export function snapshotOf(interpreted: Interpreted, absent: string[]): Snapshot
     generalKeys: Object.keys(plan.config).filter((key) => !key.includes('.') && key !== 'path'),
     options: { line, qc, shift, distortion, tem },
     absent,
-    keys: { survey: survey.shown.key, flags: flagsKey, estimates: keyOf(flagsKey, shift, distortion, tem, stations) },
+    keys: {
+      survey: survey.shown.key,
+      flags: flagsKey,
+      estimates: keyOf(flagsKey, shift, distortion, temStamp, stations),
+    },
   };
   return { ...interpreted, saved: { ...saved, revision: keyOf(saved) } };
 }

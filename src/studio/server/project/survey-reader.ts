@@ -39,6 +39,10 @@ function stampOf(locations: readonly string[]): string {
   return keyOf(entries.map((entry, i) => [locations[i], entry?.size, entry?.mtimeMs]));
 }
 
+/** It changes when a file that these paths name does. */
+export const stampOfPaths = async (paths: readonly string[]): Promise<string> =>
+  stampOf(locationsOf(await localFiles(paths)));
+
 const locationsOf = (files: Files): string[] => files.map(({ location }) => location);
 
 export class SurveyReader {

@@ -6,7 +6,7 @@ import { pathsIn } from '../../../plan/definition/description';
 import type { RunPointer } from '../../../plan/protocol/requests';
 import { isRecord } from '../../../plan/results/artifact';
 import type { Provenance } from '../../../plan/results/provenance';
-import { configAskedIn } from '../../../plan/results/shown-config';
+import { configAskedIn, type Asked } from '../../../plan/results/shown-config';
 import { canonicalJson } from '../../../plan/resume/canonical';
 import { sha256 } from '../../../store/artifacts/store';
 import { isAboutTheData } from '../../shared/steps';
@@ -14,12 +14,6 @@ import { hasShifts, isStudioKey } from '../project/plan-file';
 import type { Snapshot } from '../project/snapshot';
 import { TABLE_FILES } from '../project/tables';
 import type { Services } from '../services';
-
-interface Asked {
-  plan?: unknown;
-  config?: Record<string, unknown>;
-  vary?: Record<string, unknown>;
-}
 
 /** A run of another preset is held only to the settings about the data. What a sweep varies is held to none. */
 function changedSettings(asked: Asked, varied: readonly string[], { plan, edits }: Snapshot): string[] {
