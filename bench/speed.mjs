@@ -1,19 +1,34 @@
 // Whole processes, on willy-l18, beside pyCSAMT. Every time is a median.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { hostOf, isAlive, mtflow, scratch, start, until } from '../test/support/drive.cjs';
-import { PEER, peer, seconds, withServer } from './processes.mjs';
+import { mtflow, scratch, start } from '../test/support/drive.cjs';
+import { PEER, peer, seconds } from './processes.mjs';
 import { FIELD, median, printTable, skip, synthetic } from './table.mjs';
 
 const DECK_PLAN = 'bench/deck.yaml';
 
-async function timed(times, run, after = () => undefined) {
-  const all = [];
-  for (let i = 0; i < times; i++) {
-    all.push(await seconds(run));
-    await after();
+const ROUNDS = 5;
+const WARM_RUNS_A_ROUND = 3;
+
+async function timesOf(count, run) {
+  const times = [];
+  for (let i = 0; i < count; i++) times.push(await seconds(run));
+  return times;
+}
+
+const timed = async (count, run) => median(await timesOf(count, run));
+
+/** The machine's speed drifts, so each round has all three. The cold run leaves the server for the warm ones. */
+async function raced(args, theirs) {
+  const ours = () => mtflow(args(), { env: { MTFLOW_LINGER: '60' } });
+  const [cold, warm, other] = [[], [], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    cold.push(await seconds(ours));
+    warm.push(...(await timesOf(WARM_RUNS_A_ROUND, ours)));
+    await mtflow(['down']);
+    if (PEER) other.push(await seconds(theirs));
   }
-  return median(all);
+  return { cold: median(cold), warm: median(warm), other: PEER ? median(other) : null };
 }
 
 export default async function speed() {
@@ -31,13 +46,9 @@ export default async function speed() {
   // These also leave both programs' files in the system's cache, and Python's compiled.
   await seconds(() => mtflow(resume));
   if (PEER) await seconds(() => peer('report', willy, peerKept));
-  const stopped = () => until(() => !isAlive(hostOf(process.env.MTFLOW_HOME).supervisor));
   const rows = [];
   for (const [name, [args, theirs]] of Object.entries(chains)) {
-    const warm = await withServer({}, async () => (await mtflow(args())) && timed(7, () => mtflow(args())));
-    // A command does not wait for a lingering server to stop, so that is not timed.
-    const cold = await timed(3, () => mtflow(args(), { env: { MTFLOW_LINGER: '0.1' } }), stopped);
-    const other = PEER ? await timed(3, theirs) : null;
+    const { warm, cold, other } = await raced(args, theirs);
     rows.push([name, other, warm, other && other / warm, cold, other && other / cold]);
   }
   printTable(

@@ -15,6 +15,7 @@ import { kernelModules, solverThreads } from './solver-parts.mjs';
 import { writeLicences } from './licences.mjs';
 import { copyProj } from './proj.mjs';
 import { slimProtos } from './slim-protos.mjs';
+import { workerSdk, WORKFLOW_THREAD } from './worker-sdk.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -34,6 +35,7 @@ const external = [
   'open',
   'pdfmake',
   'piscina',
+  'source-map',
   'write-file-atomic',
 ];
 const common = {
@@ -50,8 +52,9 @@ const common = {
 const bundledSources = [];
 
 async function bundle(options) {
-  const { metafile } = await build({ ...options, metafile: true });
-  bundledSources.push(...Object.keys(metafile.inputs));
+  const built = await build({ ...options, metafile: true });
+  bundledSources.push(...Object.keys(built.metafile.inputs));
+  return built;
 }
 
 const program = {
@@ -65,14 +68,20 @@ const program = {
   },
 };
 
+const commonJs = {
+  format: 'cjs',
+  // Jest, older bundlers and cached code cannot follow import() in CommonJS.
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__fileUrl' },
+  banner: { js: "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" },
+};
+
 const programs = () =>
   bundle({
     ...program,
-    plugins: [slimProtos],
+    plugins: [slimProtos('client')],
     entryPoints: {
-      cli: 'src/cli/main.ts',
       supervisor: 'src/host/supervisor/supervisor.ts',
-      'agent-thread': 'activities/execution/agent-thread.ts',
       'heartbeat-thread': 'activities/execution/heartbeat-thread.ts',
       ...solverThreads(),
       'studio-thread': 'src/studio/server/analysis/thread.ts',
@@ -80,14 +89,57 @@ const programs = () =>
     },
   });
 
-/** Temporal's worker loads its client from the package, so a bundled one would be a second, and slow the start. */
-const embeddedWorker = () =>
-  bundle({
+/** `NAME.js` starts `NAME-bundle.js` through the code cache. `saving` is the statement that fills the cache. */
+function writeStarter(name, saving) {
+  const lines = [
+    "const { loadBundle, saveCompiledCode } = require('./code-cache.js');",
+    `module.exports = loadBundle(require.resolve('./${name}-bundle.js'));`,
+    saving,
+  ];
+  writeFileSync(`dist/${name}.js`, `${lines.join('\n')}\n`);
+}
+
+/** A thread is not told of its end, and a worker may be killed, so these save at once. */
+async function cachedProgram(name, source, options) {
+  await bundle({ ...common, ...commonJs, entryPoints: { [`${name}-bundle`]: source }, ...options });
+  writeStarter(name, 'saveCompiledCode();');
+}
+
+/** Each command reads only its own part. esbuild splits only ES modules, so the parts become CommonJS afterwards. */
+async function command() {
+  const { outputFiles } = await bundle({
     ...program,
-    external: [...external, '@temporalio/client'],
-    entryPoints: { 'embedded-worker': 'src/host/supervisor/embedded-worker.ts' },
-    chunkNames: 'worker-[name]-[hash]',
+    plugins: [slimProtos('client')],
+    entryPoints: { 'cli-bundle': 'src/cli/main.ts' },
+    chunkNames: 'cli-[name]-[hash]',
+    outExtension: {},
+    banner: {},
+    write: false,
   });
+  const { banner, ...options } = commonJs;
+  for (const { path, text } of outputFiles) {
+    const isCode = path.endsWith('.js');
+    const whole = { ...options, banner: `"use strict";${banner.js}`, platform: 'node', minifyWhitespace: true };
+    writeFileSync(path, isCode ? (await transform(text, whole)).code : text);
+  }
+  writeStarter('cli', "process.once('exit', saveCompiledCode);");
+}
+
+/** What a run waits for as it starts. */
+function cachedPrograms() {
+  writeFileSync('dist/import.js', 'module.exports = (specifier) => import(specifier);\n');
+  const withWorkerSdk = {
+    external: external.filter((name) => !name.startsWith('@temporalio/')),
+    plugins: [workerSdk, slimProtos('worker'), tiffLibrariesApart],
+  };
+  return Promise.all([
+    bundle({ ...common, format: 'cjs', entryPoints: ['src/store/code-cache.ts'] }),
+    command(),
+    cachedProgram('embedded-worker', 'src/host/supervisor/embedded-worker.ts', withWorkerSdk),
+    cachedProgram('workflow-thread', WORKFLOW_THREAD, withWorkerSdk),
+    cachedProgram('agent-thread', 'activities/execution/agent-thread.ts', { external, plugins: [tiffLibrariesApart] }),
+  ]);
+}
 
 /** CommonJS bundles cannot be split, so the TIFF libraries are built apart, and read only by a step that needs them. */
 const tiffLibrariesApart = {
@@ -106,14 +158,10 @@ async function library() {
   };
   await bundle({
     ...common,
+    ...commonJs,
     entryPoints: { ...entryPoints, 'tiff-libraries': 'src/formats/gis/tiff-libraries.ts' },
     plugins: [tiffLibrariesApart],
     external: [...external, 'zod', '@temporalio/*'],
-    format: 'cjs',
-    // Jest and older bundlers cannot follow import() in CommonJS.
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__fileUrl' },
-    banner: { js: "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" },
   });
   for (const [name, source] of Object.entries(entryPoints)) {
     const names = Object.keys(require(`../dist/${name}.js`)).join(', ');
@@ -225,7 +273,7 @@ copyFonts('dist/fonts');
 await Promise.all([
   process.argv.includes('--no-types') || types(),
   programs(),
-  embeddedWorker(),
+  cachedPrograms(),
   library().then(catalogue),
   workflows(),
   studio(),

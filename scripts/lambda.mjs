@@ -53,7 +53,9 @@ const { arch, out } = parseArgs({ options }).values;
 if (!Object.hasOwn(CORE_BUILDS, arch)) fail(`Lambda has no architecture '${arch}'. Give --arch x64 or --arch arm64.`);
 if (existsSync(out) && readdirSync(out).length > 0) fail(`${out} is not empty. Remove it, or give another --out.`);
 
-for (const name of PACKAGE_FILES) cpSync(path.join(ROOT, name), path.join(out, name), { recursive: true });
+// Cached code is of use only to the Node that compiled it.
+const filter = (file) => !file.endsWith('.bytecode');
+for (const name of PACKAGE_FILES) cpSync(path.join(ROOT, name), path.join(out, name), { recursive: true, filter });
 installDependencies(out, arch);
 removeOtherCores(out, arch);
 removeWhatNeverRuns(out);

@@ -78,7 +78,7 @@ export class AgentExecutor {
     const open = this.pools.get(kind);
     if (open) return open;
     const pool = new Piscina({
-      filename: packageFile('dist', 'agent-thread.mjs'),
+      filename: packageFile('dist', 'agent-thread.js'),
       minThreads: kind === 'steps' ? 1 : 0,
       // The worker's budget is the solvers' limit.
       maxThreads: kind === 'steps' ? countCores() : Infinity,

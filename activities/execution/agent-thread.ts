@@ -25,9 +25,12 @@ export type ThreadMessage = { progress: Progress } | { hook: keyof AskedHooks; a
 /** Progress is passed on only with the heartbeats, so more often would be wasted. */
 const PROGRESS_EVERY_MS = 200;
 
-// V8 lets a heap grow to four times what is in use before it collects, so a large survey's garbage would be most of it.
-setFlagsFromString('--heap-growing-percent=50');
-letThreadEndSafely();
+// A change of V8's flags must wait until the code cache has been saved.
+setImmediate(() => {
+  // V8 lets a heap grow to four times what is in use before it collects, so a large survey's garbage would be most of it.
+  setFlagsFromString('--heap-growing-percent=50');
+  letThreadEndSafely();
+});
 
 export default async function run({ agent, job, port, mayReserve, hasCrew }: ThreadTask): Promise<JobOutcome> {
   let lastSentMs = 0;
@@ -57,7 +60,7 @@ export default async function run({ agent, job, port, mayReserve, hasCrew }: Thr
     };
   }
   try {
-    return await builtInAgents.get(agent)!.perform(job, hooks);
+    return await builtInAgents().get(agent)!.perform(job, hooks);
   } finally {
     port.close();
   }

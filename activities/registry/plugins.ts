@@ -6,6 +6,7 @@ import { parseProfile, type AssistantProfile } from '../../src/plan/assistant/pr
 import { parsePlan, type PlanInput } from '../../src/plan/definition/schema';
 import { hintOf, messageOf, PlanError } from '../../src/plan/plan-error';
 import { isRecord } from '../../src/plan/results/artifact';
+import { importModule } from '../../src/store/import-module';
 
 export type InputFn = (results: never, config: Record<string, unknown>) => object | Promise<object>;
 
@@ -39,10 +40,6 @@ type Module = Record<string, unknown>;
 
 /** Anything else is a package's name. */
 const FILE_PATH = /^[./\\]|^[a-z]:|\.[cm]?[jt]s$/i;
-
-// The library's build turns import() into require(), which cannot load every ES module. This keeps a real one.
-// eslint-disable-next-line @typescript-eslint/no-implied-eval
-const importModule = new Function('url', 'return import(url)') as (url: string) => Promise<Module>;
 
 const TYPESCRIPT_FILE = /\.[cm]?ts$/i;
 

@@ -20,7 +20,7 @@ type StepAndAgent = Pick<Step, 'name' | 'agent'>;
 function isPlainBuiltIn(agent: BaseAgent): boolean {
   const llm = agent.llmOption();
   const hasOwnAccount = typeof llm === 'object' && Boolean(llm.apiKey ?? llm.prices);
-  return hasBuiltInClass(agent) && builtInAgents.has(agent.name) && !hasOwnAccount;
+  return hasBuiltInClass(agent) && builtInAgents().has(agent.name) && !hasOwnAccount;
 }
 
 /** The agents, presets and assistants that one worker has. */
@@ -32,7 +32,7 @@ export class Registry {
   readonly programs = outsidePrograms();
   readonly codeHashes: CodeHashes;
   readonly profiles: AssistantProfile[];
-  private readonly agents = new Map(builtInAgents);
+  private readonly agents = new Map(builtInAgents());
   private readonly descriptions: Map<string, AgentDescription>;
   private readonly customCode = new Map<BaseAgent, AgentCode>();
   /** By the name of their plan. */
@@ -106,7 +106,7 @@ export class Registry {
   }
 
   isBuiltIn(agent: BaseAgent): boolean {
-    return builtInAgents.get(agent.name) === agent;
+    return builtInAgents().get(agent.name) === agent;
   }
 
   /** A built-in agent's description was made by the build, which saves turning its schemas into JSON. */

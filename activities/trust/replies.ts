@@ -1,14 +1,9 @@
 /** An activity's reply gets its proof whichever way it goes: through the SDK, or straight to the server after a stall. */
-import { createRequire } from 'node:module';
 import { Context } from '@temporalio/activity';
-import type * as Common from '@temporalio/common';
 import { ApplicationFailure, defaultPayloadConverter } from '@temporalio/common';
 import type { Owner } from '../../src/trust/owner';
 import { sealed, type Outcome } from '../../src/trust/proofs';
-
-/** The SDK knows a `RawValue` by `instanceof`, so it must be the class of the worker's copy, and not of a bundled one. */
-const workerPackage = createRequire(import.meta.url).resolve('@temporalio/worker');
-const { RawValue } = createRequire(workerPackage)('@temporalio/common') as typeof Common;
+import { RawValue } from './raw-value';
 
 /** An activity on a configured server is not in here, and its replies stay as they are. */
 const guarded = new WeakMap<Context, { owner: Owner; nonce: string }>();

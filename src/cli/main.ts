@@ -35,17 +35,21 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? EXIT.ok : EXIT.failed);
 });
 
-keepThreadPoolAwake();
-let exitCode: number = EXIT.ok;
-try {
-  const program = createProgram((code) => {
-    exitCode = code;
-  });
-  await program.parseAsync();
-} catch (error) {
-  exitCode = reportError(error);
+async function main(): Promise<void> {
+  keepThreadPoolAwake();
+  let exitCode: number = EXIT.ok;
+  try {
+    const program = createProgram((code) => {
+      exitCode = code;
+    });
+    await program.parseAsync();
+  } catch (error) {
+    exitCode = reportError(error);
+  }
+  await flushed(process.stdout);
+  await flushed(process.stderr);
+  // Whatever a plug-in has left open must not keep the command from ending.
+  process.exit(exitCode);
 }
-await flushed(process.stdout);
-await flushed(process.stderr);
-// Whatever a plug-in has left open must not keep the command from ending.
-process.exit(exitCode);
+
+void main();

@@ -57,7 +57,7 @@ function workerEnvironment({ store, programVariables }: LeaseOptions): Record<st
 
 function helloFor(options: LeaseOptions): Omit<Hello, 'token'> {
   const { roots = 'anywhere', plugins = [], detached = false, foreground = false, startsWork = false } = options;
-  const script = path.join(options.dist, 'embedded-worker.mjs');
+  const script = path.join(options.dist, 'embedded-worker.js');
   const worker = { script, build: statSync(script).mtimeMs, env: workerEnvironment(options), roots, plugins };
   return { lingerSeconds: lingerSeconds(), detached, foreground, startsWork, worker };
 }

@@ -91,7 +91,18 @@ async function checkInstalled(spec) {
   return fs.readdirSync(path.join(project, 'node_modules/mtflow')).filter((name) => name !== 'node_modules');
 }
 
-const SHIPPED = ['LICENSE', 'README.md', 'bin', 'dist', 'docs', 'examples', 'package.json', 'presets', 'skills'];
+const SHIPPED = [
+  'CHANGELOG.md',
+  'LICENSE',
+  'README.md',
+  'bin',
+  'dist',
+  'docs',
+  'examples',
+  'package.json',
+  'presets',
+  'skills',
+];
 
 testLong('in a fresh clone the demo works, and the packed tarball installs and works with its types', async () => {
   const clone = freshClone();
@@ -114,7 +125,9 @@ describeLong('from a git URL', () => {
 test('the dependencies are the packages that the built code loads', () => {
   const bundles = fs.readdirSync(path.join(ROOT, 'dist')).filter((name) => /\.m?js$/.test(name));
   const code = bundles.map((name) => fs.readFileSync(path.join(ROOT, 'dist', name), 'utf8')).join();
-  const imports = code.matchAll(/(?:\bfrom|\bimport\(?|require\(|[uU]rl\)\()"((?:@[\w-]+\/)?[a-z][\w-]*)["/]/g);
+  const imports = code.matchAll(
+    /(?:\bfrom|\bimport\(?|require\(|importModule\)?\(|[uU]rl\)\()"((?:@[\w-]+\/)?[a-z][\w-]*)["/]/g,
+  );
   const loaded = new Set([...imports].map(([, name]) => name).filter((name) => !isBuiltin(name)));
   // The bundled fdir tries for it, and does without.
   loaded.delete('picomatch');

@@ -96,7 +96,8 @@ describeIf(IS_LONG && process.platform === 'linux')('the build for Lambda (npm r
     expect(await build('--out', cwd, '--arch', process.arch)).toMatchObject({ code: 0 });
     const { stdout } = await start('du', ['--summarize', '--bytes', cwd]).done;
     expect(parseInt(stdout)).toBeLessThan(250e6);
-    expect(filesIn(path.join(cwd, 'dist'))).toEqual(filesIn(path.join(ROOT, 'dist')));
+    const built = filesIn(path.join(ROOT, 'dist')).filter((name) => !name.endsWith('.bytecode'));
+    expect(filesIn(path.join(cwd, 'dist'))).toEqual(built);
 
     const { out, result } = await runInCalls(['qc', smallSurvey()], 60_000, { cwd });
     expect(result.error).toBeNull();

@@ -1,5 +1,5 @@
 /** Reads from the store what a report needs of one step. */
-import { parse } from 'csv-parse/sync';
+import { csvParse } from 'd3-dsv';
 import { unescapeFormula } from '../../formats/tables/formulas';
 import { plainNote } from '../../mt/finding';
 import { MASKED_BY_DEFAULT } from '../../mt/quality/check';
@@ -18,7 +18,8 @@ async function maskingsOf(
 ): Promise<Masking[] | undefined> {
   const evidence = inReport?.tells?.includes('quality') && files.find(({ name }) => name === 'evidence.csv');
   if (!evidence) return undefined;
-  const rows = parse<Record<string, string>>(await store.get(evidence.content), { columns: true });
+  // The table is ours and long. d3 reads it several times as fast as the reader of users' tables would.
+  const rows = csvParse((await store.get(evidence.content)).toString());
   // A flag that only advises counts as masked too, where others have removed all its values.
   const masking: unknown[] = ['user_mask', ...(Array.isArray(options.mask) ? options.mask : MASKED_BY_DEFAULT)];
   return rows

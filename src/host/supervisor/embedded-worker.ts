@@ -47,13 +47,18 @@ async function tellWhetherBusy(): Promise<void> {
 }
 
 process.on('message', () => void tellWhetherBusy());
-const worker = await starting;
-process.on('SIGTERM', () => {
-  // An orderly stop takes time, and an idle worker has nothing to hand back.
-  if (worker.idleMs() > 0) process.exit();
-  void worker.stop();
-});
-for (const error of worker.pluginErrors) console.error(error);
-await keepHistoriesFor(worker, target.namespace, RETENTION_DAYS);
-await worker.stopped;
-process.exit();
+
+async function serve(): Promise<void> {
+  const worker = await starting;
+  process.on('SIGTERM', () => {
+    // An orderly stop takes time, and an idle worker has nothing to hand back.
+    if (worker.idleMs() > 0) process.exit();
+    void worker.stop();
+  });
+  for (const error of worker.pluginErrors) console.error(error);
+  await keepHistoriesFor(worker, target.namespace, RETENTION_DAYS);
+  await worker.stopped;
+  process.exit();
+}
+
+void serve();

@@ -14,6 +14,11 @@ import { SupervisedProcess } from './supervised-process';
 /** Temporal's own defaults, where its CLI and users' bookmarks look. */
 const USUAL_PORTS = { port: 7233, uiPort: 8233 };
 
+/** V8 compiles on four threads whatever the cores, and on a small machine those starve the first steps. */
+const WORKER_FLAGS = ['--v8-pool-size=0'];
+/** Go collects each time the heap has doubled, which is often while a server starts. */
+const SERVER_VARIABLES = { GOGC: '300' };
+
 const WORKER_STOP_GRACE_MS = 1000;
 const BUSY_REPLY_TIMEOUT_MS = 5000;
 const LISTEN_CHECK_MS = 10;
@@ -125,14 +130,15 @@ export class Services {
   private spawnServer(): ChildProcess {
     if (this.running.makesDatabase) removeDatabase(this.home);
     const args = serverArguments(this.home, this.running.port!, this.running.uiPort!);
-    const options: SpawnOptions = { env: baseEnvironment(), stdio: ['ignore', 'ignore', 'inherit'], windowsHide: true };
+    const env = { ...SERVER_VARIABLES, ...baseEnvironment() };
+    const options: SpawnOptions = { env, stdio: ['ignore', 'ignore', 'inherit'], windowsHide: true };
     return withPrivateFiles(() => spawn(this.temporalBinary, args, options));
   }
 
   private spawnWorker(): ChildProcess {
     const { script, env, roots, plugins } = this.workerSettings!;
     const argument: WorkerArgument = { home: this.home, address: this.address, roots, plugins };
-    return spawn(process.execPath, [script, JSON.stringify(argument)], {
+    return spawn(process.execPath, [...WORKER_FLAGS, script, JSON.stringify(argument)], {
       env: { ...baseEnvironment(), ...env },
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
       windowsHide: true,

@@ -51,6 +51,7 @@ async function linkExclusively(partial: string, file: string, content: string): 
 export class FolderBucket implements Bucket {
   /** For each folder in use, whether it lies inside this one once links are resolved. */
   private readonly folderChecks = new Map<string, Promise<boolean>>();
+  private resolvedLocation?: Promise<string>;
 
   /**
    * `isUserFolder` is for a folder that users write in too. No link there may lead a key outside, and emptied folders are
@@ -61,8 +62,13 @@ export class FolderBucket implements Bucket {
     private readonly isUserFolder = false,
   ) {}
 
+  private realLocation(): Promise<string> {
+    this.resolvedLocation ??= resolveLinks(this.location);
+    return this.resolvedLocation;
+  }
+
   private async reallyHolds(target: string): Promise<boolean> {
-    return isInside(await resolveLinks(this.location), await resolveLinks(target));
+    return isInside(await this.realLocation(), await resolveLinks(target));
   }
 
   private async holdsFolder(folder: string): Promise<boolean> {
@@ -85,7 +91,7 @@ export class FolderBucket implements Bucket {
       if (this.isUserFolder) {
         const real = await nullIfMissing(fs.realpath(file));
         if (real === null) return null;
-        if (!isInside(await resolveLinks(this.location), real)) {
+        if (!isInside(await this.realLocation(), real)) {
           throw new StoreError(`${file} is a link that leads outside ${this.location}.`, LINK_HINT);
         }
       }

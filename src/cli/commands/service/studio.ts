@@ -1,4 +1,5 @@
-import open from 'open';
+import type * as Open from 'open';
+import { importModule } from '../../../store/import-module';
 import { startStudio } from '../../../studio/server/start';
 import { EXIT, interruptSignal } from '../../exit';
 import { alignedRows, print, printable, printJson, printNotice } from '../../output/terminal';
@@ -28,8 +29,10 @@ export default async function studio(survey: string | undefined, flags: StudioFl
     const closing = plugins.length > 0 ? 'and a run that needs its plug-ins then waits' : 'and stops no run';
     print([...rows, `Whoever has that address can act as you. Ctrl-C closes the studio, ${closing}.`].join('\n'));
   }
-  if (flags.open)
+  if (flags.open) {
+    const { default: open } = await importModule<typeof Open>('open');
     await open(running.oneTimeUrl).catch(() => printNotice('No browser was found. Open the address in one.'));
+  }
   await ended;
   await running.close();
   return EXIT.ok;
