@@ -57,7 +57,7 @@ function solveRate(kernels, system) {
   const flops = COMPLEX_FLOPS * (2 * nColumns - 1) * nFields * nRows * (nRows + 3);
   return gigaflops(flops, () => {
     fields.values.fill(1);
-    kernels.solve(system, fields, 0);
+    kernels.solveRoughly(system, fields, [0, 0]);
   });
 }
 
@@ -84,7 +84,7 @@ export async function kernelRates() {
   const factorFlops = COMPLEX_FLOPS * nColumns * nRows ** 2 * (nRows / 2 + 5);
   const rows = [
     ['factorising', 64, gigaflops(factorFlops, () => kernels.factor(system)), peak],
-    ['adjoint solves', 64, solveRate(kernels, system), peak],
+    ['adjoint solves', 32, solveRate(kernels, kernels.rounded(system)), 2 * peak],
     ['products with the sensitivities', 32, productRate(kernels), 2 * peak],
   ];
   printTable('Kernels, on one core', ['kernel', 'bits', 'GFLOP/s', 'peak for 128-bit vectors'], rows);

@@ -25,6 +25,13 @@ export interface GridSystem {
   inverses: Float64Array;
 }
 
+export interface RoundedSystem extends GridSystem {
+  roundedInverses: Float32Array;
+}
+
+/** In single precision their sums fill the processor's registers. */
+export const MAX_ROUGH_FIELDS = 8;
+
 /** Several complex fields on the columns from `first` to `last`: by node, then by field. */
 export interface Fields {
   values: Float64Array;
@@ -63,6 +70,13 @@ export interface Kernels {
   factor(system: GridSystem): void;
   /** Replaces sources, which are 0 left of the column `firstSource`, by their fields. Right of `last` these are taken as 0. */
   solve(system: GridSystem, fields: Fields, firstSource: number): void;
+  /** Of a system that has been factored. */
+  rounded(system: GridSystem): RoundedSystem;
+  /**
+   * As `solve`, but mostly in single precision, which is twice as fast. `sources` are the first and the last column that
+   * has any. There large terms cancel, so they are taken in full precision.
+   */
+  solveRoughly(system: RoundedSystem, fields: Fields, sources: readonly [number, number]): void;
   /**
    * Adds Σ load × field over each cell's corners to `sums`, which go by place and then by field. The cells of the
    * fields' nth column go to the places from `firstSums[n]` on.

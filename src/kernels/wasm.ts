@@ -1,8 +1,8 @@
 /** The kernels of `assembly/section`, which the build compiles to WebAssembly with 128-bit vectors. */
 import { instantiate } from './instance';
-import { CORNERS, type Kernels } from './kernels';
+import { CORNERS, MAX_ROUGH_FIELDS, type Kernels } from './kernels';
 
-type Exported = 'factor' | 'solve' | 'sumOverCells' | 'packRow' | 'multiplyRows' | 'orthogonalise';
+type Exported = 'factor' | 'solve' | 'round' | 'sumOverCells' | 'packRow' | 'multiplyRows' | 'orthogonalise';
 
 /** `factor` needs room for a block, or for three panels of four columns if that is more. */
 const MIN_WORK_COLUMNS = 12;
@@ -24,7 +24,21 @@ export function wasmKernels(binary: Uint8Array, capacityBytes: number): Kernels 
     solve({ stencils, inverses, nRows }, { values, nFields, first, last }, firstSource) {
       arena.briefly(() => {
         const work = arena.complex(nRows * nFields);
-        wasm.solve(at(stencils), at(inverses), nRows, at(values), nFields, first, firstSource, last, at(work));
+        wasm.solve(at(stencils), at(inverses), 0, nRows, at(values), nFields, first, firstSource, last, last, at(work));
+      });
+    },
+
+    rounded(system) {
+      const roundedInverses = arena.take(Float32Array, system.inverses.length);
+      wasm.round(at(roundedInverses), at(system.inverses), system.inverses.length / 2);
+      return { ...system, roundedInverses };
+    },
+
+    solveRoughly({ stencils, inverses, roundedInverses, nRows }, { values, nFields, first, last }, sources) {
+      arena.briefly(() => {
+        const work = arena.complex(nRows * nFields + (nRows + 2) * MAX_ROUGH_FIELDS);
+        const matrices = [stencils, inverses, roundedInverses].map(at);
+        wasm.solve(...matrices, nRows, at(values), nFields, first, ...sources, last, at(work));
       });
     },
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { STENCIL, STENCIL_SIZE } from '../../src/kernels/kernels';
+import { MAX_ROUGH_FIELDS, STENCIL, STENCIL_SIZE } from '../../src/kernels/kernels';
 import { wasmKernels } from '../../src/kernels/wasm';
 import { expectClose } from '../support/data';
 import { ROOT, seeded } from '../support/drive.cjs';
@@ -64,6 +64,21 @@ test.each(SEEDS)('both kinds solve the system (seed %i)', (seed) => {
     const sources = [...values];
     tools.kernels.solve(system, { values, nFields, first: 0, last: system.nColumns - 1 }, 0);
     expectClose(applied(system, values, nFields), sources, 0, 1e-12);
+  });
+});
+
+test.each(SEEDS)('a rough solve has single precision (seed %i)', (seed) => {
+  onBoth(seed, (tools) => {
+    const { kernels, arena, upTo, filled } = tools;
+    const system = kernels.rounded(factored(tools));
+    const { nColumns, nRows } = system;
+    const nFields = upTo(MAX_ROUGH_FIELDS);
+    const column = upTo(nColumns) - 1;
+    const values = arena.complex(nColumns * nRows * nFields);
+    filled(values.subarray(2 * column * nRows * nFields, 2 * (column + 1) * nRows * nFields));
+    const sources = [...values];
+    kernels.solveRoughly(system, { values, nFields, first: 0, last: nColumns - 1 }, [column, column]);
+    expectClose(applied(system, values, nFields), sources, 0, 1e-6);
   });
 });
 

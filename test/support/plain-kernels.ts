@@ -149,5 +149,6 @@ function orthogonalise(vector: Float64Array, basis: Float64Array): void {
 
 export function plainKernels(capacityBytes: number): Kernels {
   const arena = new Arena(new ArrayBuffer(capacityBytes));
-  return { arena, factor, solve, sumOverCells, packRows, multiplyRows, orthogonalise };
+  const rounded = (system) => ({ ...system, roundedInverses: arena.copyOf(system.inverses) });
+  return { arena, factor, solve, rounded, solveRoughly: solve, sumOverCells, packRows, multiplyRows, orthogonalise };
 }

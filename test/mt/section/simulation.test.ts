@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { wasmKernels } from '../../../src/kernels/wasm';
 import { DataMisfit } from '../../../src/mt/inversion/data-misfit';
 import { dot } from '../../../src/mt/numerics/matrix';
 import { Simulator } from '../../../src/mt/section/forward/simulator';
@@ -5,16 +8,16 @@ import { TaskSolver } from '../../../src/mt/section/forward/task-solver';
 import { bytesFor } from '../../../src/mt/section/forward/tasks';
 import { layOutSection, sectionProblem } from '../../../src/mt/section/inverse/problem';
 import { sectionSimulation } from '../../../src/mt/section/inverse/simulation';
-import { seeded } from '../../support/drive.cjs';
+import { expectClose } from '../../support/data';
+import { ROOT, seeded } from '../../support/drive.cjs';
 import { plainKernels } from '../../support/plain-kernels';
 
 const TYPES = ['te_rho', 'te_phase', 'tm_rho', 'tm_phase', 'tipper_re', 'tipper_im'];
-const MESH = { cellsPerSpacing: 2, layerGrowth: 2.5, firstLayerM: 40, topography: true };
+const MESH = { cellsPerSpacing: 2, layerGrowth: 2.5, topography: true };
 
 /** Three stations on a slope, over a rough model that nears its bounds and has a fixed region. At 100 Hz the mesh is cut short. */
-function roughProblem(sea) {
+function roughProblem(sea, { kernelsOf = plainKernels, frequencies = [100, 8], firstLayerM = 40 } = {}) {
   const stations = [0, 300, 700].map((offsetM, i) => ({ name: `S${i}`, offsetM, elevationM: [60, 10, -50][i] }));
-  const frequencies = [100, 8];
   const data = stations.flatMap(({ name: station }) =>
     frequencies.flatMap((frequency) =>
       TYPES.map((type) => ({
@@ -26,7 +29,7 @@ function roughProblem(sea) {
       })),
     ),
   );
-  const layout = layOutSection({ stations, frequencies, data }, { ...MESH, sea });
+  const layout = layOutSection({ stations, frequencies, data }, { ...MESH, firstLayerM, sea });
   const outline = [
     [200, 100],
     [500, 100],
@@ -38,7 +41,7 @@ function roughProblem(sea) {
   const { mesh, groups, parameters, start } = problem;
   // The whole mesh, where an inversion keeps only what is near each station.
   for (const task of groups.flat()) task.reachM = Infinity;
-  const solver = new TaskSolver(plainKernels(bytesFor(mesh, groups)), mesh, groups);
+  const solver = new TaskSolver(kernelsOf(bytesFor(mesh, groups)), mesh, groups);
   const random = seeded(5);
   const noise = () => start.map(() => random() - 0.5);
   const unknowns = noise().map((value) => value - 0.4);
@@ -70,6 +73,18 @@ describe.each([
       const errors = rows.map((i, k) => u[i] - differenced[k]);
       expect(Math.hypot(...errors) / Math.hypot(...differenced)).toBeLessThan(1e-3);
     }
+  });
+
+  test('single precision spoils no sensitivity, even in thin layers at long periods', async () => {
+    const binary = readFileSync(path.join(ROOT, 'dist/section-kernels.wasm'));
+    const [exact, rough] = await Promise.all(
+      [plainKernels, (bytes) => wasmKernels(binary, bytes)].map(async (kernelsOf) => {
+        const { fit, unknowns, noise } = roughProblem(sea, { kernelsOf, frequencies: [1e4, 1e-3], firstLayerM: 0.2 });
+        await fit.evaluate(unknowns);
+        return [...(await fit.simulation.times(noise()))];
+      }),
+    );
+    expectClose(rough, exact, 0.003);
   });
 
   test('the transpose is the transpose', async () => {

@@ -1,4 +1,5 @@
 import { addProduct, combine, COMPLEX, imaginaryAt, realAt } from './complex';
+import { addRoundedProduct, ROUNDED } from './rounded';
 import { NODE, subtractFromLeft, subtractFromRight } from './stencil';
 
 /** Four fields need eight sums, which with their operands fill the sixteen vector registers of x64. */
@@ -71,18 +72,22 @@ function addMatrixProduct(target: usize, matrix: usize, source: usize, size: usi
 export function solve(
   stencils: usize,
   inverses: usize,
+  rounded: usize,
   nRows: usize,
   fields: usize,
   nFields: usize,
   first: usize,
   firstSource: usize,
+  lastSource: usize,
   last: usize,
   work: usize,
 ): void {
   const stride = nFields * COMPLEX;
   const fieldBytes = nRows * stride;
   const blockBytes = nRows * nRows * COMPLEX;
+  const roundedBytes = nRows * nRows * ROUNDED;
   const nodeBytes = nRows * NODE;
+  const moreWork = work + fieldBytes;
 
   for (let column = firstSource; column <= last; column++) {
     const here = fields + (column - first) * fieldBytes;
@@ -91,7 +96,9 @@ export function solve(
       subtractFromLeft(work, here - fieldBytes, stencils + (column - 1) * nodeBytes, nRows, stride, false);
     }
     memory.fill(here, 0, fieldBytes);
-    addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
+    if (rounded && column > lastSource)
+      addRoundedProduct(here, rounded + column * roundedBytes, work, nRows, nFields, moreWork);
+    else addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
   }
 
   for (let right = last; right > first; right--) {
@@ -99,6 +106,7 @@ export function solve(
     const here = fields + (column - first) * fieldBytes;
     memory.fill(work, 0, fieldBytes);
     subtractFromRight(work, here + fieldBytes, stencils + column * nodeBytes, nRows, stride);
-    addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
+    if (rounded) addRoundedProduct(here, rounded + column * roundedBytes, work, nRows, nFields, moreWork);
+    else addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
   }
 }

@@ -2,9 +2,9 @@
 import {
   LANES,
   type CellLoads,
-  type GridSystem,
   type Kernels,
   type PackedRows,
+  type RoundedSystem,
   type RowProduct,
 } from '../../../kernels/kernels';
 import { DEG } from '../../numerics/angles';
@@ -118,10 +118,11 @@ export class TaskSolver {
     if (task.batches.length === 0) return;
 
     const loads = equations.loadsOf(field, kernels.arena);
+    const rounded = kernels.rounded(system);
     for (const batch of task.batches) {
       const { firstReading, nReadings, rows } = batch;
       const adjoints = read.slice(firstReading, firstReading + nReadings).map(({ adjoint }) => adjoint());
-      kernels.arena.briefly(() => this.storeSensitivities(batch, adjoints, equations, system, loads));
+      kernels.arena.briefly(() => this.storeSensitivities(batch, adjoints, equations, rounded, loads));
       for (let i = 0; i < nReadings; i++) {
         if (task.readings[firstReading + i]!.quantity === 'tipper') continue;
         rows.scales[2 * i]! *= LOG10_RHO_PER_LN_Z;
@@ -135,7 +136,7 @@ export class TaskSolver {
     { first, last, firstCell, rows }: StoredBatch,
     adjoints: readonly Adjoint[],
     { nRows, groundRow, hasFixedTop }: Equations,
-    system: GridSystem,
+    system: RoundedSystem,
     loads: CellLoads,
   ): void {
     const { kernels } = this;
@@ -147,7 +148,7 @@ export class TaskSolver {
         if (row > 0 || !hasFixedTop) addAt(fields.values, indexOf(column, row, field), weight);
       }
     }
-    kernels.solve(system, fields, adjoints[0]!.column - 1);
+    kernels.solveRoughly(system, fields, [adjoints[0]!.column - 1, adjoints.at(-1)!.column + 1]);
     for (const [field, { column, atStation }] of adjoints.entries()) {
       addAt(fields.values, indexOf(column, groundRow, field), atStation);
     }

@@ -1,6 +1,6 @@
 /** How the work on a section is divided. A task is one mode at one frequency, which takes one factorisation. */
 import { bisectLeft, bisectRight, range } from 'd3-array';
-import { STENCIL_SIZE, CORNERS, paddedLength } from '../../../kernels/kernels';
+import { STENCIL_SIZE, CORNERS, MAX_ROUGH_FIELDS, paddedLength } from '../../../kernels/kernels';
 import { balancedShares } from '../../numerics/shares';
 import { maximum, sum } from '../../numerics/statistics';
 import { modelShapeOf, type SectionMesh } from '../mesh/section-mesh';
@@ -25,8 +25,8 @@ export type TaskGroup = Task[];
 /** It divides evenly among 1, 2, 3, 4, 6 or 12 threads. */
 export const N_GROUPS = 12;
 
-/** Adjoint fields are solved for this many at a time, which fits the processor's caches. */
-const BATCH_SIZE = 8;
+/** Adjoint fields are solved for this many at a time. */
+const BATCH_SIZE = MAX_ROUGH_FIELDS;
 
 /** Neighbouring readings of a task, and the part of the mesh that they sense. */
 export interface Batch {
@@ -72,6 +72,7 @@ export const countValues = (groups: readonly TaskGroup[]): number =>
   2 * sum(groups.flat(), (task) => task.readings.length);
 
 const COMPLEX_BYTES = 16;
+const WITH_ROUNDED_COPY = 1.5;
 const PACKED_BYTES = 4;
 /** Covers the padding of arrays, and the small ones. */
 const SPARE_BYTES = 1_000_000;
@@ -83,7 +84,8 @@ export function bytesFor(mesh: SectionMesh, groups: readonly TaskGroup[]): numbe
   const { nCells } = modelShapeOf(mesh);
   const batches = groups.flat().flatMap((task) => batchesOf(mesh, task));
   const widestBatch = Math.max(0, maximum(batches.map(({ nReadings }) => nReadings)));
-  const perNode = nRows + STENCIL_SIZE + 1 + CORNERS + 2 * widestBatch;
+  const inverses = widestBatch > 0 ? WITH_ROUNDED_COPY * nRows : nRows;
+  const perNode = inverses + STENCIL_SIZE + 1 + CORNERS + 2 * widestBatch;
   const solving = COMPLEX_BYTES * perNode * nRows * (mesh.yM.length + 1);
   const sensitivities =
     PACKED_BYTES * (sum(batches, (one) => one.nReadings * one.nCells) + (groups.length + 1) * nCells);
