@@ -7,6 +7,7 @@ import { FIELD, median, printTable, skip, synthetic } from './table.mjs';
 
 const DECK_PLAN = 'bench/deck.yaml';
 
+const COLD_HOME = scratch();
 const ROUNDS = 5;
 const WARM_RUNS_A_ROUND = 3;
 
@@ -18,16 +19,19 @@ async function timesOf(count, run) {
 
 const timed = async (count, run) => median(await timesOf(count, run));
 
-/** The machine's speed drifts, so each round has all three. The cold run leaves the server for the warm ones. */
+/** The machine's speed drifts, so each round has all three. The cold runs have a home of their own. */
 async function raced(args, theirs) {
-  const ours = () => mtflow(args(), { env: { MTFLOW_LINGER: '60' } });
+  const lingering = () => mtflow(args('warm'), { env: { MTFLOW_LINGER: '600' } });
+  const apart = { env: { MTFLOW_HOME: COLD_HOME, MTFLOW_LINGER: '600' } };
   const [cold, warm, other] = [[], [], []];
+  await seconds(lingering);
   for (let round = 0; round < ROUNDS; round++) {
-    cold.push(await seconds(ours));
-    warm.push(...(await timesOf(WARM_RUNS_A_ROUND, ours)));
-    await mtflow(['down']);
+    warm.push(...(await timesOf(WARM_RUNS_A_ROUND, lingering)));
+    cold.push(await seconds(() => mtflow(args('cold'), apart)));
+    await mtflow(['down'], apart);
     if (PEER) other.push(await seconds(theirs));
   }
+  await mtflow(['down']);
   return { cold: median(cold), warm: median(warm), other: PEER ? median(other) : null };
 }
 
@@ -35,16 +39,16 @@ export default async function speed() {
   const willy = path.join(FIELD, 'willy-l18');
   if (!existsSync(willy)) return skip('speed', '../shared');
   if (!PEER) skip('the comparison with pyCSAMT', 'PYCSAMT_PYTHON');
-  const kept = scratch();
+  const kept = { warm: scratch(), cold: scratch() };
   const peerKept = scratch();
-  const resume = ['run', 'qc', willy, '--out', kept, '--resume'];
+  const resume = (start) => ['run', 'qc', willy, '--out', kept[start], '--resume'];
   const chains = {
     'load to report': [() => ['run', 'qc', willy, '--out', scratch()], () => peer('report', willy, scratch())],
     'load to Occam2D deck': [() => ['run', DECK_PLAN, willy, '--out', scratch()], () => peer('deck', willy, scratch())],
-    'resume, nothing changed': [() => resume, () => peer('resume', willy, peerKept)],
+    'resume, nothing changed': [resume, () => peer('resume', willy, peerKept)],
   };
   // These also leave both programs' files in the system's cache, and Python's compiled.
-  await seconds(() => mtflow(resume));
+  await seconds(() => mtflow(resume('cold'), { env: { MTFLOW_HOME: COLD_HOME, MTFLOW_LINGER: '0' } }));
   if (PEER) await seconds(() => peer('report', willy, peerKept));
   const rows = [];
   for (const [name, [args, theirs]] of Object.entries(chains)) {

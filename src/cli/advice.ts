@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { shellWord } from '../client/shell-word';
 import type { RunResult } from '../plan/results/result';
+import { shows3D } from '../report/run/facts';
 import type { RunFlags } from './run-flags';
 
 const SECTION_AGENTS = ['Invert2DAgent', 'Occam2DAgent', 'Mare2DEMAgent'];
@@ -17,7 +18,7 @@ export interface FinishedRun {
 }
 
 export function adviceAfter(result: RunResult, { agents, surveyPaths, flags }: FinishedRun): string | undefined {
-  const is3D = Object.values(result.data).some(({ data }) => data?.is3D === true || data?.dimensionality === '3D');
+  const is3D = Object.values(result.data).some(({ data }) => shows3D(data));
   const settings = (flags.set ?? []).filter((setting) => OF_THE_DATA.test(setting));
   const namesSurvey = surveyPaths.length > 0 || settings.some((setting) => setting.startsWith('path='));
   if (!is3D || !agents.some((agent) => SECTION_AGENTS.includes(agent))) return undefined;

@@ -1,7 +1,7 @@
 /** What the agents that write a 2-D deck share: all but the mesh and the files. */
 import * as z from 'zod';
 import { depthScales } from '../../mt/inversion/mesh-sizing';
-import { lineGroundFindings } from '../../mt/inversion/mesh-suitability';
+import { chooseLineGround } from '../../mt/inversion/mesh-suitability';
 import { dataUsedIn } from '../../mt/model/fit';
 import { buildLineData } from '../../mt/section/data/build-line-data';
 import { deckPlacement, LINE_MODES, resistivitiesOf } from '../../mt/section/data/line-data';
@@ -29,7 +29,11 @@ export const lineInput = z.object({
   errorFloorPhaseTeDeg: z.number().positive().optional().describe('In place of errorFloorPhaseDeg, for TE.'),
   errorFloorPhaseTmDeg: z.number().positive().optional().describe('In place of errorFloorPhaseDeg, for TM.'),
   errorFloorTipper: z.number().positive().default(0.03),
-  topography: topography.default(false),
+  topography: topography
+    .optional()
+    .describe(
+      "Follow the stations' elevations. auto does if every station has one, and the default if the relief matters too.",
+    ),
   layerGrowth: z.number().min(1.05).max(3).default(1.25).describe("Each layer's thickness over the one above."),
   startingResistivity,
   maxIterations: z.int().min(1).max(99).default(15),
@@ -45,11 +49,16 @@ export async function prepareLine(context: AgentContext, options: z.output<typeo
   const { lineData, findings } = buildLineData(survey, options);
   const scales = depthScales(resistivitiesOf(lineData));
   const hasElevations = lineData.stations.every(({ elevationM }) => elevationM !== null);
-  const topography = options.topography === 'auto' ? hasElevations : options.topography;
+  const ground = chooseLineGround(
+    lineData.stations,
+    scales,
+    options.topography === 'auto' ? hasElevations : options.topography,
+  );
+  const topography = ground.hasTopography;
   const placement = deckPlacement(lineData, topography);
   return {
     lineData,
-    findings: [...findings, ...lineGroundFindings(lineData.stations, scales, topography)],
+    findings: [...findings, ...ground.findings],
     scales,
     topography,
     placement,

@@ -13,8 +13,10 @@ import { groundAtM, type Grid } from '../../mt/model/grid';
 import { gridOf } from '../../mt/model/model';
 import { significant } from '../../mt/numerics/rounding';
 import { limitToPeriods } from '../../mt/survey/frequencies';
+import type { Survey } from '../../mt/survey/station';
 import { designArray, isClearOfEdges, type ArrayDesign } from '../../mt/volume/array-design';
 import { modemMemoryBytes, type Mesh3D } from '../../mt/volume/mesh3d';
+import { MIN_SEA_FLOOR_M } from '../../mt/volume/terrain/terrain';
 import { count, periodRange, sites, startingResistivity, strike, targetRms, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
@@ -34,13 +36,17 @@ const input = z.object({
   errorFloorTipper: z.number().positive().default(0.03),
   topography: z
     .union([z.boolean(), z.string().min(1)])
-    .default(false)
-    .describe("true follows the stations' elevations. Or name an elevation grid: GeoTIFF or ESRI ASCII."),
+    .optional()
+    .describe(
+      "true follows the stations' elevations, as the default does where the relief matters. Or name an elevation grid: GeoTIFF or ESRI ASCII.",
+    ),
   ...gridFields,
   sea: z
     .union([z.boolean(), water])
     .optional()
-    .describe('With topography, water covers all ground below its level. false leaves that dry.'),
+    .describe(
+      'Water over all ground below its level. By default there is one if topography is set, or with stations 30 m below 0.',
+    ),
   cellSizeM: z.number().positive().optional().describe('Under the stations. The default is half their spacing.'),
   firstLayerM: z
     .number()
@@ -101,10 +107,19 @@ function readBack(files: Files, { array, cellM }: ArrayDesign): Grid {
   return grid;
 }
 
+/** A sea that is asked for needs a floor. One that is not must not drown a shore whose elevations are a little off. */
+async function groundOf(options: Input, survey: Survey, context: AgentContext) {
+  const topography = await topographyOf(options, survey, context);
+  if (topography !== undefined) return { topography, sea: seaOf(options.sea ?? true) };
+  if (options.sea) return { topography: true, sea: seaOf(options.sea) };
+  const isMarine = survey.some(({ elevation }) => elevation !== null && elevation < -MIN_SEA_FLOOR_M);
+  return { topography, sea: seaOf(options.sea ?? isMarine) };
+}
+
 export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
   override readonly name = 'ModEMAgent';
   override readonly description =
-    'Writes the data, model, covariance and control files for ModEM in 3-D, with topography and sea if asked.';
+    'Writes the data, model, covariance and control files for ModEM in 3-D, with topography and sea.';
   override readonly fileInputs = { topography: 'grid' } as const;
   override readonly wiring = {
     step: 'modem',
@@ -123,10 +138,7 @@ export class ModEMAgent extends BaseAgent<typeof input, typeof output> {
     const measured = await context.readSurvey(options.sites);
     const survey = limitToPeriods(await planeWaveSurvey(measured, context), options.periodRange);
     const rotationDeg = Number((options.strike ?? 0).toFixed(2));
-    const ground = {
-      topography: (await topographyOf(options, survey, context)) ?? false,
-      sea: seaOf(options.sea ?? true),
-    };
+    const ground = await groundOf(options, survey, context);
     const design = designArray(survey, { ...options, ...ground, rotationDeg, components: componentsOf(options) });
     const { array, mesh, terrain, placement, cellM, startingResistivity, findings } = design;
     const { nx, ny, nz } = checkedShape(mesh);

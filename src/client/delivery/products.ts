@@ -1,5 +1,5 @@
 /** What a run made, read from the store. So it is what this very run made, whatever its folder holds by now. */
-import { childNameOf, usualNameOf } from '../../plan/protocol/naming';
+import { childNameOf, replacementOf } from '../../plan/protocol/naming';
 import type { RunPointer } from '../../plan/protocol/requests';
 import { isArtifact, type ArtifactRef } from '../../plan/results/artifact';
 import type { Provenance, StepFile } from '../../plan/results/provenance';
@@ -37,8 +37,8 @@ const succeededIn = ({ steps }: RunHistory): StepRecord[] =>
 
 /** The first model is the one that is shown, so those that an assistant has since made anew go to the end. */
 function replacedLast(records: readonly StepRecord[]): StepRecord[] {
-  const isReplaced = ({ step }: StepRecord) =>
-    records.findLast((other) => usualNameOf(other.step) === usualNameOf(step))!.step !== step;
+  const names = records.map(({ step }) => step);
+  const isReplaced = ({ step }: StepRecord) => replacementOf(step, names) !== undefined;
   return [...records.filter((record) => !isReplaced(record)), ...records.filter(isReplaced)];
 }
 

@@ -7,7 +7,7 @@ import {
   type Waiting,
   type WaitingChild,
 } from '../../plan/protocol/messages';
-import { childNameOf, stepOfActivity, usualNameOf } from '../../plan/protocol/naming';
+import { childNameOf, stepOfActivity, replacementOf } from '../../plan/protocol/naming';
 import { pointerTo, type RunPointer } from '../../plan/protocol/requests';
 import { ITERATE } from '../../plan/protocol/spreading';
 import type { RunOutcome } from '../../plan/results/policy';
@@ -74,10 +74,12 @@ function progressOf(activity: PendingActivity | undefined, server: ServerConnect
 
 /** An assistant's steps, each with the later call of its tool that has taken its place, if one has. */
 export function withReplacements<Step extends StepStatus>(steps: readonly Step[]): Step[] {
-  const succeeded = steps.filter(({ state }) => state === 'success' || state === 'needs_review');
+  const succeeded = steps
+    .filter(({ state }) => state === 'success' || state === 'needs_review')
+    .map(({ name }) => name);
   return steps.map((step) => {
-    const last = succeeded.findLast(({ name }) => usualNameOf(name) === usualNameOf(step.name));
-    return succeeded.includes(step) && last !== step ? { ...step, replacedBy: last!.name } : step;
+    const replacedBy = replacementOf(step.name, succeeded);
+    return replacedBy ? { ...step, replacedBy } : step;
   });
 }
 

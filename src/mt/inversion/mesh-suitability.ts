@@ -39,44 +39,58 @@ function steepestSlopeDeg(stations: readonly Levelled[]): number {
   return maximum(slopesDeg);
 }
 
-/** What a flat mesh leaves out, if that matters: relief that is high for the shortest periods, or steep. */
-export function flatMeshFindings(
-  stations: readonly (MapPoint & { elevationM: number | null })[],
-  { leastSkinDepthM }: DepthScales,
-): Finding[] {
+type Station = MapPoint & { elevationM: number | null };
+
+/** The relief, if it is high for the shortest periods, or steep. Otherwise null. */
+function reliefThatMatters(stations: readonly Station[], { leastSkinDepthM }: DepthScales) {
   const levelled = stations.filter((station): station is Levelled => station.elevationM !== null);
   const [lowestM, highestM] = extent(levelled.map(({ elevationM }) => elevationM));
   const reliefM = highestM - lowestM;
-  if (reliefM < MIN_RELIEF_M) return [];
+  if (reliefM < MIN_RELIEF_M) return null;
   const slopeDeg = steepestSlopeDeg(levelled);
   const reasons = [];
   if (reliefM > leastSkinDepthM / 2) reasons.push(`the least skin depth is ${significant(leastSkinDepthM, 2)} m`);
   if (slopeDeg > MAX_FLAT_SLOPE_DEG) reasons.push(`slopes between them reach ${slopeDeg.toFixed(0)}°`);
   if (lowestM < -MIN_RELIEF_M) reasons.push('some lie below sea level');
-  if (reasons.length === 0) return [];
-  return [
-    note(
-      'relief_left_out',
-      'The mesh is flat, but the relief of {reliefM:0} m matters: the stations stand at {lowestM:0} to {highestM:0} m, and {reasons}.',
-      { reliefM, lowestM, highestM, reasons: reasons.join(', and '), fix: 'Consider topography: true.' },
-    ),
-  ];
+  return reasons.length > 0 ? { reliefM, lowestM, highestM, reasons: reasons.join(', and ') } : null;
+}
+
+const RELIEF_MATTERS =
+  'the relief of {reliefM:0} m matters: the stations stand at {lowestM:0} to {highestM:0} m, and {reasons}.';
+
+export interface GroundChoice {
+  hasTopography: boolean;
+  findings: Finding[];
+}
+
+/** Unless one is `asked` for, a deck follows the ground where its relief matters and every station has an elevation. */
+export function chooseGround(stations: readonly Station[], scales: DepthScales, asked?: boolean): GroundChoice {
+  const relief = asked ? null : reliefThatMatters(stations, scales);
+  if (!relief) return { hasTopography: asked ?? false, findings: [] };
+  const hasElevations = stations.every(({ elevationM }) => elevationM !== null);
+  if (hasElevations && asked === undefined) {
+    const values = { ...relief, fix: 'topography: false makes it flat.' };
+    const followed = note('relief_followed', `The mesh follows the ground, since ${RELIEF_MATTERS}`, values);
+    return { hasTopography: true, findings: [followed] };
+  }
+  const fix = hasElevations ? 'Consider topography: true.' : "Give every station's elevation, with load.coordinates.";
+  const leftOut = note('relief_left_out', `The mesh is flat, but ${RELIEF_MATTERS}`, { ...relief, fix });
+  return { hasTopography: false, findings: [leftOut] };
 }
 
 /** For the decks of the 2-D solvers, which have air over all their ground. */
-export function lineGroundFindings(
+export function chooseLineGround(
   stations: readonly { name: string; offsetM: number; elevationM: number | null }[],
   scales: DepthScales,
-  hasTopography: boolean,
-): Finding[] {
-  if (!hasTopography) {
-    const points = stations.map(({ offsetM, elevationM }) => ({ northM: 0, eastM: offsetM, elevationM }));
-    return flatMeshFindings(points, scales);
-  }
+  asked?: boolean,
+): GroundChoice {
+  const points = stations.map(({ offsetM, elevationM }) => ({ northM: 0, eastM: offsetM, elevationM }));
+  const { hasTopography, findings } = chooseGround(points, scales, asked);
+  if (!hasTopography) return { hasTopography, findings };
   const text = 'This deck has no sea, so these stations are below sea level and under air: {stations}.';
   const fix = 'Invert2DAgent and ModEMAgent can have a sea.';
   const names = namesOf(stations.filter(({ elevationM }) => elevationM !== null && elevationM < -MIN_RELIEF_M));
-  return [note('deck_without_sea', text, { stations: names, fix })];
+  return { hasTopography, findings: [...findings, note('deck_without_sea', text, { stations: names, fix })] };
 }
 
 /** The periods at which the survey's median skin depth is under `lengthM`, in words; null if there are none. */

@@ -1,7 +1,7 @@
 import { note, applicable, type Finding } from '../finding';
 import { asMapPoint } from '../geometry/map-points';
 import { depthScales, NOMINAL_RESISTIVITY, type DepthScales } from '../inversion/mesh-sizing';
-import { cellSizeFindings, flatMeshFindings, type ApparentResistivity } from '../inversion/mesh-suitability';
+import { cellSizeFindings, chooseGround, type ApparentResistivity } from '../inversion/mesh-suitability';
 import type { MeshPlacement } from '../model/placement';
 import { isPresent } from '../numerics/arrays';
 import { roundToTenth } from '../numerics/rounding';
@@ -19,8 +19,8 @@ import { designTerrain, heightsOf, type Sea, type Terrain } from './terrain/terr
 
 export interface ArrayDesignOptions extends ArrayOptions, Mesh3DOptions {
   startingResistivity?: number;
-  /** True follows the stations. */
-  topography: boolean | ElevationSource;
+  /** True follows the stations. The default does where their relief matters. */
+  topography?: boolean | ElevationSource;
   sea: Sea | null;
 }
 
@@ -54,17 +54,16 @@ function resistivitiesOf(survey: Survey, array: ArrayData, resistivity = NOMINAL
 }
 
 /** A flat mesh lies at the stations' mean elevation. */
-function flatGround({ heightsM }: Mesh3D, stations: readonly SurveyedStation[], scales: DepthScales): GroundDesign {
+function flatGround({ heightsM }: Mesh3D, stations: readonly SurveyedStation[]): GroundDesign {
   const elevationsM = stations.map(({ elevationM }) => elevationM);
   const topElevationM = elevationsM.every(isPresent) ? roundToTenth(mean(elevationsM)) : null;
-  const points = stations.map((station) => ({ ...asMapPoint(station), elevationM: station.elevationM }));
   return {
     heightsM,
     terrain: null,
     topElevationM,
     stations: stations.map((station) => ({ ...station, zM: 0, modelElevationM: topElevationM })),
     layerM: heightsM[0]!,
-    findings: flatMeshFindings(points, scales),
+    findings: [],
   };
 }
 
@@ -79,9 +78,9 @@ function groundWithRelief(
   const plan = meshPlan(mesh);
   const frame = { origin: array.origin, rotationDeg, seaLevelM: sea?.levelM ?? null };
   const ground =
-    typeof topography === 'boolean'
-      ? { elevationsM: groundFromStations(plan, array.stations), findings: [] }
-      : groundFromGrid(plan, array.stations, topography, frame);
+    typeof topography === 'object'
+      ? groundFromGrid(plan, array.stations, topography, frame)
+      : { elevationsM: groundFromStations(plan, array.stations), findings: [] };
 
   const columns = array.stations.map((station) => plan.columnAt(station));
   const terrain = designTerrain(ground.elevationsM, columns, scales, {
@@ -114,9 +113,11 @@ export function designArray(survey: Survey, options: ArrayDesignOptions): ArrayD
   const resistivities = resistivitiesOf(survey, array, options.startingResistivity);
   const scales = depthScales(resistivities);
   const { mesh, stations, cellM, sharingCells } = designMesh3D(array.stations, scales, options);
-  const ground = options.topography
+  const points = stations.map((station) => ({ ...asMapPoint(station), elevationM: station.elevationM }));
+  const choice = chooseGround(points, scales, typeof options.topography === 'object' || options.topography);
+  const ground = choice.hasTopography
     ? groundWithRelief(mesh, { ...array, stations }, scales, options)
-    : flatGround(mesh, stations, scales);
+    : flatGround(mesh, stations);
   const sharing = note(
     'stations_share_cells',
     'Sharing a cell of {cellM} m with another station, so that the model cannot fit what differs between them: {stations}.',
@@ -131,6 +132,7 @@ export function designArray(survey: Survey, options: ArrayDesignOptions): ArrayD
     startingResistivity: options.startingResistivity ?? scales.resistivity,
     findings: applicable([
       ...findings,
+      ...choice.findings,
       ...ground.findings,
       ...cellSizeFindings(resistivities, cellM, ground.layerM),
       sharing,

@@ -36,6 +36,12 @@ export function freeStepName(usualName: string, taken: readonly string[]): strin
 
 export const usualNameOf = (step: string): string => step.replace(/_\d+$/, '');
 
+/** Among an assistant's steps that succeeded, in order, the last later call of this one's tool. */
+export function replacementOf(step: string, succeeded: readonly string[]): string | undefined {
+  const last = succeeded.findLast((other) => usualNameOf(other) === usualNameOf(step));
+  return succeeded.includes(step) && last !== step ? last : undefined;
+}
+
 export const childId = (parentId: string, childName: string): string => `${parentId}/${childName}`;
 
 export const childNameOf = (parentId: string, id: string): string => id.slice(childId(parentId, '').length);

@@ -100,3 +100,7 @@ export interface InReport<Told extends keyof Facts = keyof Facts> {
   title: string;
   tells?: readonly Told[];
 }
+
+/** By the distortion analysis or by the phase tensors, whichever the step has. */
+export const shows3D = (facts?: Partial<Facts['strike']>): boolean =>
+  facts?.is3D === true || facts?.dimensionality === '3D';

@@ -7,6 +7,7 @@ import { counted } from '../../plan/counted';
 import { lengthInWords, periodsInWords } from '../words/quantities';
 import { dataUsedInWords, maskingInWords, periodsKept } from './data-words';
 import type { Facts } from './facts';
+import { shows3D } from './facts';
 import { factsOf, type ReportedStep } from './reported-step';
 import { lastTelling, modelStepIn } from './topics';
 
@@ -62,8 +63,7 @@ export function surveyInWords(steps: readonly ReportedStep[]): string {
 }
 
 export function areData3D(steps: readonly ReportedStep[]): boolean {
-  const last = factsOf(lastTelling('strike', steps), 'strike');
-  return last?.is3D === true || last?.dimensionality === '3D';
+  return shows3D(factsOf(lastTelling('strike', steps), 'strike'));
 }
 
 function strikeInWords(steps: readonly ReportedStep[]): string {

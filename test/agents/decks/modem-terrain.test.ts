@@ -105,8 +105,44 @@ test.each([[ModEMAgent], [Occam2DAgent], [Mare2DEMAgent]])('%p warns of relief o
   expect([await warns(LINE, false), await warns(LINE, true), await warns(gentle, false)]).toEqual([true, false, false]);
 });
 
+test.each([[ModEMAgent], [Occam2DAgent], [Mare2DEMAgent]])(
+  '%p follows relief that matters by default',
+  async (Agent) => {
+    const deckFor = async (places, topography) => {
+      const sites = await saveSurvey(surveyAt(places, [10, 1, 0.1]));
+      const { data, warnings } = await new Agent({ strike: 0, topography }).execute({ sites });
+      return { deck: data.deck.$artifact, said: warnings.join() };
+    };
+    const rough = await deckFor(LINE);
+    expect(rough).toEqual({
+      deck: (await deckFor(LINE, true)).deck,
+      said: expect.stringContaining('follows the ground'),
+    });
+    expect(rough.deck).not.toBe((await deckFor(LINE, false)).deck);
+
+    const gentle = LINE.map(([northM, eastM, elevationM]) => [northM, eastM, elevationM / 10]);
+    expect(await deckFor(gentle)).toEqual(await deckFor(gentle, false));
+    const incomplete = LINE.map(([northM, eastM, elevationM], i) => [northM, eastM, i === 1 ? null : elevationM]);
+    expect((await deckFor(incomplete)).said).toMatch(/The mesh is flat.*every station's elevation/);
+  },
+);
+
+test('by default a sea covers a sea floor, and not a shore that is a few metres off', async () => {
+  const lowestM = Math.min(...LINE.map(([, , elevationM]) => elevationM));
+  const saidWithLowestAt = async (levelM) => {
+    const places = LINE.map(([northM, eastM, elevationM]) => [northM, eastM, elevationM - lowestM + levelM]);
+    return (await deckOf(surveyAt(places), {})).said;
+  };
+  expect(await saidWithLowestAt(-100)).toContain('under a sea');
+  expect(await saidWithLowestAt(-15)).not.toContain('under a sea');
+});
+
 test('cells that are coarse for the periods, and shared cells, are named', async () => {
-  const { said } = await deckOf(surveyAt(LINE, [5000, 100, 1]), { cellSizeM: 2100, firstLayerM: 50 });
+  const { said } = await deckOf(surveyAt(LINE, [5000, 100, 1]), {
+    cellSizeM: 2100,
+    firstLayerM: 50,
+    topography: false,
+  });
   expect(said).toContain('Cells of 2100 m are too wide for the periods of 0.0002 to 0.01 s');
   expect(said).toContain('Layers of 50 m under the stations are too thick for the periods of 0.0002 s');
   expect(said).toContain('Sharing a cell of 2100 m');

@@ -13,7 +13,7 @@ import type { ElevationSource } from '../terrain/elevation-grid';
 import { groundFromGrid } from '../terrain/gridded-ground';
 import { seaFloorFindings } from '../terrain/standing';
 import { groundFromStations } from '../terrain/station-ground';
-import type { Sea } from '../terrain/terrain';
+import { MIN_SEA_FLOOR_M, type Sea } from '../terrain/terrain';
 
 export interface GroundOptions {
   /** `auto` follows the stations' elevations if every one has one. */
@@ -29,9 +29,6 @@ export interface PlacedModel {
 }
 
 const SEA_WATER: Sea = { levelM: 0, resistivity: 0.3 };
-
-/** A station on the sea floor is deeper than this. Less may be the error of a receiver on a coast. */
-const MIN_SEA_FLOOR_M = 30;
 
 /** An elevation is named if it is further from that of its neighbours than a rise and a slope. Judgements. */
 const LONE = { nNeighbours: 4, leastRiseM: 100, slope: 0.25 };

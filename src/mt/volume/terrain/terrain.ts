@@ -10,6 +10,9 @@ export interface Sea {
   resistivity: number;
 }
 
+/** A station on the sea floor is deeper than this. Less may be the error of a receiver on a coast. */
+export const MIN_SEA_FLOOR_M = 30;
+
 export interface Terrain {
   /** The elevations of the layers' edges, from the top down. */
   edgesM: number[];
