@@ -10,7 +10,7 @@ import { cautionsIn, OVERVIEW_FILE, summaryOf } from './run/first-page';
 import { mainFigureOf, sectionIn, withBodyNames } from './run/main-figure';
 import type { ReportedStep } from './run/reported-step';
 import { bylineOf, type Authorship } from './run/run-report';
-import { stationMapIn } from './run/survey-words';
+import { stationMapIn } from './run/sentences/survey-words';
 import { modelStepIn, titleOf } from './run/topics';
 import { allOf } from './words/quantities';
 

@@ -2,11 +2,11 @@ import { range } from 'd3-array';
 import { runnerOn } from '../../src/agents/inversion/volume/threads';
 import { openVolumeKernels } from '../../src/agents/inversion/volume/volume-kernels';
 import { dot } from '../../src/mt/numerics/matrix';
-import { kernelBytesOf } from '../../src/mt/volume/inverse/demands';
-import { GroupSolvers } from '../../src/mt/volume/inverse/group-solvers';
-import { layOutVolume } from '../../src/mt/volume/inverse/layout';
+import { kernelBytesOf } from '../../src/mt/volume/inverse/mesh/demands';
+import { GroupSolvers } from '../../src/mt/volume/inverse/sensitivities/group-solvers';
+import { layOutVolume } from '../../src/mt/volume/inverse/mesh/layout';
 import { VolumeSimulation } from '../../src/mt/volume/inverse/simulation';
-import { simulatorOf } from '../../src/mt/volume/inverse/simulator';
+import { simulatorOf } from '../../src/mt/volume/inverse/sensitivities/simulator';
 import { shapeOf } from '../../src/mt/volume/mesh/volume-mesh';
 import { seeded } from '../support/drive.cjs';
 

@@ -69,7 +69,7 @@ testLong("what a figure shows reruns its steps, from their solvers' checkpoints"
 
 test('a change to a method, a reader or a module that is loaded late reruns its agents from the start', async () => {
   const hashes = await hashesAfter({
-    'src/mt/distortion/shift-part.ts': replacing('N_NEIGHBOURS = ', 'N_NEIGHBOURS = 1'),
+    'src/mt/distortion/kriging/shift-part.ts': replacing('N_NEIGHBOURS = ', 'N_NEIGHBOURS = 1'),
     'src/formats/stations/edi/position.ts': withStatement,
     'src/formats/gis/tiff-libraries.ts': withStatement,
   });

@@ -5,7 +5,7 @@ import { AgentResult } from '../../src/plan/results/result';
 import { renderHtml } from '../../src/report/render/html';
 import { dataUri } from '../../src/report/render/inline';
 import { renderMarkdown } from '../../src/report/render/markdown';
-import { conclusionsIn } from '../../src/report/run/conclusions';
+import { conclusionsIn } from '../../src/report/run/sentences/conclusions';
 import { cautionsIn } from '../../src/report/run/first-page';
 import { filesToEmbed } from '../../src/report/run/reported-step';
 import { composeReport } from '../../src/report/run/run-report';

@@ -20,7 +20,7 @@ import { modelLayout } from '../../mt/model/model-survey';
 import { range } from '../../mt/numerics/arrays';
 import { cutSection, type CutLine } from '../../mt/views/cut';
 import { meshVolume } from '../../mt/views/volume';
-import { usualViews } from '../inversion/named-bodies';
+import { usualViews } from '../inversion/presentation/named-bodies';
 
 export interface NamedModel {
   name: string;

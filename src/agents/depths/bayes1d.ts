@@ -34,7 +34,7 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { planeWaveSurvey } from '../sources/plane-wave';
 import { knownFields, reportKnown } from '../inversion/known-ground';
-import { OVERLAY_INGREDIENTS, OVERLAY_INPUTS, readOverlays } from '../inversion/model-overlays';
+import { OVERLAY_INGREDIENTS, OVERLAY_INPUTS, readOverlays } from '../inversion/presentation/model-overlays';
 import { readForStations, skipAbsentStations } from '../processing/absent-stations';
 import { findingsOfSampling, SAMPLING_METHOD, SAMPLING_WORKS } from './bayes1d-words';
 import { MAX_THREADS, sampleStations } from './sampling';

@@ -21,8 +21,8 @@ import { PlanError } from '../../plan/plan-error';
 import { columnsOf, count, figurePaths, horizon, inversion, posterior, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { modelFigureFields } from '../inversion/model-look';
-import { OVERLAY_INPUTS, readOverlays } from '../inversion/model-overlays';
+import { modelFigureFields } from '../inversion/presentation/model-look';
+import { OVERLAY_INPUTS, readOverlays } from '../inversion/presentation/model-overlays';
 import { readSource } from './horizon-source';
 import { findingsOfHorizon, horizonMethod, horizonTitle } from './horizon-words';
 

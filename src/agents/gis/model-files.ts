@@ -20,7 +20,7 @@ import { rounded } from '../../mt/numerics/rounding';
 import type { Survey } from '../../mt/survey/station';
 import { usualDepthsM } from '../../mt/views/slices';
 import type { AgentContext } from '../framework/context';
-import { flatMeshNote } from '../inversion/model-tables';
+import { flatMeshNote } from '../inversion/presentation/model-tables';
 import type { RegisteredSystem } from './coordinate-systems';
 import { decimalsOf, mapSystemFor, roundedCoordinates } from './map-system';
 

@@ -16,7 +16,7 @@ import { figurePaths, inversion, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { inversionFrom, runFolder } from './given-inversion';
-import { usualViews } from './named-bodies';
+import { usualViews } from './presentation/named-bodies';
 
 const input = z.object({
   first: inversion.optional(),

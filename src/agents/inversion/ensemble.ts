@@ -25,12 +25,12 @@ import { stationOrder, count, dataUsed, depthLimitedBy, figurePaths, inversion, 
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
-import { saveModelFigures } from './model-figures';
-import { checkLook, colouredLook, modelFigureFields, type ModelLook } from './model-look';
-import { OVERLAY_INPUTS, readOverlays, warnOfUndrawn } from './model-overlays';
-import { saveStations } from './model-tables';
-import { bodyContrast, bodyCount, type NamedBody } from './named-bodies';
-import { saveSupportedBodies, supportedBodyRow } from './supported-bodies';
+import { saveModelFigures } from './presentation/model-figures';
+import { checkLook, colouredLook, modelFigureFields, type ModelLook } from './presentation/model-look';
+import { OVERLAY_INPUTS, readOverlays, warnOfUndrawn } from './presentation/model-overlays';
+import { saveStations } from './presentation/model-tables';
+import { bodyContrast, bodyCount, type NamedBody } from './presentation/named-bodies';
+import { saveSupportedBodies, supportedBodyRow } from './presentation/supported-bodies';
 
 const MIN_MEMBERS = 2;
 

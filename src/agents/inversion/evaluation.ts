@@ -23,13 +23,13 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { mapPeriodFields } from '../map-fields';
-import { saveFitFigures } from './fit-figures';
+import { saveFitFigures } from './presentation/fit-figures';
 import { inversionFrom, runFiles, runFolder } from './given-inversion';
-import { saveModelFigures } from './model-figures';
-import { colouredLook, modelFigureFields } from './model-look';
-import { OVERLAY_INPUTS } from './model-overlays';
-import { bodyRow, saveStations } from './model-tables';
-import { bodyCount, namedBodies, saveBodies, USUAL_CONTRAST } from './named-bodies';
+import { saveModelFigures } from './presentation/model-figures';
+import { colouredLook, modelFigureFields } from './presentation/model-look';
+import { OVERLAY_INPUTS } from './presentation/model-overlays';
+import { bodyRow, saveStations } from './presentation/model-tables';
+import { bodyCount, namedBodies, saveBodies, USUAL_CONTRAST } from './presentation/named-bodies';
 
 const input = z.object({
   inversion: inversion.optional(),

@@ -7,8 +7,8 @@ import { columnsOf, figurePaths, inversion, type ReportOf } from '../fields';
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { inversionFrom, runFolder } from './given-inversion';
-import { bodyRow, flatMeshNote } from './model-tables';
-import { bodyContrast, namedBodies, saveBodies } from './named-bodies';
+import { bodyRow, flatMeshNote } from './presentation/model-tables';
+import { bodyContrast, namedBodies, saveBodies } from './presentation/named-bodies';
 
 const input = z.object({
   inversion: inversion.optional(),

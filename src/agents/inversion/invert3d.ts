@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { planMesh } from '../../figures/meshes/plan-mesh';
 import { depthsBySensitivityM } from '../../mt/inversion/investigation';
-import type { KrylovRoom } from '../../mt/inversion/krylov';
-import { memberChoices, memberProblem, membershipOf } from '../../mt/inversion/resampling';
+import type { KrylovRoom } from '../../mt/inversion/search/krylov';
+import { memberChoices, memberProblem, membershipOf } from '../../mt/inversion/priors/resampling';
 import { allowedRmsOf } from '../../mt/model/fit';
 import type { Survey } from '../../mt/survey/station';
 import {
@@ -25,7 +25,7 @@ import { planeWaveSurvey } from '../sources/plane-wave';
 import { TEM_INPUT } from '../sources/tem';
 import { bodyTestsOutput, testBodies, verdictsText } from './body-tests';
 import { openKrylovRoom } from './krylov-room';
-import { OVERLAY_INPUTS, readOverlays } from './model-overlays';
+import { OVERLAY_INPUTS, readOverlays } from './presentation/model-overlays';
 import type { Dimension, Starter } from './solvers/built-in';
 import { iterate, type Inverting } from './solvers/iterations';
 import { saveVerdict, verdictOutput } from './solvers/verdict';

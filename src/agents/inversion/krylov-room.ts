@@ -1,5 +1,5 @@
 import { wasmKernels } from '../../kernels/wasm';
-import { krylovBytes, krylovRoom, type KrylovRoom } from '../../mt/inversion/krylov';
+import { krylovBytes, krylovRoom, type KrylovRoom } from '../../mt/inversion/search/krylov';
 import { readKernels } from './threads/kernel-file';
 
 export function openKrylovRoom(length: number, precision: number): KrylovRoom {

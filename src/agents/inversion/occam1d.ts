@@ -32,11 +32,11 @@ import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
 import { invertLine, saveLineShifts } from '../sources/line-inversion';
-import { saveFitCurves } from './fit-figures';
+import { saveFitCurves } from './presentation/fit-figures';
 import { knownFields, reportKnown } from './known-ground';
-import { GRIDDED_CAPTION, isVolume, saveModelFigures } from './model-figures';
-import { LOOK_INGREDIENTS, modelFigureFields, type ModelLook } from './model-look';
-import { OVERLAY_INGREDIENTS, OVERLAY_INPUTS, readOverlays } from './model-overlays';
+import { GRIDDED_CAPTION, isVolume, saveModelFigures } from './presentation/model-figures';
+import { LOOK_INGREDIENTS, modelFigureFields, type ModelLook } from './presentation/model-look';
+import { OVERLAY_INGREDIENTS, OVERLAY_INPUTS, readOverlays } from './presentation/model-overlays';
 import { occam1d } from './solvers/occam1d';
 import { solve } from './solvers/solve';
 

@@ -11,9 +11,9 @@ import { columnsOf, figurePaths, inversion, sites, type ReportOf } from '../fiel
 import { BaseAgent } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
 import { WORKS } from '../framework/works';
-import { GRIDDED_CAPTION, saveGriddedFigures } from './model-figures';
-import { modelFigureFields } from './model-look';
-import { OVERLAY_INPUTS } from './model-overlays';
+import { GRIDDED_CAPTION, saveGriddedFigures } from './presentation/model-figures';
+import { modelFigureFields } from './presentation/model-look';
+import { OVERLAY_INPUTS } from './presentation/model-overlays';
 
 const input = z.object({
   inversion: inversion.describe("Occam1DAgent's inversion."),

@@ -8,7 +8,7 @@ import { count, deck, figurePaths, inversion, type ReportOf } from '../fields';
 import { loadVersioned } from '../framework/artifacts';
 import { BaseAgent, type Readiness } from '../framework/base-agent';
 import type { AgentContext } from '../framework/context';
-import { saveSolvedShifts } from './solved-shifts';
+import { saveSolvedShifts } from './presentation/solved-shifts';
 import { solverOfDeck, solverOfDeckAgent } from './solvers/list';
 import { solve } from './solvers/solve';
 import type { Deck } from './solvers/solver';

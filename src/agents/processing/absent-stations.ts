@@ -1,6 +1,6 @@
 /** One table of masks or factors can serve a whole survey, and every line that is taken out of it. */
 import * as z from 'zod';
-import type { OnAbsent } from '../../formats/tables/columns';
+import type { OnAbsent } from '../../formats/tables/reading/columns';
 import type { TextFile } from '../../formats/text/text';
 import { note } from '../../mt/finding';
 import type { Survey } from '../../mt/survey/station';

@@ -5,7 +5,7 @@ import { checkedCurves, diagonalCurves } from '../../figures/curves/station-curv
 import { tipperCurves } from '../../figures/curves/tipper-curves';
 import { areaOf } from '../../figures/maps/survey-area';
 import { confidenceSection, flagGrid } from '../../figures/pseudosections/quality';
-import { readMasks } from '../../formats/tables/masks';
+import { readMasks } from '../../formats/tables/masks/masks';
 import { safeFileNames } from '../../formats/text/safe-names';
 import { DataError } from '../../mt/data-error';
 import { note, doubt, asWarning, type Finding } from '../../mt/finding';

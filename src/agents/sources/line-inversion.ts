@@ -1,8 +1,8 @@
 /** Inverts the stations of a CSAMT survey together, for layered earths and static shifts. */
 import { stationChart } from '../../figures/charts/station-chart';
 import { lineInverter, soundingsOf, withDepths, type LineProblem, type LineSounding } from '../../mt/csamt/line';
-import type { Constraints } from '../../mt/inversion/constraints';
-import type { Support } from '../../mt/inversion/linearised-search';
+import type { Constraints } from '../../mt/inversion/priors/constraints';
+import type { Support } from '../../mt/inversion/search/linearised-search';
 import { checked, isNothing, unfollowedLogs, without, type Checked, type Known } from '../../mt/known/known';
 import { layerCentres, seenLayers } from '../../mt/known/layers';
 import { constraintsOn } from '../../mt/known/on-mesh';

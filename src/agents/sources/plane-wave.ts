@@ -5,7 +5,7 @@ import { asPlaneWave, farFieldOf, type Correction } from '../../mt/csamt/plane-w
 import { sourceCurveOf } from '../../mt/csamt/source-curve';
 import { note } from '../../mt/finding';
 import { inProfileOrder } from '../../mt/geometry/layout';
-import type { LinearisedIterate } from '../../mt/inversion/linearised-search';
+import type { LinearisedIterate } from '../../mt/inversion/search/linearised-search';
 import { isOver, nextIterate } from '../../mt/inversion/optimiser';
 import { LAYERED_PRECISION } from '../../mt/layered/occam1d';
 import { MIN_FREQUENCIES } from '../../mt/layered/station-curves';

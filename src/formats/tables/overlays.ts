@@ -5,10 +5,10 @@ import type { Borehole, Horizon, Interval, Level, Site } from '../../mt/views/ov
 import { FormatError } from '../format-error';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { COORDINATE_COLUMNS, coordinateOf, LIKE_ELEVATION } from './columns';
-import { findHeader } from './header';
-import { AZIMUTH, DEPTH, DIP, ELEVATION, LENGTH, RESISTIVITY } from './measures';
-import { readTable, type Row, type Table } from './table';
+import { COORDINATE_COLUMNS, coordinateOf, LIKE_ELEVATION } from './reading/columns';
+import { findHeader } from './reading/header';
+import { AZIMUTH, DEPTH, DIP, ELEVATION, LENGTH, RESISTIVITY } from './reading/measures';
+import { readTable, type Row, type Table } from './reading/table';
 
 const SITE_COLUMNS = {
   ...COORDINATE_COLUMNS,

@@ -9,10 +9,10 @@ import { FormatError } from '../format-error';
 import { checkPositionRows } from '../limits';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { checkDatum, COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './columns';
-import { findHeader, type HeaderTest } from './header';
-import { LENGTH } from './measures';
-import { readTable, type Row, type Table } from './table';
+import { checkDatum, COORDINATE_COLUMNS, coordinateOf, STATION, STATION_ELEVATION } from './reading/columns';
+import { findHeader, type HeaderTest } from './reading/header';
+import { LENGTH } from './reading/measures';
+import { readTable, type Row, type Table } from './reading/table';
 
 type Place = Pick<Station, 'latitude' | 'longitude' | 'grid'>;
 

@@ -2,10 +2,10 @@ import type { ShiftFactors } from '../../mt/distortion/static-shift';
 import type { Station, Survey } from '../../mt/survey/station';
 import { FormatError } from '../format-error';
 import type { TextFile } from '../text/text';
-import { STATION, stationLookup, type OnAbsent } from './columns';
-import type { Column } from './headings';
-import { AZIMUTH, FACTOR } from './measures';
-import { readTable } from './table';
+import { STATION, stationLookup, type OnAbsent } from './reading/columns';
+import type { Column } from './reading/headings';
+import { AZIMUTH, FACTOR } from './reading/measures';
+import { readTable } from './reading/table';
 
 const factorColumn = (mode: string): Column => ({
   name: new RegExp(`^(?:factor|shift)?${mode}$|^${mode}(?:factor|shift)$`),

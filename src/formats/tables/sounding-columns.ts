@@ -1,8 +1,8 @@
 /** The headings that a table of soundings may have. */
 import { COMPONENTS, type Component } from '../../mt/survey/station';
-import { COORDINATE_COLUMNS, FREQUENCY_COLUMNS, STATION, STATION_ELEVATION } from './columns';
-import type { Columns } from './header';
-import type { Column } from './headings';
+import { COORDINATE_COLUMNS, FREQUENCY_COLUMNS, STATION, STATION_ELEVATION } from './reading/columns';
+import type { Columns } from './reading/header';
+import type { Column } from './reading/headings';
 import {
   ANGLE,
   AZIMUTH,
@@ -12,7 +12,7 @@ import {
   RESISTIVITY_ERROR,
   VARIANCE,
   type Measure,
-} from './measures';
+} from './reading/measures';
 
 const ERROR = '(?:err|error|std|sd|sigma)';
 const RHO = '(?:rho|rhoa|res|appres|resistivity|apparentresistivity)';

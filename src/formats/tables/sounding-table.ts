@@ -13,8 +13,8 @@ import {
 } from '../stations/station-draft';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
-import { coordinateOf, frequencyOf } from './columns';
-import { converted, type StatedUnit } from './headings';
+import { coordinateOf, frequencyOf } from './reading/columns';
+import { converted, type StatedUnit } from './reading/headings';
 import {
   componentNamed,
   groupsWithValues,
@@ -23,7 +23,7 @@ import {
   type Quantity,
   type SoundingColumn,
 } from './sounding-columns';
-import { readTable, type LineCheck, type Row, type Table } from './table';
+import { readTable, type LineCheck, type Row, type Table } from './reading/table';
 
 type SoundingTable = Table<SoundingColumn>;
 type SoundingRow = Row<SoundingColumn>;

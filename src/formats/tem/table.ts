@@ -3,10 +3,10 @@ import { groupBy } from '../../mt/numerics/arrays';
 import type { Gate, TemSounding } from '../../mt/tem/sounding';
 import { FormatError } from '../format-error';
 import { stemOf } from '../stations/station-names';
-import { COORDINATE_COLUMNS, coordinateOf } from '../tables/columns';
-import { findHeader, type HeaderTest } from '../tables/header';
-import { FREQUENCY, LENGTH, TIME, VOLTAGE, VOLTAGE_ERROR } from '../tables/measures';
-import { readTable, type Row, type Table } from '../tables/table';
+import { COORDINATE_COLUMNS, coordinateOf } from '../tables/reading/columns';
+import { findHeader, type HeaderTest } from '../tables/reading/header';
+import { FREQUENCY, LENGTH, TIME, VOLTAGE, VOLTAGE_ERROR } from '../tables/reading/measures';
+import { readTable, type Row, type Table } from '../tables/reading/table';
 import { quoteShort } from '../text/messages';
 import type { TextFile } from '../text/text';
 

@@ -4,17 +4,17 @@
  */
 import { inProfileOrder, layoutOf } from '../geometry/layout';
 import { distanceM, typicalSpacingM } from '../geometry/map-points';
-import { constrainedMisfit, withBreaks } from '../inversion/constraints';
+import { constrainedMisfit, withBreaks } from '../inversion/priors/constraints';
 import { curveData, floorsOfImpedance, isResistivity, type Datum } from '../inversion/data';
 import type { DataMisfit } from '../inversion/data-misfit';
 import { depthsBySensitivityM } from '../inversion/investigation';
-import type { KrylovRoom } from '../inversion/krylov';
+import type { KrylovRoom } from '../inversion/search/krylov';
 import {
   linearisedSearch,
   SEARCH_ON_A_LINE,
   type LinearisedMemory,
   type Support,
-} from '../inversion/linearised-search';
+} from '../inversion/search/linearised-search';
 import type { Inverter, Iterate } from '../inversion/optimiser';
 import { cellsOf, type Bounds } from '../inversion/parameters';
 import { BandedRegulariser, type Link, type Smoothing } from '../inversion/regulariser';

@@ -4,7 +4,7 @@ import { hanning, localFitCoefficients, tricube } from '../numerics/local-fit';
 import { dot } from '../numerics/matrix';
 import { mean, median, robustDeviation, sum } from '../numerics/statistics';
 import type { SoundingPoint } from '../tensor/impedance';
-import type { Level } from './surface-level';
+import type { Level } from './kriging/surface-level';
 
 export type SpatialFilter = 'ama' | 'loess' | 'refmedian' | 'bilateral';
 

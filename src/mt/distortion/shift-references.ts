@@ -9,7 +9,7 @@ import { median, medianOrNull, sum } from '../numerics/statistics';
 import { MODES, type Mode } from '../survey/station';
 import { LOG10_RHO_PER_LN_Z } from '../tensor/impedance';
 import { POINTS_PER_DECADE, splitIntoBands, type CurveGrid, type GridPoint } from './curve-grid';
-import type { Level } from './surface-level';
+import type { Level } from './kriging/surface-level';
 
 /** What one mode of one station shows of a reference. */
 export interface Reading extends Level {

@@ -2,7 +2,7 @@
 import { compareNeighbours, scatterByBand, type BandScatter } from './neighbour-scatter';
 import { safeShare } from './safe-shift';
 import { inShiftAxes, type ShiftAxes } from './shift-axes';
-import { MIN_STATIONS } from './shift-part';
+import { MIN_STATIONS } from './kriging/shift-part';
 import {
   estimateShifts,
   scaleFactors,

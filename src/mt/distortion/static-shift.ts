@@ -10,10 +10,10 @@ import { inFirstQuadrant, soundingCurve, type SoundingPoint } from '../tensor/im
 import { curveGridOf } from './curve-grid';
 import { inShiftAxes, type ShiftAxes } from './shift-axes';
 import { filterShifts, type SpatialFilter } from './shift-filters';
-import { krigeShifts, type KrigedShifts, type ModeShifts } from './shift-kriging';
-import { MIN_STATIONS } from './shift-part';
+import { krigeShifts, type KrigedShifts, type ModeShifts } from './kriging/shift-kriging';
+import { MIN_STATIONS } from './kriging/shift-part';
 import { referencesOf } from './shift-references';
-import { surfaceLevelEstimator, type Level } from './surface-level';
+import { surfaceLevelEstimator, type Level } from './kriging/surface-level';
 
 export const SHIFT_METHODS = ['kriging', 'ama', 'loess', 'refmedian', 'bilateral', 'none'] as const;
 

@@ -13,7 +13,7 @@ import { soundingCurve } from '../tensor/impedance';
 import { curveGridOf } from './curve-grid';
 import { referencesOf } from './shift-references';
 import type { ShiftFactors } from './static-shift';
-import { surfaceLevelEstimator } from './surface-level';
+import { surfaceLevelEstimator } from './kriging/surface-level';
 
 /** By station and mode: log10 of its shift plus that of something which neighbours share. */
 type Candidate = readonly Record<Mode, number | null>[];

@@ -1,5 +1,5 @@
 /** What every built-in solver is given, whatever its dimension. */
-import type { Constraints } from './constraints';
+import type { Constraints } from './priors/constraints';
 import type { Datum } from './data';
 import type { Parameters } from './parameters';
 

@@ -6,10 +6,10 @@ import { max } from 'd3-array';
 import { BandMatrix } from '../numerics/banded';
 import { sum } from '../numerics/statistics';
 import type { Derivative } from './data-misfit';
-import type { KrylovRoom, KrylovSpace } from './krylov';
-import { ModelSpace, type Factor } from './model-space';
+import type { KrylovRoom, KrylovSpace } from './search/krylov';
+import { ModelSpace, type Factor } from './search/model-space';
 import type { Parameters } from './parameters';
-import { shiftPriorAround } from './shift-prior';
+import { shiftPriorAround } from './priors/shift-prior';
 
 /** What a mesh gives the regulariser. */
 export interface Smoothing {

@@ -1,6 +1,6 @@
 /** What is known of the ground, cell by cell. */
 import { least } from 'd3-array';
-import type { Constraints, LoggedCell } from '../inversion/constraints';
+import type { Constraints, LoggedCell } from '../inversion/priors/constraints';
 import type { CellCentre } from '../inversion/parameters';
 import { groupBy, range } from '../numerics/arrays';
 import { sum } from '../numerics/statistics';

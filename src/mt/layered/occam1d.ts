@@ -1,11 +1,11 @@
 /** The smoothest layered earth that fits a sounding. */
-import { constrainedMisfit, withBreaks, type Constraints } from '../inversion/constraints';
+import { constrainedMisfit, withBreaks, type Constraints } from '../inversion/priors/constraints';
 import { isResistivity, type Datum } from '../inversion/data';
-import type { KrylovRoom } from '../inversion/krylov';
+import type { KrylovRoom } from '../inversion/search/krylov';
 import { isOver, nextIterate } from '../inversion/optimiser';
 import { cellsOf, NO_DISTORTION, type Bounds, type Parameters } from '../inversion/parameters';
 import { BandedRegulariser, type Smoothing } from '../inversion/regulariser';
-import { trialSearch } from '../inversion/trial-search';
+import { trialSearch } from '../inversion/search/trial-search';
 import { rmsOf } from '../model/fit';
 import { range } from '../numerics/arrays';
 import { differences } from '../numerics/cells';

@@ -4,12 +4,12 @@ import { asksForReview, type Finding } from '../../mt/finding';
 import { isSkipped } from '../../plan/results/result';
 import { heading, list, paragraph, type Block, type Inline } from '../document';
 import { forClient } from '../words/codes';
-import { conclusionsIn, type WordsSetting } from './conclusions';
+import { conclusionsIn, type WordsSetting } from './sentences/conclusions';
 import type { Topic } from './facts';
 import type { Links } from './links';
 import { withBodyNames, type MainFigure } from './main-figure';
 import { factsOf, hrefOf, type ReportedStep } from './reported-step';
-import { namesKnownGround, stationMapIn, surveyInWords } from './survey-words';
+import { namesKnownGround, stationMapIn, surveyInWords } from './sentences/survey-words';
 import { titleOf, topicOf } from './topics';
 
 /** What bears most on the results comes first. */

@@ -4,7 +4,7 @@ import type { VolumeOverview } from '../../figures/models/volume-overview';
 import type { ModelSection } from '../../figures/sections/section-figure';
 import type { StepFile } from '../../plan/results/provenance';
 import { drawn } from '../document';
-import { bodiesNamed } from './body-words';
+import { bodiesNamed } from './sentences/body-words';
 import { factsOf, type ReportedStep } from './reported-step';
 import { lastTelling, modelStepIn } from './topics';
 

@@ -1,5 +1,5 @@
 /** What the user has said of single values. They are named by frequency, which outlasts a change to the period range. */
-import { TYPED_TOLERANCE } from '../../formats/tables/mask-bands';
+import { TYPED_TOLERANCE } from '../../formats/tables/masks/mask-bands';
 import { indicesOf, type MaskRule } from '../../mt/quality/user-masks';
 import { COMPONENTS, type Component, type Station } from '../../mt/survey/station';
 

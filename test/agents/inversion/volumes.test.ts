@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { InversionComparisonAgent, InversionEvaluationAgent } from 'mtflow';
-import { usualViews } from '../../../src/agents/inversion/named-bodies';
+import { usualViews } from '../../../src/agents/inversion/presentation/named-bodies';
 import { tensorFitMaps } from '../../../src/figures/areal/tensor-fit';
 import { drawFigure } from '../../../src/figures/figure';
 import { modelFigure } from '../../../src/figures/models/model-figure';

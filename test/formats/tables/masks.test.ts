@@ -1,4 +1,4 @@
-import { readMasks } from '../../../src/formats/tables/masks';
+import { readMasks } from '../../../src/formats/tables/masks/masks';
 import { applyMasks } from '../../../src/mt/quality/flag';
 import { userMasks } from '../../../src/mt/quality/user-masks';
 import { lineOf } from '../../support/quality.cjs';

@@ -2,7 +2,7 @@ import { deviation, mean, range, variance } from 'd3-array';
 import { bodySupports } from '../../../src/mt/ensemble/body-support';
 import { combineMembers } from '../../../src/mt/ensemble/combine';
 import { findBodies } from '../../../src/mt/interpretation/bodies';
-import { resampled } from '../../../src/mt/inversion/resampling';
+import { resampled } from '../../../src/mt/inversion/priors/resampling';
 import { judgeBody, placeOf } from '../../../src/mt/interpretation/without-body';
 import { plainModel } from '../../support/models';
 

@@ -1,6 +1,6 @@
 import { deviation, mean, range } from 'd3-array';
 import { rangesOf } from '../../../src/mt/ensemble/ranges';
-import { drawEarth } from '../../../src/mt/inversion/random-prior';
+import { drawEarth } from '../../../src/mt/inversion/priors/random-prior';
 import { gridOf } from '../../../src/mt/model/model';
 import { correlation } from '../../../src/mt/numerics/statistics';
 import { plainModel } from '../../support/models';

@@ -1,6 +1,6 @@
-import { DataSpace } from '../../../src/mt/inversion/data-space';
-import { krylovBytes, krylovRoom } from '../../../src/mt/inversion/krylov';
-import { ModelSpace } from '../../../src/mt/inversion/model-space';
+import { DataSpace } from '../../../src/mt/inversion/search/data-space';
+import { krylovBytes, krylovRoom } from '../../../src/mt/inversion/search/krylov';
+import { ModelSpace } from '../../../src/mt/inversion/search/model-space';
 import { added, dot, multiplied } from '../../../src/mt/numerics/matrix';
 import { expectClose } from '../../support/data';
 import { seeded } from '../../support/drive.cjs';

@@ -1,9 +1,9 @@
 /** The built-in solvers of sections and volumes, which iterate alike. */
-import type { LinearisedIterate, LinearisedMemory, Support } from '../../../mt/inversion/linearised-search';
+import type { LinearisedIterate, LinearisedMemory, Support } from '../../../mt/inversion/search/linearised-search';
 import { isOver, nextIterate, type Inverter, type Iterate } from '../../../mt/inversion/optimiser';
 import type { CellCentre } from '../../../mt/inversion/parameters';
 import type { Problem } from '../../../mt/inversion/problem';
-import { memberTargetRms } from '../../../mt/inversion/resampling';
+import { memberTargetRms } from '../../../mt/inversion/priors/resampling';
 import { rmsOf } from '../../../mt/model/fit';
 import type { FitRow, Inversion } from '../../../mt/model/inversion';
 import { progressOfIteration, type Solver } from './solver';

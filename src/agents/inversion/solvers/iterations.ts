@@ -2,7 +2,7 @@
 import { DataError } from '../../../mt/data-error';
 import type { Finding } from '../../../mt/finding';
 import { resolvedBox } from '../../../mt/interpretation/resolved-region';
-import type { LinearisedIterate } from '../../../mt/inversion/linearised-search';
+import type { LinearisedIterate } from '../../../mt/inversion/search/linearised-search';
 import type { Problem } from '../../../mt/inversion/problem';
 import { checked, isNothing, placeKnown, unfollowedLogs, without, type Known } from '../../../mt/known/known';
 import type { SeenModel } from '../../../mt/known/log-verdicts';

@@ -5,7 +5,7 @@ import { rmsByMode } from '../../../mt/comparison/common-misfit';
 import { doubt } from '../../../mt/finding';
 import { trustIn } from '../../../mt/inversion/data';
 import { robustWeights } from '../../../mt/inversion/data-misfit';
-import type { LinearisedIterate, Support } from '../../../mt/inversion/linearised-search';
+import type { LinearisedIterate, Support } from '../../../mt/inversion/search/linearised-search';
 import { countParameters, shareAtBounds, type Parameters } from '../../../mt/inversion/parameters';
 import { allowedResidualOf, allowedRmsOf, isAcceptableMisfit } from '../../../mt/model/fit';
 import type { Inversion } from '../../../mt/model/inversion';

@@ -5,7 +5,7 @@ import type { Inversion } from '../../../mt/model/inversion';
 import { gridOf } from '../../../mt/model/model';
 import type { Complex } from '../../../mt/numerics/complex';
 import type { VolumeProblem } from '../../../mt/volume/inverse/problem';
-import { VALUES_PER_ROW } from '../../../mt/volume/inverse/tasks';
+import { VALUES_PER_ROW } from '../../../mt/volume/inverse/sensitivities/tasks';
 import type { AgentContext } from '../../framework/context';
 
 /** `values` are the simulation's of that model, which have no distortion. Gives the files' paths. */

@@ -7,10 +7,15 @@ import {
   LEAST_BYTES_PER_CELL,
   ownBytesOf,
   secondsPerIteration,
-} from '../../../mt/volume/inverse/demands';
-import type { GroupSolvers } from '../../../mt/volume/inverse/group-solvers';
-import type { VolumeLayout } from '../../../mt/volume/inverse/layout';
-import { divideAmong, type GroupRunner, type OnTasks, type TaskGroup } from '../../../mt/volume/inverse/simulator';
+} from '../../../mt/volume/inverse/mesh/demands';
+import type { GroupSolvers } from '../../../mt/volume/inverse/sensitivities/group-solvers';
+import type { VolumeLayout } from '../../../mt/volume/inverse/mesh/layout';
+import {
+  divideAmong,
+  type GroupRunner,
+  type OnTasks,
+  type TaskGroup,
+} from '../../../mt/volume/inverse/sensitivities/simulator';
 import type { Mesh3D } from '../../../mt/volume/mesh3d';
 import { counted } from '../../../plan/counted';
 import { durationText } from '../../../plan/duration-text';

@@ -1,7 +1,7 @@
 /** One of the threads that the frequencies of a volume's inversion are spread over. */
 import { workerData } from 'node:worker_threads';
-import { GroupSolvers } from '../../../mt/volume/inverse/group-solvers';
-import type { TaskGroup } from '../../../mt/volume/inverse/simulator';
+import { GroupSolvers } from '../../../mt/volume/inverse/sensitivities/group-solvers';
+import type { TaskGroup } from '../../../mt/volume/inverse/sensitivities/simulator';
 import type { VolumeMesh } from '../../../mt/volume/mesh/volume-mesh';
 import { sealed } from '../../../store/exchange';
 import { serve } from '../threads/serve';

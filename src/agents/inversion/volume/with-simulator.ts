@@ -1,5 +1,5 @@
 /** Chooses, for each model, between this worker's threads and the lanes of all workers. The result is the same. */
-import type { GroupSolvers } from '../../../mt/volume/inverse/group-solvers';
+import type { GroupSolvers } from '../../../mt/volume/inverse/sensitivities/group-solvers';
 import type { VolumeSimulator } from '../../../mt/volume/inverse/simulation';
 import {
   simulatorOf,
@@ -7,7 +7,7 @@ import {
   type OnTasks,
   type Product,
   type TaskGroup,
-} from '../../../mt/volume/inverse/simulator';
+} from '../../../mt/volume/inverse/sensitivities/simulator';
 import { counted } from '../../../plan/counted';
 import type { AgentContext } from '../../framework/context';
 import { NO_CORE } from '../../framework/job';

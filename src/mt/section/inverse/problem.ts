@@ -1,20 +1,20 @@
 /** From a line's data and the user's settings to all that the iterations need, and from an iteration to an inversion. */
 import type { Finding } from '../../finding';
-import { constrainedMisfit, withBreaks } from '../../inversion/constraints';
+import { constrainedMisfit, withBreaks } from '../../inversion/priors/constraints';
 import type { Datum } from '../../inversion/data';
-import type { KrylovRoom } from '../../inversion/krylov';
+import type { KrylovRoom } from '../../inversion/search/krylov';
 import {
   linearisedSearch,
   SEARCH_ON_A_LINE,
   type Support,
   type LinearisedMemory,
-} from '../../inversion/linearised-search';
+} from '../../inversion/search/linearised-search';
 import { depthScales } from '../../inversion/mesh-sizing';
 import type { Inverter, Iterate } from '../../inversion/optimiser';
 import { cellsOf, unbounded } from '../../inversion/parameters';
 import { BandedRegulariser } from '../../inversion/regulariser';
 import { horizontalWeightOf, type Problem } from '../../inversion/problem';
-import { MEMBER_PULL_AT_DEPTH } from '../../inversion/resampling';
+import { MEMBER_PULL_AT_DEPTH } from '../../inversion/priors/resampling';
 import type { Simulation } from '../../inversion/simulation';
 import type { FitRow, Inversion, ModelStation, SolvedShift } from '../../model/inversion';
 import { significant } from '../../numerics/rounding';

@@ -2,7 +2,7 @@
 import { EXTREME_FACTOR } from '../../distortion/survey-correction';
 import { modeOf, isResistivity, type Datum } from '../../inversion/data';
 import type { Distortion } from '../../inversion/parameters';
-import { withMeasured } from '../../inversion/shift-prior';
+import { withMeasured } from '../../inversion/priors/shift-prior';
 import type { SolvedShift } from '../../model/inversion';
 import { isPresent, range } from '../../numerics/arrays';
 import { clamp } from '../../numerics/rounding';

@@ -1,6 +1,6 @@
 /** What makes some distortions less likely than others. The gains are static shifts, and are judged as in a section. */
 import type { Distortion } from '../../inversion/parameters';
-import { shiftPriorAround, spreadOfShifts } from '../../inversion/shift-prior';
+import { shiftPriorAround, spreadOfShifts } from '../../inversion/priors/shift-prior';
 import { dot } from '../../numerics/matrix';
 import { SCALE } from './smoothing';
 

@@ -3,7 +3,7 @@
  * mixed in. The unknowns are log10 of each row's squared gain, which is its static shift, and then each row's mixture.
  */
 import type { Distortion } from '../../inversion/parameters';
-import { withMeasured } from '../../inversion/shift-prior';
+import { withMeasured } from '../../inversion/priors/shift-prior';
 import { multiply, transpose, type Matrix } from '../../numerics/matrix';
 import { rotationMatrix } from '../../tensor/rotation';
 

@@ -1,10 +1,10 @@
 /** From a volume's layout and the user's settings to all that the iterations need. */
 import { asMapPoint, distanceM, neighbourSearch, type MapPoint } from '../../geometry/map-points';
 import type { Geographic } from '../../geometry/projection';
-import { constrainedMisfit } from '../../inversion/constraints';
-import type { Folding } from '../../inversion/cross-validation';
+import { constrainedMisfit } from '../../inversion/priors/constraints';
+import type { Folding } from '../../inversion/search/cross-validation';
 import type { Investigated } from '../../inversion/investigation';
-import { linearisedSearch, type LinearisedMemory, type Support } from '../../inversion/linearised-search';
+import { linearisedSearch, type LinearisedMemory, type Support } from '../../inversion/search/linearised-search';
 import type { Inverter } from '../../inversion/optimiser';
 import { unbounded, type CellCentre } from '../../inversion/parameters';
 import { horizontalWeightOf, type Problem } from '../../inversion/problem';
@@ -15,7 +15,7 @@ import type { Prism, VolumeEarth } from '../mesh/earth';
 import { shapeOf } from '../mesh/volume-mesh';
 import { curveOf, inAxes, setMatrix } from './distortion';
 import { cellPlaces, cellsOfGiven, fixedCells, givenModel, type CellPlaces } from './given-models';
-import type { VolumeLayout } from './layout';
+import type { VolumeLayout } from './mesh/layout';
 import { LogSizes } from './log-sizes';
 import { VolumeRegulariser, type RegulariserRoom } from './regulariser';
 import type { VolumeSimulation } from './simulation';

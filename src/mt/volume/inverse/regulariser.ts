@@ -1,7 +1,7 @@
 /** What makes one volume less likely than another. Its matrix is too large to factorise, so multigrid inverts it. */
 import { LINK, RECORD, RECORD_BYTES, type VolumeKernels } from '../../../kernels/volume';
-import { DataSpace } from '../../inversion/data-space';
-import type { KrylovRoom } from '../../inversion/krylov';
+import { DataSpace } from '../../inversion/search/data-space';
+import type { KrylovRoom } from '../../inversion/search/krylov';
 import type { Penalty, Regulariser } from '../../inversion/regulariser';
 import type { Problem } from '../../inversion/problem';
 import { dot, multiplied } from '../../numerics/matrix';

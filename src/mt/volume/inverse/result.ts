@@ -8,9 +8,9 @@ import type { Matrix } from '../../numerics/matrix';
 import { significant } from '../../numerics/rounding';
 import { maximum, minimum } from '../../numerics/statistics';
 import { shapeOf } from '../mesh/volume-mesh';
-import { placementOf } from './design';
+import { placementOf } from './mesh/design';
 import { inAxes, matrixOf } from './distortion';
-import type { VolumeLayout } from './layout';
+import type { VolumeLayout } from './mesh/layout';
 import type { VolumeProblem } from './problem';
 
 /** Relief under this share of the first layer would show in no figure. */

@@ -1,7 +1,7 @@
 /** The simulation of a volume: the tasks' values, distorted, and picked out as the data. */
 import type { Simulation } from '../../inversion/simulation';
 import { curveOf, rowOf, type Place } from './distortion';
-import { VALUES_PER_ROW } from './tasks';
+import { VALUES_PER_ROW } from './sensitivities/tasks';
 
 /** The values of all tasks, one after another, and their sensitivities to the cells. */
 export interface VolumeSimulator {

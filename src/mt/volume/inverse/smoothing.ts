@@ -1,5 +1,5 @@
 /** Which cells of a volume are drawn together, and how hard. The constants are judgements; docs/benchmarks.md says which. */
-import { linkShare, type Constraints } from '../../inversion/constraints';
+import { linkShare, type Constraints } from '../../inversion/priors/constraints';
 import { sharpening, type Smoothing } from '../../inversion/regulariser';
 import { differences, midpoints } from '../../numerics/cells';
 import { extent } from '../../numerics/statistics';

@@ -10,7 +10,7 @@ import { mean, quantile } from '../../numerics/statistics';
 import { COMPONENTS, isOffDiagonal, isSuspectAt, isTipper, SUSPECT_ERROR, type Survey } from '../../survey/station';
 import { apparentResistivity, skinDepthM } from '../../tensor/impedance';
 import type { ArrayData, TensorDatum } from '../array-data';
-import type { SkinDepths } from './tasks';
+import type { SkinDepths } from './sensitivities/tasks';
 
 /** In the order of a reading's values. */
 export const FIT_COMPONENTS = COMPONENTS.flatMap((component) => [

@@ -2,7 +2,7 @@
 import { parse } from 'csv-parse/sync';
 import { rewriteCsvRows, writeCsv } from '../../../formats/tables/csv';
 import { escapeFormula } from '../../../formats/tables/formulas';
-import { readMasks } from '../../../formats/tables/masks';
+import { readMasks } from '../../../formats/tables/masks/masks';
 import { readShiftFactors } from '../../../formats/tables/shift-factors';
 import { COMPONENTS, type Component, type Station, type Survey } from '../../../mt/survey/station';
 import { editsOf, type Edits, type StationEdits } from '../../shared/edits';

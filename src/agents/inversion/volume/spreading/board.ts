@@ -1,7 +1,7 @@
 /** What the leader of a spread inversion and its lanes leave for each other in the store. */
 import { randomUUID } from 'node:crypto';
-import type { Product } from '../../../../mt/volume/inverse/simulator';
-import type { Fields, Sensitivities } from '../../../../mt/volume/inverse/task-solver';
+import type { Product } from '../../../../mt/volume/inverse/sensitivities/simulator';
+import type { Fields, Sensitivities } from '../../../../mt/volume/inverse/sensitivities/task-solver';
 import type { BoardName, GroupTask } from '../../../../plan/protocol/spreading';
 import type { Bucket } from '../../../../store/buckets/bucket';
 import { Exchange, poll } from '../../../../store/exchange';

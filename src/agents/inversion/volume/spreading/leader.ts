@@ -1,7 +1,7 @@
 /** Has a volume's groups solved by the lanes that workers lend. */
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { GroupRunner, OnTasks, Product } from '../../../../mt/volume/inverse/simulator';
+import type { GroupRunner, OnTasks, Product } from '../../../../mt/volume/inverse/sensitivities/simulator';
 import type { Stage } from '../../../../plan/protocol/spreading';
 import { sha256 } from '../../../../store/artifacts/store';
 import { UnfinishedWork, type AgentContext } from '../../../framework/context';
