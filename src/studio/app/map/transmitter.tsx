@@ -3,7 +3,7 @@ import { RadioTower } from 'lucide-react';
 import type { WireEnd } from '../../../mt/csamt/transmitter';
 import type { Layout } from '../../../mt/geometry/layout';
 import { frameOfLayout } from '../../../mt/geometry/map-frame';
-import type { MapPoint } from '../../../mt/geometry/map-points';
+import { distanceM, type MapPoint } from '../../../mt/geometry/map-points';
 import { localProjection } from '../../../mt/geometry/projection';
 import { rounded } from '../../../mt/numerics/rounding';
 import { distanceToWireM } from '../../../mt/sources/wire';
@@ -39,9 +39,7 @@ export function wiresOf({ placed }: Layout): PlacedWire[] {
       to: onMap(station.transmitter.to),
       isEstimated: Boolean(station.transmitter.isEstimated),
     };
-    const isNew = wires.every(
-      ({ from }) => Math.hypot(from.eastM - wire.from.eastM, from.northM - wire.from.northM) > SAME_WIRE_M,
-    );
+    const isNew = wires.every(({ from }) => distanceM(from, wire.from) > SAME_WIRE_M);
     if (isNew) wires.push(wire);
   }
   return wires;
@@ -121,7 +119,7 @@ export function TransmitterControl() {
           isPositive
           field={editor.field("the transmitter's distance")}
           value={given?.distanceM ?? null}
-          onCommit={(distanceM, typed) => setTransmitter(distanceM === null ? null : { distanceM }, typed)}
+          onCommit={(awayM, typed) => setTransmitter(awayM === null ? null : { distanceM: awayM }, typed)}
         />
         m abeam of the line
       </label>

@@ -2,6 +2,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useDeferredValue, useState, type ReactNode } from 'react';
 import { lengthText } from '../../../figures/drawing/axes';
+import { distanceM, type MapPoint } from '../../../mt/geometry/map-points';
 import { clamp, significant } from '../../../mt/numerics/rounding';
 import type { Route } from '../../../mt/views/cut';
 import type { ArtifactRef } from '../../../plan/results/artifact';
@@ -66,19 +67,15 @@ function LogSlider({ label, span: [min, max], value, text, onChange }: LogSlider
 
 /** For the keyboard. */
 function LineEnds({ volume, line, onLine }: { volume: Volume; line: Route; onLine: (line: Route) => void }) {
-  const { stations } = volume.view;
+  const places = new Map(volume.view.stations.map((site) => [site.name, volume.toMap(site)]));
+  const names = [...places.keys()];
+  const stationAt = (point: MapPoint) => names.find((name) => distanceM(places.get(name)!, point) === 0);
   const endSelect = (end: 'from' | 'to', label: string) => (
     <Select
       label={label}
-      options={[{ value: '', label: `${label}…` }, ...stations.map(({ name }) => ({ value: name, label: name }))]}
-      value={
-        stations.find(
-          (site) => volume.toMap(site).eastM === line[end].eastM && volume.toMap(site).northM === line[end].northM,
-        )?.name ?? ''
-      }
-      onChange={(name) =>
-        name && onLine({ ...line, [end]: volume.toMap(stations.find((site) => site.name === name)!) })
-      }
+      options={[{ value: '', label: `${label}…` }, ...names.map((name) => ({ value: name, label: name }))]}
+      value={stationAt(line[end]) ?? ''}
+      onChange={(name) => name && onLine({ ...line, [end]: places.get(name)! })}
     />
   );
   return (
