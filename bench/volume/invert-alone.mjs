@@ -7,7 +7,7 @@ let shape;
 
 function onProgress({ done: iteration, message }) {
   shape ??= /^\d+ × \d+ × \d+/.exec(message)?.[0];
-  const rms = Number(/RMS (\S+)/.exec(message)?.[1]);
+  const rms = Number(/RMS ([\d.]+)/.exec(message)?.[1]);
   if (!(rms <= goalRms || iteration >= lastIteration)) return;
   const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
   const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
