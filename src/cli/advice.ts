@@ -9,7 +9,7 @@ const SECTION_AGENTS = ['Invert2DAgent', 'Occam2DAgent', 'Mare2DEMAgent'];
 
 /** Settings that say what the data are. A 3-D model takes all lines, and has settings of its own. */
 const OF_THE_DATA =
-  /^(path=|periodRange=|coordinates=|boreholes=|horizons=|qc\.masks=|invert\.tem=|load\.(?!line=|profile[=.]))/;
+  /^(path=|periodRange=|coordinates=|boreholes=|horizons=|qc\.|invert\.tem=|load\.(?!line=|profile[=.]))/;
 
 export interface FinishedRun {
   agents: readonly string[];

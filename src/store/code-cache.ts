@@ -15,6 +15,9 @@ interface Module {
 
 type Wrapper = (exports: unknown, require: unknown, module: Module, filename: string) => void;
 
+const DIGEST_BYTES = 20;
+const digestOf = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest();
+
 const tagAtStart = cachedDataVersionTag();
 const modules = new Map<string, Module>();
 /** By the file that each is to be saved as. */
@@ -28,7 +31,8 @@ export function saveCompiledCode(): void {
     for (const [file, script] of unsaved) {
       accessSync(path.dirname(file), constants.W_OK);
       const partial = path.join(path.dirname(file), `${randomUUID()}.bytecode`);
-      writeFileSync(partial, script.createCachedData(), { flush: true });
+      const code = script.createCachedData();
+      writeFileSync(partial, Buffer.concat([digestOf(code), code]));
       renameSync(partial, file);
     }
   } catch {
@@ -36,10 +40,12 @@ export function saveCompiledCode(): void {
   }
 }
 
-/** Another user of the installation may have saved it for themselves alone. */
+/** V8 would crash on damaged code. Another user of the installation may have saved it for themselves alone. */
 function savedCode(file: string): Buffer | undefined {
   try {
-    return readFileSync(file);
+    const saved = readFileSync(file);
+    const code = saved.subarray(DIGEST_BYTES);
+    return digestOf(code).equals(saved.subarray(0, DIGEST_BYTES)) ? code : undefined;
   } catch {
     return undefined;
   }
@@ -48,7 +54,7 @@ function savedCode(file: string): Buffer | undefined {
 function compile(filename: string): Wrapper {
   const source = readFileSync(filename);
   // V8 itself would tell another source only by its length.
-  const key = createHash('sha1').update(String(tagAtStart)).update(source).digest('hex');
+  const key = `${digestOf(source).toString('hex')}-${tagAtStart}`;
   const cacheFile = path.join(path.dirname(filename), `${key}.bytecode`);
   const cachedData = savedCode(cacheFile);
   const code = `(function(exports,require,module,__filename){${source.toString()}\n})`;

@@ -32,13 +32,14 @@ test('code is saved once, and a source that changes at the same length does not 
   expect(await run(folder)).toBe('later\n');
 });
 
-test('saved code that is cut short is replaced, and code that can be neither read nor saved is done without', async () => {
+test('saved code that is damaged is replaced, and code that can be neither read nor saved is done without', async () => {
   const folder = program();
   await run(folder);
-  const [short, unreadable] = savedIn(folder);
-  fs.truncateSync(short, 100);
+  const [damaged, unreadable] = savedIn(folder);
+  const holed = fs.readFileSync(damaged).fill(0, 100, 200);
+  fs.writeFileSync(damaged, holed);
   expect(await run(folder)).toBe('first\n');
-  expect(fs.statSync(short).size).toBeGreaterThan(100);
+  expect(fs.readFileSync(damaged).equals(holed)).toBe(false);
 
   fs.rmSync(unreadable);
   fs.mkdirSync(unreadable);

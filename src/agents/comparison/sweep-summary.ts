@@ -81,7 +81,7 @@ function compare(step: string, labelled: LabelledModels, isEnsemble: boolean, co
       rmsByMode: fits.misfits[index]!,
       commonRms: tradeOff?.commonRms?.[index],
       roughness: models[index]!.roughness,
-      factorFromFirst: comparison && index > 0 ? 10 ** comparison.rmsLog10 : null,
+      factorFromFirst: comparison && index > 0 && !Number.isNaN(comparison.rmsLog10) ? 10 ** comparison.rmsLog10 : null,
     })),
   };
   const figures: Figure[] = [...compared.modelFigures, compared.fitFigure, ...(tradeOff ? [tradeOff.chart] : [])];

@@ -32,7 +32,7 @@ export const lineInput = z.object({
   topography: topography
     .optional()
     .describe(
-      "Follow the stations' elevations. auto does if every station has one, and the default if the relief matters too.",
+      "Follow the stations' elevations. The default does where the relief matters, and auto wherever every station has one.",
     ),
   layerGrowth: z.number().min(1.05).max(3).default(1.25).describe("Each layer's thickness over the one above."),
   startingResistivity,

@@ -4,6 +4,7 @@ import { signedScale } from '../../figures/drawing/colours';
 import { modelFigure } from '../../figures/models/model-figure';
 import { onAxesOf } from '../../mt/comparison/common-axes';
 import { volumeUnder } from '../../mt/comparison/volume-under';
+import { DataError } from '../../mt/data-error';
 import { note } from '../../mt/finding';
 import { compareModels } from '../../mt/interpretation/model-comparison';
 import { rmsOf } from '../../mt/model/fit';
@@ -26,7 +27,7 @@ const input = z.object({
 });
 
 const output = z.object({
-  rmsDifferenceLog10: z.number().describe("Over the first model's cells that its data see."),
+  rmsDifferenceLog10: z.number().describe("Over the first model's cells that the data of both see."),
   correlation: z.number().nullable().describe('Of log resistivity; null where a model is uniform.'),
   firstRms: z.number().nullable().describe('Null for a model that came without its response, as secondRms is.'),
   secondRms: z.number().nullable(),
@@ -92,6 +93,12 @@ export class InversionComparisonAgent extends BaseAgent<typeof input, typeof out
     if (first !== givenFirst || second !== givenSecond) context.report(VOLUME_CUT);
     const comparison = compareModels(first, second);
     const { difference, rmsLog10, correlation } = comparison;
+    if (Number.isNaN(rmsLog10)) {
+      throw new DataError(
+        'No ground is seen by the data of both models, so there is nothing to compare.',
+        'Check that both are of one survey, and that each fits its data well enough to have a depth of investigation.',
+      );
+    }
     const doubt = strikeDoubt(first, second, comparison);
     if (doubt) context.report(doubt);
     const modes = modesNote(first, second);

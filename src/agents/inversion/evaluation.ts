@@ -178,7 +178,8 @@ export class InversionEvaluationAgent extends BaseAgent<typeof input, typeof out
     if (hasFit) context.report(...doubtsAboutFit(run, misfits, targetRms));
     const inversion = options.inversion ?? (await context.save('inversion', run));
     const fits = hasFit ? `fits ${run.fit.length} data to RMS ${rms}` : 'has no response to judge it by';
-    const reach = `is ${run.stations.length > 0 ? 'seen' : 'shown'} to about ${lengthText(significant(depthOfInvestigationM, 2))} below the ground`;
+    const depth = depthOfInvestigationM > 0 ? `about ${lengthText(significant(depthOfInvestigationM, 2))}` : 'no depth';
+    const reach = `is ${run.stations.length > 0 ? 'seen' : 'shown'} to ${depth} below the ground`;
     const fit = hasFit
       ? { rmsWithAllowances: allowedRmsOf(run.fit), dataUsed: dataUsedBy(run) }
       : { rms: null, rmsWithAllowances: null };

@@ -137,18 +137,22 @@ async function checkSurvey(options: Input, context: AgentContext): Promise<Score
   return withConfidence(checked, options.method);
 }
 
+const FLIP_FIX = 'If it was the dipoles that lay the wrong way round, --set qc.reversedPolarity=flip keeps these data.';
+
 /** One for each kind of flag that concerns whole stations or bands. */
 function findingsOn(stations: readonly ScoredStation[]): Finding[] {
   const findings: Finding[] = [];
+  const turnedBack = stations.filter(({ flipped }) => flipped).map(({ name }) => name);
   for (const [reason, names] of stationsByFinding(stations)) {
-    findings.push(note(reason, `${reason} (${FLAG_REASONS[reason]}): {stations}.`, { stations: [...names] }));
+    const mayBeFlipped = reason === 'reversed_polarity' && [...names].some((name) => !turnedBack.includes(name));
+    const fix = mayBeFlipped ? FLIP_FIX : undefined;
+    findings.push(note(reason, `${reason} (${FLAG_REASONS[reason]}): {stations}.`, { stations: [...names], fix }));
   }
   const modelled = stations.filter(({ clean }) => clean.nearFieldHz).map(({ name }) => name);
   if (modelled.length > 0) {
     const text = 'The near field and the transition zone are kept, to be modelled with the transmitter: {stations}.';
     findings.push(note('near_field_kept', text, { stations: modelled }));
   }
-  const turnedBack = stations.filter(({ flipped }) => flipped).map(({ name }) => name);
   if (turnedBack.length > 0)
     findings.push(note('polarity_turned', 'Polarity turned back: {stations}.', { stations: turnedBack }));
   const emptied = stations.filter(({ clean }) => !hasData(clean)).map(({ name }) => name);

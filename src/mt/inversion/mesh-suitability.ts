@@ -1,5 +1,5 @@
 /** Doubts about whether a mesh suits its survey. The limits are rules of thumb. */
-import { note, type Finding } from '../finding';
+import { doubt, note, type Finding } from '../finding';
 import { distanceM, neighbourSearch, type MapPoint } from '../geometry/map-points';
 import { DEG } from '../numerics/angles';
 import { groupBy } from '../numerics/arrays';
@@ -41,22 +41,21 @@ function steepestSlopeDeg(stations: readonly Levelled[]): number {
 
 type Station = MapPoint & { elevationM: number | null };
 
-/** The relief, if it is high for the shortest periods, or steep. Otherwise null. */
+/** The relief, if it is high for the shortest periods, steep, or may be a sea's floor. Otherwise null. */
 function reliefThatMatters(stations: readonly Station[], { leastSkinDepthM }: DepthScales) {
   const levelled = stations.filter((station): station is Levelled => station.elevationM !== null);
+  if (levelled.length === 0) return null;
   const [lowestM, highestM] = extent(levelled.map(({ elevationM }) => elevationM));
   const reliefM = highestM - lowestM;
-  if (reliefM < MIN_RELIEF_M) return null;
   const slopeDeg = steepestSlopeDeg(levelled);
   const reasons = [];
-  if (reliefM > leastSkinDepthM / 2) reasons.push(`the least skin depth is ${significant(leastSkinDepthM, 2)} m`);
+  if (reliefM >= MIN_RELIEF_M && reliefM > leastSkinDepthM / 2) reasons.push('that is high for the shortest periods');
   if (slopeDeg > MAX_FLAT_SLOPE_DEG) reasons.push(`slopes between them reach ${slopeDeg.toFixed(0)}°`);
   if (lowestM < -MIN_RELIEF_M) reasons.push('some lie below sea level');
-  return reasons.length > 0 ? { reliefM, lowestM, highestM, reasons: reasons.join(', and ') } : null;
+  return reasons.length > 0 ? { lowestM, highestM, reasons: reasons.join('; ') } : null;
 }
 
-const RELIEF_MATTERS =
-  'the relief of {reliefM:0} m matters: the stations stand at {lowestM:0} to {highestM:0} m, and {reasons}.';
+const RELIEF_MATTERS = 'the relief matters: the stations stand at {lowestM:0} to {highestM:0} m; {reasons}.';
 
 export interface GroundChoice {
   hasTopography: boolean;
@@ -90,7 +89,7 @@ export function chooseLineGround(
   const text = 'This deck has no sea, so these stations are below sea level and under air: {stations}.';
   const fix = 'Invert2DAgent and ModEMAgent can have a sea.';
   const names = namesOf(stations.filter(({ elevationM }) => elevationM !== null && elevationM < -MIN_RELIEF_M));
-  return { hasTopography, findings: [...findings, note('deck_without_sea', text, { stations: names, fix })] };
+  return { hasTopography, findings: [...findings, doubt('deck_without_sea', text, { stations: names, fix })] };
 }
 
 /** The periods at which the survey's median skin depth is under `lengthM`, in words; null if there are none. */

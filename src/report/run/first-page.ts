@@ -54,10 +54,12 @@ function isSameMisfit(a: Finding, b: Finding): boolean {
   return a.code === 'poor_fit' && b.code === 'poor_fit' && Math.abs(ratio - 1) < SAME_MISFIT_SHARE;
 }
 
+/** These two say only what a model was given, and would stand in the place of a real doubt. */
+const isCaution = (finding: Finding): boolean => !namesKnownGround(finding) && finding.code !== 'relief_followed';
+
 /** The steps that have a caution, the weightiest first. */
 export function cautionsIn(steps: readonly ReportedStep[]): { step: ReportedStep; text: string }[] {
-  // The summary names the boreholes and horizons that were used.
-  const findingsOf = ({ findings }: ReportedStep) => findings.filter((finding) => !namesKnownGround(finding));
+  const findingsOf = ({ findings }: ReportedStep) => findings.filter(isCaution);
   const doubtful = steps.filter(({ result }) => result.status !== 'success');
   const warned = steps.filter(
     (step) => step.result.status === 'success' && findingsOf(step).length > 0 && weighsEvenAsWarning(step),

@@ -134,6 +134,8 @@ test('by default a sea covers a sea floor, and not a shore that is a few metres 
     return (await deckOf(surveyAt(places), {})).said;
   };
   expect(await saidWithLowestAt(-100)).toContain('under a sea');
+  const level = LINE.map(([northM, eastM]) => [northM, eastM, -1000]);
+  expect((await deckOf(surveyAt(level), {})).said).toContain('under a sea');
   expect(await saidWithLowestAt(-15)).not.toContain('under a sea');
 });
 

@@ -157,3 +157,10 @@ describeField('real surveys (needs ../shared)', () => {
     expect(kept.filter(({ reason }) => reason === 'suspect_near_field')).toEqual([]);
   });
 });
+
+test('a reversed station that is masked comes with the way to keep it', async () => {
+  const sites = await sitesOf('profile-noisy');
+  const saidWith = async (options) => (await new DataQCAgent(options).execute({ sites })).warnings.join();
+  expect(await saidWith({})).toContain('qc.reversedPolarity=flip');
+  expect(await saidWith({ reversedPolarity: 'flip' })).not.toContain('qc.reversedPolarity=flip');
+});

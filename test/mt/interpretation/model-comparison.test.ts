@@ -45,6 +45,15 @@ test.each([40, 180])('a line projected along a strike of %d° is scaled until it
   expect(rmsLog10).toBeLessThan(0.06);
 });
 
+test('ground that the data of the second model do not see is not compared', () => {
+  const seenTo = (depthOfInvestigationM) => {
+    const model = modelAt(0, ARRAY);
+    return { ...model, stations: model.stations.map((station) => ({ ...station, depthOfInvestigationM })) };
+  };
+  expect(compareModels(seenTo(100), seenTo(100)).rmsLog10).toBeCloseTo(0);
+  expect(compareModels(seenTo(100), seenTo(0))).toMatchObject({ rmsLog10: NaN, correlation: null });
+});
+
 test('sections through an array in two directions are refused', () => {
   expect(() => compareModels(modelAt(0, ARRAY, true), modelAt(40, ARRAY, true))).toThrow(/on different axes/);
 });

@@ -115,7 +115,11 @@ function whyUnfitted(ended: Ended, verdict: Verdict): { why: string; detail?: st
     const { why, causes } = whyStalled(ended);
     return { why, detail: [causes, `The misfit is ${misfitByMode(inversion)}.`, allowed].filter(isPresent).join(' ') };
   }
-  return { why: 'it was still falling', fix: 'Raise maxIterations and resume, and the inversion goes on from here.' };
+  const isFalling = delivered.rms < (iterations.at(-2)?.rms ?? Infinity);
+  return {
+    why: isFalling ? 'it was still falling' : 'it had not settled',
+    fix: 'Raise maxIterations and resume, and the inversion goes on from here.',
+  };
 }
 
 /** Gives how many there are. */

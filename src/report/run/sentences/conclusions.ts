@@ -45,6 +45,7 @@ function fitInWords(conclusions: Conclusions): string {
   if (explainsData(rms))
     return `${subject} explains the data within their errors (${misfit}).${longPeriodsInWords(conclusions)}`;
   const verdict = `${subject} does not explain the data within their errors (${misfit})`;
+  if (conclusions.depthOfInvestigationM === 0) return `${verdict}.`;
   if (!hasAllowances(conclusions)) return `${verdict}, so take only its broad pattern, and that with care.`;
   if (conclusions.isVolume) {
     return `${verdict}. It was not made to fit what is suspect; allowing for that, the misfit is ${rmsWithAllowances!.toFixed(2)}. Take only its broad pattern.`;

@@ -52,7 +52,9 @@ export function maskingInWords(steps: readonly ReportedStep[]): string {
   const percent = (100 * quality.nMasked) / sum(quality.qcTable, ({ nValues }) => nValues);
   const share = percent < 0.1 ? 'under 0.1' : percent.toFixed(1);
   const reasons = reasonsInWords(step!.maskings ?? []);
-  return `Quality control set aside ${share}\u00a0% of its values${reasons && `, for ${reasons}`}.`;
+  const emptied = step!.findings.find(({ code }) => code === 'stations_emptied')?.values.stations;
+  const lost = Array.isArray(emptied) ? ` That left nothing of ${counted(emptied.length, 'station')}.` : '';
+  return `Quality control set aside ${share}\u00a0% of its values${reasons && `, for ${reasons}`}.${lost}`;
 }
 
 const MODE_WORDS = new Map([
