@@ -1,16 +1,29 @@
 /** The kernels of `assembly/section`, which the build compiles to WebAssembly with 128-bit vectors. */
 import { instantiate } from './instance';
-import { CORNERS, MAX_ROUGH_FIELDS, type Kernels } from './kernels';
+import { CORNERS, MAX_ROUGH_FIELDS, type Fields, type GridSystem, type Kernels } from './kernels';
 
 type Exported = 'factor' | 'solve' | 'round' | 'sumOverCells' | 'packRow' | 'multiplyRows' | 'orthogonalise';
 
 /** `factor` needs room for a block, or for three panels of four columns if that is more. */
 const MIN_WORK_COLUMNS = 12;
 
+/** The address of the rounded inverses, for a solve in full precision. */
+const NOT_ROUNDED = 0;
+
 const at = (array: ArrayBufferView): number => array.byteOffset;
 
 export function wasmKernels(binary: Uint8Array, capacityBytes: number): Kernels {
   const { wasm, arena } = instantiate<Exported>(binary, capacityBytes);
+
+  function sweep(system: GridSystem, roundedAt: number, fields: Fields, sources: readonly [number, number]): void {
+    const { stencils, inverses, nRows } = system;
+    const { values, nFields, first, last } = fields;
+    arena.briefly(() => {
+      const work = arena.complex(nRows * nFields + (nRows + 2) * MAX_ROUGH_FIELDS);
+      wasm.solve(at(stencils), at(inverses), roundedAt, nRows, at(values), nFields, first, ...sources, last, at(work));
+    });
+  }
+
   return {
     arena,
 
@@ -21,12 +34,7 @@ export function wasmKernels(binary: Uint8Array, capacityBytes: number): Kernels 
       });
     },
 
-    solve({ stencils, inverses, nRows }, { values, nFields, first, last }, firstSource) {
-      arena.briefly(() => {
-        const work = arena.complex(nRows * nFields);
-        wasm.solve(at(stencils), at(inverses), 0, nRows, at(values), nFields, first, firstSource, last, last, at(work));
-      });
-    },
+    solve: (system, fields, firstSource) => sweep(system, NOT_ROUNDED, fields, [firstSource, fields.last]),
 
     rounded(system) {
       const roundedInverses = arena.take(Float32Array, system.inverses.length);
@@ -34,13 +42,7 @@ export function wasmKernels(binary: Uint8Array, capacityBytes: number): Kernels 
       return { ...system, roundedInverses };
     },
 
-    solveRoughly({ stencils, inverses, roundedInverses, nRows }, { values, nFields, first, last }, sources) {
-      arena.briefly(() => {
-        const work = arena.complex(nRows * nFields + (nRows + 2) * MAX_ROUGH_FIELDS);
-        const matrices = [stencils, inverses, roundedInverses].map(at);
-        wasm.solve(...matrices, nRows, at(values), nFields, first, ...sources, last, at(work));
-      });
-    },
+    solveRoughly: (system, fields, sources) => sweep(system, at(system.roundedInverses), fields, sources),
 
     sumOverCells(sums, firstSums, loads, { values, nFields, first, last }) {
       const { nRows, firstRow } = loads;

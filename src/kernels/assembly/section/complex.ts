@@ -1,5 +1,7 @@
 /** A complex number is one vector: its real part, then its imaginary part. A `usize` is an address or a count. */
 
+export const VECTOR: usize = 16;
+
 /** The bytes of a complex number. */
 export const COMPLEX: usize = 16;
 const IMAGINARY: usize = 8;
@@ -16,8 +18,8 @@ export function timesI(z: v128): v128 {
   return v128.shuffle<f64>(f64x2.neg(z), z, 1, 2);
 }
 
-export function addProduct(sum: v128, a: v128, b: v128): v128 {
-  return f64x2.add(sum, f64x2.mul(a, b));
+export function addProduct<T = f64>(sum: v128, a: v128, b: v128): v128 {
+  return v128.add<T>(sum, v128.mul<T>(a, b));
 }
 
 /** Re(a)·z + i·Im(a)·z is a·z. Sums of the two terms are kept apart, so that inner loops need no shuffle. */

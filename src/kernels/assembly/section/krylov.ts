@@ -1,6 +1,5 @@
-import { addProduct, COMPLEX } from './complex';
+import { addProduct, COMPLEX, VECTOR } from './complex';
 
-const VECTOR: usize = 16;
 const FLOAT32: usize = 4;
 const FLOAT64: usize = 8;
 const HALF_BITS = 16;

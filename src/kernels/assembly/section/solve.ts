@@ -1,45 +1,10 @@
 import { addProduct, combine, COMPLEX, imaginaryAt, realAt } from './complex';
 import { addRoundedProduct, ROUNDED } from './rounded';
+import { FOUR_VECTORS, rowTimesFour } from './row-product';
 import { NODE, subtractFromLeft, subtractFromRight } from './stencil';
-
-/** Four fields need eight sums, which with their operands fill the sixteen vector registers of x64. */
-const FOUR_FIELDS: usize = 4 * COMPLEX;
 
 function addCombined(address: usize, byReal: v128, byImaginary: v128): void {
   v128.store(address, f64x2.add(v128.load(address), combine(byReal, byImaginary)));
-}
-
-function addRowTimesFour(target: usize, row: usize, rowEnd: usize, source: usize, stride: usize): void {
-  let re0 = f64x2.splat(0);
-  let re1 = re0;
-  let re2 = re0;
-  let re3 = re0;
-  let im0 = re0;
-  let im1 = re0;
-  let im2 = re0;
-  let im3 = re0;
-  do {
-    const re = realAt(row);
-    const im = imaginaryAt(row);
-    const z0 = v128.load(source);
-    re0 = addProduct(re0, re, z0);
-    im0 = addProduct(im0, im, z0);
-    const z1 = v128.load(source, COMPLEX);
-    re1 = addProduct(re1, re, z1);
-    im1 = addProduct(im1, im, z1);
-    const z2 = v128.load(source, 2 * COMPLEX);
-    re2 = addProduct(re2, re, z2);
-    im2 = addProduct(im2, im, z2);
-    const z3 = v128.load(source, 3 * COMPLEX);
-    re3 = addProduct(re3, re, z3);
-    im3 = addProduct(im3, im, z3);
-    row += COMPLEX;
-    source += stride;
-  } while (row < rowEnd);
-  addCombined(target, re0, im0);
-  addCombined(target + COMPLEX, re1, im1);
-  addCombined(target + 2 * COMPLEX, re2, im2);
-  addCombined(target + 3 * COMPLEX, re3, im3);
 }
 
 function addRowTimesOne(target: usize, row: usize, rowEnd: usize, source: usize, stride: usize): void {
@@ -55,15 +20,18 @@ function addRowTimesOne(target: usize, row: usize, rowEnd: usize, source: usize,
   addCombined(target, byReal, byImaginary);
 }
 
-/** target += matrix·source, where both have rows of `stride` bytes. */
-function addMatrixProduct(target: usize, matrix: usize, source: usize, size: usize, stride: usize): void {
+/** target += matrix·source, where both have rows of `stride` bytes. `sums` has room for eight vectors. */
+function addMatrixProduct(target: usize, matrix: usize, source: usize, size: usize, stride: usize, sums: usize): void {
   for (let i: usize = 0; i < size; i++) {
     const row = matrix + i * size * COMPLEX;
     const rowEnd = row + size * COMPLEX;
     const targetRow = target + i * stride;
     let at: usize = 0;
-    for (; at + FOUR_FIELDS <= stride; at += FOUR_FIELDS) {
-      addRowTimesFour(targetRow + at, row, rowEnd, source + at, stride);
+    for (; at + FOUR_VECTORS <= stride; at += FOUR_VECTORS) {
+      rowTimesFour<f64>(sums, row, rowEnd, source + at, stride);
+      for (let field: usize = 0; field < FOUR_VECTORS; field += COMPLEX) {
+        addCombined(targetRow + at + field, v128.load(sums + field), v128.load(sums + field, FOUR_VECTORS));
+      }
     }
     for (; at < stride; at += COMPLEX) addRowTimesOne(targetRow + at, row, rowEnd, source + at, stride);
   }
@@ -98,7 +66,7 @@ export function solve(
     memory.fill(here, 0, fieldBytes);
     if (rounded && column > lastSource)
       addRoundedProduct(here, rounded + column * roundedBytes, work, nRows, nFields, moreWork);
-    else addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
+    else addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride, moreWork);
   }
 
   for (let right = last; right > first; right--) {
@@ -107,6 +75,6 @@ export function solve(
     memory.fill(work, 0, fieldBytes);
     subtractFromRight(work, here + fieldBytes, stencils + column * nodeBytes, nRows, stride);
     if (rounded) addRoundedProduct(here, rounded + column * roundedBytes, work, nRows, nFields, moreWork);
-    else addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride);
+    else addMatrixProduct(here, inverses + column * blockBytes, work, nRows, stride, moreWork);
   }
 }

@@ -1,13 +1,13 @@
 /** A CSAMT transmitter on the map, and placing it. */
 import { RadioTower } from 'lucide-react';
-import type { WireEnd } from '../../../mt/csamt/transmitter';
+import { mayHaveWire, type WireEnd } from '../../../mt/csamt/transmitter';
 import type { Layout } from '../../../mt/geometry/layout';
 import { frameOfLayout } from '../../../mt/geometry/map-frame';
 import { distanceM, type MapPoint } from '../../../mt/geometry/map-points';
 import { localProjection } from '../../../mt/geometry/projection';
 import { rounded } from '../../../mt/numerics/rounding';
 import { distanceToWireM } from '../../../mt/sources/wire';
-import { hasFullTensor, hasImpedance, isInTransmittedBand, type Wire } from '../../../mt/survey/station';
+import { isInTransmittedBand, type Wire } from '../../../mt/survey/station';
 import { LOADER } from '../../shared/steps';
 import { Button } from '../controls/button';
 import { NumberField } from '../controls/fields';
@@ -89,8 +89,7 @@ export function TransmitterControl() {
   const { given, setTransmitter } = useTransmitter();
   const isPlacing = useMapView(({ drawing }) => drawing === 'transmitter');
   const stations = reviews.map(({ station }) => station);
-  if (!stations.some((station) => hasImpedance(station) && !hasFullTensor(station) && isInTransmittedBand(station)))
-    return null;
+  if (!stations.some((station) => mayHaveWire(station) && isInTransmittedBand(station))) return null;
 
   const wires = stations.flatMap(({ transmitter }) => transmitter ?? []);
   const nearestKm = numberText(Math.min(...wires.map(distanceToWireM)) / 1000, 2);
